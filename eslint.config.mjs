@@ -1,0 +1,32 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+/** A folder may import only from those before it. */
+const LAYERS = ['files', 'formats', 'tokens', 'servers', 'search', 'hosts', 'budget', 'conversations', 'fixes', 'rules', 'engine', 'cli', 'extension'];
+
+const restrict = (files, patterns) => ({ files, rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } });
+const onlyTheExtension = { regex: '^vscode$', message: 'Only src/extension imports vscode.' };
+
+export default ts.config(
+  { ignores: ['dist', '.cache'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['src/**/*.ts', 'webview/**/*.{ts,tsx}'],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/await-thenable': 'error',
+      '@typescript-eslint/no-unsafe-assignment': 'error',
+      '@typescript-eslint/no-unsafe-argument': 'error',
+    },
+  },
+  ...LAYERS.slice(0, -1).map((layer, index) =>
+    restrict([`src/${layer}/**`], [onlyTheExtension, { regex: `^(\\.\\./)+(${LAYERS.slice(index + 1).join('|')})(/|$)`, message: 'Imports point up the list in docs/architecture.md, never down.' }]),
+  ),
+  restrict(['src/extension/**'], [{ regex: '^\\.\\./(?!engine/(remote|wording|panel-html)$)', allowTypeImports: true, message: 'The core runs on the worker thread. Reach it through engine/remote.' }]),
+  restrict(['webview/**'], [onlyTheExtension, { regex: '/src/(?!engine/wording$)', allowTypeImports: true, message: 'The panel takes only types and wording from src.' }]),
+);

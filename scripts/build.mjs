@@ -1,0 +1,35 @@
+import fs from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const common = { absWorkingDir: root, bundle: true, minify: true, logLevel: 'warning', metafile: true, legalComments: 'none' };
+// The CommonJS build of jsonc-parser hides its imports from bundlers.
+const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
+
+const results = await Promise.all([
+  build({ ...node, entryPoints: ['src/extension/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
+  build({ ...node, entryPoints: ['src/engine/worker.ts'], outfile: 'dist/worker.js' }),
+  build({ ...node, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', banner: { js: '#!/usr/bin/env node' } }),
+  // This one is committed to users' repositories, so it stays readable.
+  build({ ...node, entryPoints: ['src/search/lookup-script.ts'], outfile: 'dist/lookup.cjs', minify: false, banner: { js: lookupBanner() } }),
+  build({ ...common, entryPoints: ['webview/main.tsx'], outfile: 'dist/webview.js', target: 'chrome120', loader: { '.ttf': 'dataurl' } }),
+]);
+fs.chmodSync(`${root}/dist/cli.js`, 0o755);
+fs.writeFileSync(`${root}/dist/THIRD-PARTY-NOTICES.txt`, notices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+
+function lookupBanner() {
+  const licence = licenceOf('node_modules/stemmer').trim().replace(/^/gm, '// ').replace(/ +$/gm, '');
+  return `// Ranked search over index.tsv, written by Context Budget (MIT). It includes the package "stemmer":\n//\n${licence}\n`;
+}
+
+/** The licences of the packages that the bundles contain. */
+function notices(inputs) {
+  const folders = new Set(inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []));
+  return [...folders].sort().map((folder) => `${folder.replace(/.*node_modules\//, '')}\n\n${licenceOf(folder)}`).join(`\n${'-'.repeat(72)}\n`);
+}
+
+function licenceOf(folder) {
+  const file = fs.readdirSync(`${root}/${folder}`).find((name) => /^licen[cs]e/i.test(name));
+  return file ? fs.readFileSync(`${root}/${folder}/${file}`, 'utf8') : `${JSON.parse(fs.readFileSync(`${root}/${folder}/package.json`, 'utf8')).license}\n`;
+}
