@@ -1,0 +1,56 @@
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { Refusal } from './files';
+import type { FileEdit } from './overlay';
+
+/** Throws unless every file still holds exactly the bytes that its edit starts from. */
+export function assertUnchanged(edits: readonly FileEdit[], since: string): void {
+  for (const { file, before } of edits) {
+    const bytes = bytesOf(file);
+    if (bytes && !isUtf8(bytes)) throw new Refusal(`${file} is not valid UTF-8, so editing it would damage it. Nothing was changed.`);
+    if ((bytes?.toString() ?? null) !== before) throw new Refusal(`${file} has changed since ${since}. Nothing was changed.`);
+  }
+}
+
+export function bytesOf(file: string): Buffer | undefined {
+  return fs.existsSync(file) ? fs.readFileSync(file) : undefined;
+}
+
+/** The folders that the edits need and that do not exist yet. */
+export function missingFolders(edits: readonly FileEdit[]): string[] {
+  const missing = new Set<string>();
+  for (const { file } of edits) {
+    for (let folder = path.dirname(file); !fs.existsSync(folder); folder = path.dirname(folder)) missing.add(folder);
+  }
+  return [...missing];
+}
+
+/** Writes all the edits, or puts back those already written and refuses. */
+export function writeEdits(edits: readonly FileEdit[]): void {
+  const newFolders = missingFolders(edits);
+  const written: FileEdit[] = [];
+  for (const edit of edits) {
+    try {
+      put(edit.file, edit.after);
+      written.push(edit);
+    } catch (error) {
+      for (const { file, before } of written) put(file, before);
+      removeEmptyFolders(newFolders);
+      throw new Refusal(`${edit.file} could not be written (${(error as NodeJS.ErrnoException).code}). Nothing was changed.`);
+    }
+  }
+}
+
+export function removeEmptyFolders(folders: readonly string[]): void {
+  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
+    if (fs.existsSync(folder) && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+  }
+}
+
+function put(file: string, text: string | null): void {
+  if (text === null) return fs.rmSync(file, { force: true });
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  writeFileAtomic.sync(file, text, { fsync: false });
+}

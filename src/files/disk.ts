@@ -1,0 +1,101 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { byName, type Entry, type Files, UnreadableFile } from './files';
+
+export const MAX_FILE_MEGABYTES = 32;
+
+/** The disk, remembered: each path is read once, until `refresh` sees that it has changed. */
+export class Disk implements Files {
+  private readonly stamps = new Map<string, string>();
+  private readonly texts = new Map<string, string | UnreadableFile | undefined>();
+  private readonly listings = new Map<string, Entry[]>();
+  private readonly realPaths = new Map<string, string>();
+
+  read(file: string): string | undefined {
+    if (!this.texts.has(file)) this.texts.set(file, readText(file, this.watch(file)));
+    const text = this.texts.get(file);
+    if (text instanceof UnreadableFile) throw text;
+    return text;
+  }
+
+  list(folder: string): readonly Entry[] {
+    let entries = this.listings.get(folder);
+    if (!entries) {
+      entries = this.watch(folder)?.isDirectory() ? readEntries(folder) : [];
+      this.listings.set(folder, entries);
+    }
+    return entries;
+  }
+
+  realPath(file: string): string {
+    let real = this.realPaths.get(file);
+    if (real === undefined) {
+      try {
+        real = fs.realpathSync.native(file);
+      } catch {
+        const parent = path.dirname(file);
+        real = parent === file ? file : path.join(this.realPath(parent), path.basename(file));
+      }
+      this.realPaths.set(file, real);
+    }
+    return real;
+  }
+
+  /** Forgets the remembered paths that `only` picks and that differ from the disk, and says whether there were any. */
+  refresh(only: (file: string) => boolean = () => true): boolean {
+    const stale = [...this.stamps].filter(([file, stamp]) => only(file) && stampOf(statOf(file)) !== stamp);
+    for (const [file] of stale) {
+      this.stamps.delete(file);
+      this.texts.delete(file);
+      this.listings.delete(file);
+    }
+    if (stale.length > 0) this.realPaths.clear();
+    return stale.length > 0;
+  }
+
+  private watch(file: string): fs.Stats | undefined {
+    const stats = statOf(file);
+    if (!this.stamps.has(file)) this.stamps.set(file, stampOf(stats));
+    return stats;
+  }
+}
+
+/** Undefined for anything the system cannot resolve, such as a broken or looping symlink. */
+export function statOf(file: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function stampOf(stats: fs.Stats | undefined): string {
+  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'missing';
+}
+
+function readText(file: string, stats: fs.Stats | undefined): string | UnreadableFile | undefined {
+  if (!stats) return undefined;
+  // Reading a FIFO would block for ever.
+  if (!stats.isFile()) return new UnreadableFile(file, stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
+  if (stats.size > MAX_FILE_MEGABYTES * 2 ** 20) return new UnreadableFile(file, `it is larger than the limit of ${MAX_FILE_MEGABYTES} MB`);
+  try {
+    return fs.readFileSync(file, 'utf8');
+  } catch (error) {
+    return new UnreadableFile(file, `the system refused (${(error as NodeJS.ErrnoException).code})`);
+  }
+}
+
+function readEntries(folder: string): Entry[] {
+  try {
+    return fs
+      .readdirSync(folder, { withFileTypes: true })
+      .map((entry) => ({
+        name: entry.name,
+        isFolder: entry.isSymbolicLink() ? statOf(path.join(folder, entry.name))?.isDirectory() === true : entry.isDirectory(),
+      }))
+      .sort(byName);
+  } catch {
+    // A host cannot list this folder either, so nothing in it is sent.
+    return [];
+  }
+}

@@ -1,0 +1,54 @@
+import path from 'node:path';
+
+/** The read-only view of the file system that the core gets. All paths are absolute. */
+export interface Files {
+  /** A file's text with its BOM and line ends, or undefined if there is none. Throws `UnreadableFile`. */
+  read(file: string): string | undefined;
+  /** A folder's entries sorted by name, with symlinks followed. Empty if there is no such folder. */
+  list(folder: string): readonly Entry[];
+  /** The path with every symlink resolved, whether or not its last parts exist. */
+  realPath(file: string): string;
+}
+
+export interface Entry {
+  name: string;
+  isFolder: boolean;
+}
+
+/** Something is at the path, but it cannot be read as text. The message gives the cause. */
+export class UnreadableFile extends Error {
+  constructor(readonly file: string, cause: string) {
+    super(cause);
+  }
+}
+
+/** An action that was not taken, with a message for the user. Nothing has been changed. */
+export class Refusal extends Error {}
+
+export function unlessRefused<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
+export function exists(files: Files, file: string): boolean {
+  const name = path.basename(file);
+  return files.list(path.dirname(file)).some((entry) => entry.name === name);
+}
+
+export function isInside(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
+}
+
+/** A relative path with forward slashes, which reads the same on every system. */
+export function portablePath(from: string, to: string): string {
+  return path.relative(from, to).split(path.sep).join('/');
+}
+
+export function byName(a: { name: string }, b: { name: string }): number {
+  return a.name < b.name ? -1 : Number(a.name > b.name);
+}

@@ -1,0 +1,66 @@
+import path from 'node:path';
+import { byName, type Entry, type Files } from './files';
+
+/** One file's change. `null` stands for a file that does not exist. */
+export interface FileEdit {
+  file: string;
+  before: string | null;
+  after: string | null;
+  /** The file is rebuilt from others, so later changes to it do not block an undo. */
+  generated?: boolean;
+}
+
+/**
+ * Files with changes laid over them: unsaved buffers, or the edits of a fix being planned.
+ * Changes are kept by real path, so one made through a symlink shows through every other path to the file.
+ */
+export class Overlay implements Files {
+  private readonly changes = new Map<string, Omit<FileEdit, 'before'>>();
+  /** For each folder, the entries that changes add or (as null) delete. */
+  private readonly entryChanges = new Map<string, Map<string, Entry | null>>();
+
+  constructor(private readonly base: Files) {}
+
+  read(file: string): string | undefined {
+    const change = this.changes.size > 0 ? this.changes.get(this.realPath(file)) : undefined;
+    return change ? (change.after ?? undefined) : this.base.read(file);
+  }
+
+  list(folder: string): readonly Entry[] {
+    const entries = this.base.list(folder);
+    const changed = this.changes.size > 0 ? this.entryChanges.get(this.realPath(folder)) : undefined;
+    if (!changed) return entries;
+    const added = [...changed.values()].filter((entry) => entry !== null);
+    return [...entries.filter(({ name }) => !changed.has(name)), ...added].sort(byName);
+  }
+
+  realPath(file: string): string {
+    return this.base.realPath(file);
+  }
+
+  write(file: string, text: string | null, options: Pick<FileEdit, 'generated'> = {}): void {
+    const real = this.realPath(file);
+    this.changes.set(real, { file: real, after: text, ...options });
+    this.setEntry(real, text === null ? null : { name: path.basename(real), isFolder: false });
+    if (text === null) return;
+    for (let folder = path.dirname(real); folder !== path.dirname(folder) && this.base.list(folder).length === 0; folder = path.dirname(folder)) {
+      this.setEntry(folder, { name: path.basename(folder), isFolder: true });
+    }
+  }
+
+  apply(edits: readonly FileEdit[]): this {
+    for (const { file, after, generated } of edits) this.write(file, after, { generated });
+    return this;
+  }
+
+  edits(): FileEdit[] {
+    return [...this.changes.values()]
+      .map((change) => ({ ...change, before: this.base.read(change.file) ?? null }))
+      .filter(({ before, after }) => before !== after);
+  }
+
+  private setEntry(file: string, entry: Entry | null): void {
+    const folder = path.dirname(file);
+    this.entryChanges.set(folder, (this.entryChanges.get(folder) ?? new Map<string, Entry | null>()).set(path.basename(file), entry));
+  }
+}

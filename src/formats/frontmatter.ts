@@ -1,0 +1,96 @@
+import { isMap, isScalar, parseDocument, type YAMLError } from 'yaml';
+import { frontmatterBlock, looseFields } from './frontmatter-block';
+import { rememberByText } from './remember';
+import { FIRST_LINE, type Flaw, lineEndOf, type Span, spanFinder, withoutBom } from './text';
+import { asFields, type Fields } from './values';
+
+export const MAX_FRONTMATTER_CHARACTERS = 100_000;
+
+/**
+ * Hosts differ in how much they forgive. `repairable` is invalid YAML that parses once plain values are quoted,
+ * tabs become spaces and a repeated key takes its last value. `broken` does not parse even then.
+ */
+export type FrontmatterState = 'valid' | 'repairable' | 'broken' | 'absent' | 'unclosed';
+
+export interface Markdown {
+  state: FrontmatterState;
+  /** What the author meant, as far as it can be told, whatever the state. */
+  fields: Fields;
+  body: string;
+  /** Why the state is not `valid`. */
+  flaw?: Flaw;
+  /** Keys whose unquoted value is cut short by ` #`. */
+  cutByComment: string[];
+  spanOf(key: string): Span;
+}
+
+export const parseMarkdown: (text: string) => Markdown = rememberByText((text) => {
+  const block = frontmatterBlock(text);
+  if (typeof block === 'string') {
+    const flaw = { message: block === 'unclosed' ? 'the frontmatter has no closing `---` line' : whyAbsent(text), span: FIRST_LINE };
+    return { state: block, fields: {}, body: withoutBom(text), flaw, cutByComment: [], spanOf: () => FIRST_LINE };
+  }
+  const { yaml, offset, body } = block;
+  const spanAt = spanFinder(text.slice(0, offset + yaml.length));
+  const spanOf = (key: string): Span => {
+    const at = yaml.search(new RegExp(`^${key}:`, 'm'));
+    return at < 0 ? FIRST_LINE : spanAt(offset + at, key.length);
+  };
+  const strict = readYaml(yaml, true);
+  if ('fields' in strict) return { state: 'valid', ...strict, body, spanOf };
+  const flaw = { message: strict.message, span: spanAt(offset + Math.min(strict.offset, yaml.trimEnd().length)) };
+  const repaired = readYaml(repair(yaml), false);
+  if ('fields' in repaired) return { state: 'repairable', ...repaired, body, flaw, spanOf };
+  return { state: 'broken', fields: looseFields(yaml), body, flaw, cutByComment: [], spanOf };
+});
+
+/** Replaces a top-level key's line, adds it, or with `null` removes it. Returns the line that was there. */
+export function setFrontmatterLine(text: string, key: string, line: string | null): { text: string; previous: string | null } {
+  const block = frontmatterBlock(text);
+  if (typeof block === 'string') return { text, previous: null };
+  const found = new RegExp(`^(["']?${key}["']?[ \\t]*:.*)(\\r?\\n)`, 'm').exec(block.yaml);
+  const start = block.offset + (found?.index ?? block.yaml.length);
+  const replacement = line === null ? '' : line + (found?.[2] ?? lineEndOf(text));
+  return { text: text.slice(0, start) + replacement + text.slice(start + (found?.[0].length ?? 0)), previous: found?.[1] ?? null };
+}
+
+function whyAbsent(text: string): string {
+  if (text.trim() === '') return 'the file is empty';
+  return text.includes('\0') ? 'the file is not UTF-8 text' : 'the file does not start with a `---` frontmatter block';
+}
+
+function readYaml(yaml: string, uniqueKeys: boolean): Pick<Markdown, 'fields' | 'cutByComment'> | { message: string; offset: number } {
+  if (yaml.length > MAX_FRONTMATTER_CHARACTERS) return { message: `the frontmatter is longer than the limit of ${MAX_FRONTMATTER_CHARACTERS} characters`, offset: 0 };
+  const document = parseDocument(yaml, { uniqueKeys, prettyErrors: false, logLevel: 'error' });
+  const [error] = document.errors;
+  if (error) return { message: describe(error), offset: error.pos[0] };
+  const { contents } = document;
+  if (contents !== null && !isMap(contents)) return { message: 'the frontmatter is not a list of `key: value` lines', offset: 0 };
+  const cut = contents?.items.filter(({ value }) => isScalar(value) && value.type === 'PLAIN' && /^[ \t]+#/.test(yaml.slice(value.range[1])));
+  try {
+    return { fields: asFields(document.toJS()), cutByComment: cut?.map(({ key }) => String(key)) ?? [] };
+  } catch {
+    return { message: 'a value starts with `*`, or aliases expand too far', offset: 0 };
+  }
+}
+
+/** The library's own messages can quote the text, which may be a secret. */
+function describe({ code }: YAMLError): string {
+  const causes: Partial<Record<YAMLError['code'], string>> = {
+    BLOCK_AS_IMPLICIT_KEY: 'a value contains `: ` and is not in quotes',
+    BAD_SCALAR_START: 'a value starts with a reserved character, such as a backtick or `@`, and is not in quotes',
+    MISSING_CHAR: 'a quote or bracket is not closed, or a `:` is missing',
+    DUPLICATE_KEY: 'a key appears twice',
+    TAB_AS_INDENT: 'a line is indented with a tab',
+    UNEXPECTED_TOKEN: 'text follows a closing quote or bracket',
+  };
+  return causes[code] ?? `the YAML is invalid (${code.replaceAll('_', ' ').toLowerCase()})`;
+}
+
+function repair(yaml: string): string {
+  return yaml
+    .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length))
+    .replace(/^([\w-]+):[ \t]+([^\s"'|>].*)/gm, (line, key: string, value: string) =>
+      parseDocument(line).errors.length > 0 || value.startsWith('*') ? `${key}: ${JSON.stringify(value.trim())}` : line,
+    );
+}

@@ -1,0 +1,92 @@
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { rememberByText } from './remember';
+import { BOM, FIRST_LINE, type Flaw, type Span, spanFinder } from './text';
+import { asFields, type Fields } from './values';
+
+/** What editors accept and strict JSON does not. */
+export type Leniency = 'a comment' | 'a trailing comma' | 'a byte order mark';
+
+export interface JsonDocument {
+  /** Empty when the text is blank or has an `error`. */
+  value: Fields;
+  root?: Node;
+  error?: Flaw;
+  leniencies: { kind: Leniency; span: Span }[];
+  /** Where the property at this path is named, or the nearest one above it. */
+  spanOf(path: readonly string[]): Span;
+  /** The last line of the value at this path. */
+  endLineOf(path: readonly string[]): number;
+}
+
+export const parseJsonc: (text: string) => JsonDocument = rememberByText((original) => {
+  // A space keeps every offset where it was.
+  const text = original.replace(/^\uFEFF/, ' ');
+  const spanAt = spanFinder(original);
+  const { root, error } = readTree(text, spanAt);
+  const spanOf = (path: readonly string[]): Span => {
+    if (path.length === 0) return FIRST_LINE;
+    const key = nodeAt(root, path)?.parent?.children?.[0];
+    return key ? spanAt(key.offset, key.length) : spanOf(path.slice(0, -1));
+  };
+  return {
+    value: root ? asFields(getNodeValue(root)) : {},
+    root,
+    error,
+    leniencies: root ? [...(original.startsWith(BOM) ? [{ kind: 'a byte order mark' as const, span: FIRST_LINE }] : []), ...lenienciesIn(text, spanAt)] : [],
+    spanOf,
+    endLineOf(path) {
+      const node = nodeAt(root, path);
+      return node ? spanAt(node.offset + node.length).line : 1;
+    },
+  };
+}, 4_000_000);
+
+export function valueAt(value: Fields, path: readonly string[]): unknown {
+  return path.reduce<unknown>((parent, key) => asFields(parent)[key], value);
+}
+
+/** As in `JSON.parse`, the last of two equal keys wins. */
+export function nodeAt(root: Node | undefined, path: readonly string[]): Node | undefined {
+  return path.reduce((node, key) => (node?.type === 'object' ? node.children?.findLast((child) => keyOf(child) === key)?.children?.[1] : undefined), root);
+}
+
+export function keyOf(property: Node): string {
+  return String(property.children?.[0]?.value);
+}
+
+type SpanAt = ReturnType<typeof spanFinder>;
+
+function readTree(text: string, spanAt: SpanAt): { root?: Node; error?: Flaw } {
+  if (text.includes('\0')) return { error: { message: 'it is not UTF-8 text', span: FIRST_LINE } };
+  const errors: ParseError[] = [];
+  let root: Node | undefined;
+  try {
+    root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    return { error: { message: 'it is nested too deeply', span: FIRST_LINE } };
+  }
+  const [first] = errors;
+  if (first) return { error: { message: describe(first), span: spanAt(first.offset, first.length) } };
+  return !root || root.type === 'object' ? { root } : { error: { message: 'the top level must be an object', span: spanAt(root.offset) } };
+}
+
+/** "CommaExpected" becomes "comma expected". The text itself is never quoted: it may be a secret. */
+function describe({ error }: ParseError): string {
+  return printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&').toLowerCase();
+}
+
+function lenienciesIn(text: string, spanAt: SpanAt): JsonDocument['leniencies'] {
+  const first = (kind: Leniency, options: { disallowComments?: boolean; allowTrailingComma?: boolean }): JsonDocument['leniencies'] => {
+    const errors: ParseError[] = [];
+    parseTree(text, errors, options);
+    // The parser reports a trailing comma at the bracket that follows it.
+    return errors.slice(0, 1).map(({ offset }) => ({ kind, span: spanAt(options.disallowComments ? offset : text.lastIndexOf(',', offset), 1) }));
+  };
+  try {
+    JSON.parse(text);
+    return [];
+  } catch {
+    return [...first('a comment', { disallowComments: true, allowTrailingComma: true }), ...first('a trailing comma', {})];
+  }
+}
