@@ -1,0 +1,38 @@
+// The entry point of `lookup.cjs`, which is copied beside each pointer's index and runs without the extension.
+import fs from 'node:fs';
+import path from 'node:path';
+import { frontmatterBlock, looseFields } from '../formats/frontmatter-block';
+import { clipToBytes } from './clip';
+import { searchOver } from './rank';
+import { INDEX_FILE, type IndexEntry, parseIndex } from './skill-index';
+
+const MATCHES = 5;
+/** Five lines of this many bytes stay under 500 tokens in English and in Chinese. */
+const LINE_BYTES = 250;
+
+const indexFile = path.join(__dirname, INDEX_FILE);
+const task = process.argv.slice(2).join(' ');
+if (task.trim() === '') {
+  console.error('Usage: node lookup.cjs "the task in a few words"');
+  process.exit(2);
+}
+const indexedAt = fs.statSync(indexFile).mtimeMs;
+const { base, entries } = parseIndex(fs.readFileSync(indexFile, 'utf8'));
+const matches = searchOver(entries.flatMap(current))(task, MATCHES);
+console.log(matches.map(lineFor).join('\n') || 'No skill matches. Try other words, or go on without one.');
+
+/** The entry as it is now: a skill may have been edited or deleted since the index was written. */
+function current(entry: IndexEntry): IndexEntry[] {
+  const file = path.resolve(__dirname, base, entry.file);
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return [];
+  const block = stats.mtimeMs > indexedAt ? frontmatterBlock(fs.readFileSync(file, 'utf8')) : 'absent';
+  const edited = typeof block === 'string' ? undefined : looseFields(block.yaml).description;
+  return [{ ...entry, file, description: edited || entry.description }];
+}
+
+function lineFor({ file, description }: IndexEntry): string {
+  const relative = path.relative(process.cwd(), file);
+  const start = `${relative.startsWith('..') ? file : relative}: `;
+  return (start + clipToBytes(description, LINE_BYTES - Buffer.byteLength(start))).replace(/\p{Cc}/gu, ' ');
+}
