@@ -1,0 +1,49 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { Disk } from '../files/disk';
+import { digest, parseStored, writePrivateJson } from '../files/private-store';
+import { rememberByText } from '../formats/remember';
+import { type Catalog, catalogSchema, type ClientCapabilities } from './catalog';
+import { fingerprintOf } from './identity';
+import type { Launch } from './launch';
+
+/** A server can list different tools to different clients, so one file holds a catalog for each set of capabilities. */
+const cacheFile = z.object({ version: z.literal(1), catalogs: z.record(z.string(), catalogSchema) });
+
+const parseCatalogs = rememberByText((text) => parseStored(text, cacheFile)?.catalogs ?? {});
+
+/** Catalogs on disk, named by a digest of their launch. The launch itself is never stored. A damaged file counts as no file. */
+export class CatalogCache {
+  private readonly disk = new Disk();
+
+  constructor(private readonly folder: string) {}
+
+  /** The catalog listed to these capabilities, or else the one listed to another host. */
+  get(launch: Launch, capabilities: ClientCapabilities): Catalog | undefined {
+    const catalogs = this.read(launch);
+    return catalogs[digest(capabilities)] ?? Object.values(catalogs).at(-1);
+  }
+
+  set(launch: Launch, capabilities: ClientCapabilities, catalog: Catalog): void {
+    this.refresh();
+    writePrivateJson(this.fileFor(launch), { version: 1, catalogs: { ...this.read(launch), [digest(capabilities)]: catalog } } satisfies z.infer<typeof cacheFile>);
+    this.refresh();
+  }
+
+  /** Picks up what the CLI or another window has measured. */
+  refresh(): boolean {
+    return this.disk.refresh();
+  }
+
+  private read(launch: Launch): Record<string, Catalog> {
+    try {
+      return parseCatalogs(this.disk.read(this.fileFor(launch)) ?? '');
+    } catch {
+      return {};
+    }
+  }
+
+  private fileFor(launch: Launch): string {
+    return path.join(this.folder, `${fingerprintOf(launch)}.json`);
+  }
+}

@@ -1,0 +1,33 @@
+import type { ClientCapabilities } from '@modelcontextprotocol/sdk/types.js';
+import { z } from 'zod';
+import { type Fields, isFields } from '../formats/values';
+
+/** Passed through untouched: the order of a schema's keys changes its count. */
+const fields = z.custom<Fields>(isFields, 'expected an object');
+
+export const toolSchema = z.object({
+  name: z.string(),
+  description: z.string().nullish(),
+  inputSchema: fields,
+  annotations: fields.nullish(),
+  _meta: fields.nullish(),
+});
+export type Tool = z.infer<typeof toolSchema>;
+
+export const catalogSchema = z.object({
+  tools: z.array(toolSchema),
+  instructions: z.string().optional(),
+  /** Hosts add tools of their own for a server that has resources. */
+  hasResources: z.boolean(),
+  /** Milliseconds since 1970. Absent when the tools come from the editor, which does not say when it listed them. */
+  measuredAt: z.number().optional(),
+});
+/** What a server offers. */
+export type Catalog = z.infer<typeof catalogSchema>;
+
+export type { ClientCapabilities };
+
+export interface Failure {
+  state: 'failed' | 'needs-sign-in';
+  reason: string;
+}

@@ -1,0 +1,39 @@
+import fs from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { oneLine } from '../formats/text';
+import { asFields } from '../formats/values';
+import type { Failure } from './catalog';
+import type { Launch } from './launch';
+import { ProcessTransport } from './process-transport';
+import { redactText } from './redact';
+
+const REASON_CHARACTERS = 400;
+
+/** Why a server could not be used, in words that hold no secret. */
+export function explainFailure(error: unknown, launch: Launch, transport: Transport | undefined, secrets: readonly string[]): Failure {
+  const { code, cause, message, issues } = asFields(error);
+  const safe = (text: string): string => redactText(stripVTControlCharacters(text), secrets);
+  const failed = (reason: string): Failure => ({ state: 'failed', reason: oneLine(reason).slice(0, REASON_CHARACTERS) });
+  const said = issues ? 'The server’s answer does not follow the protocol.' : safe(String(message).slice(0, 4000));
+
+  if (launch.transport !== 'stdio') {
+    const status = typeof code === 'number' && code >= 300 ? code : Number(/\(HTTP (\d{3})\)/.exec(String(message))?.[1]);
+    if (status === 401 || status === 403) return { state: 'needs-sign-in', reason: `The server answered HTTP ${status}: it needs a sign-in or a valid token.` };
+    if (status === 429) return failed('The server answered HTTP 429: too many requests. Try again later.');
+    if (status >= 300 && status < 400) return failed(`The server answered HTTP ${status} with a redirect to another origin. It was not followed, so its headers went nowhere else.`);
+    if (status) return failed(`The server answered HTTP ${status}.`);
+    const { code: systemCode } = asFields(cause);
+    return failed(typeof systemCode === 'string' ? `The server could not be reached (${systemCode}).` : said);
+  }
+  if (code === 'ENOENT') return failed(fs.existsSync(launch.cwd) ? `The command “${safe(launch.command)}” was not found.` : 'Its working folder does not exist.');
+  if (!(transport instanceof ProcessTransport)) return failed(said);
+  const output = tellingLine(safe(transport.stderr));
+  return failed(`${transport.ending ? `The server ${transport.ending}.` : said}${output ? ` It printed: ${output}` : ''}`);
+}
+
+/** A crash ends in a stack trace, and the cause stands above it. */
+function tellingLine(stderr: string): string | undefined {
+  const lines = stderr.split('\n').map(oneLine).filter((line) => line !== '' && !/^(at |Node\.js v|throw )|log of this run/.test(line));
+  return lines.find((line) => /error:|required|missing|not found|not set/i.test(line)) ?? lines.at(-1);
+}

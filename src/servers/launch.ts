@@ -1,0 +1,55 @@
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** How a server is started or reached. */
+export type Launch = LocalLaunch | RemoteLaunch;
+
+export interface LocalLaunch {
+  transport: 'stdio';
+  command: string;
+  args: string[];
+  /** What the config adds to the environment. `null` removes a variable. */
+  env: Record<string, string | null>;
+  cwd: string;
+}
+
+export interface RemoteLaunch {
+  /** `http` is Streamable HTTP, with SSE as the fallback that the protocol prescribes for older servers. */
+  transport: 'http' | 'sse';
+  url: string;
+  headers: Record<string, string>;
+}
+
+/** A value that only the user can supply, written `${input:id}` in a config. */
+export interface Input {
+  id: string;
+  description?: string;
+  password: boolean;
+  default?: string;
+  options?: string[];
+}
+
+/** Applies `change` to every piece of text in which hosts expand variables. */
+export function mapLaunch(launch: Launch, change: (text: string) => string): Launch {
+  const changeValues = <T extends string | null>(record: Record<string, T>): Record<string, T> =>
+    Object.fromEntries(Object.entries(record).map(([key, value]) => [key, value === null ? value : (change(value) as T)]));
+  return launch.transport === 'stdio'
+    ? { ...launch, command: change(launch.command), args: launch.args.map(change), env: changeValues(launch.env), cwd: change(launch.cwd) }
+    : { ...launch, url: change(launch.url), headers: changeValues(launch.headers) };
+}
+
+const ASKED = /\$\{(input|command):([^}]+)\}/g;
+
+/** The ids of the values that are still open in a launch. A `${command:x}` can only be asked for too, under the id `command:x`. */
+export function inputIdsOf(launch: Launch): string[] {
+  const ids = new Set<string>();
+  mapLaunch(launch, (text) => text.replace(ASKED, (written, kind: string, name: string) => (ids.add(inputId(kind, name)), written)));
+  return [...ids];
+}
+
+export function withInputs(launch: Launch, values: Readonly<Record<string, string>>): Launch {
+  return mapLaunch(launch, (text) => text.replace(ASKED, (written, kind: string, name: string) => values[inputId(kind, name)] ?? written));
+}
+
+function inputId(kind: string, name: string): string {
+  return kind === 'input' ? name : `command:${name}`;
+}

@@ -1,0 +1,104 @@
+import { type ChildProcess, spawnSync } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
+import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import spawn from 'cross-spawn';
+import type { Environment, LocalLaunch } from './launch';
+
+const STDERR_KEPT = 4000;
+const GRACE_MS = 500;
+
+/**
+ * The stdio transport, with the server in a process group of its own. The SDK's ends only the direct child,
+ * which leaves the real server running behind `npx`, `uvx` or a shell.
+ */
+export class ProcessTransport implements Transport {
+  onclose?: () => void;
+  onerror?: (error: Error) => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+
+  /** The end of the server's error output. It may hold secrets. */
+  stderr = '';
+  /** Why the server is gone, if it went by itself. */
+  ending?: string;
+
+  private child?: ChildProcess;
+  private exited: Promise<unknown> = Promise.resolve();
+  private closed?: Promise<void>;
+  private readonly buffer = new ReadBuffer();
+
+  constructor(private readonly launch: LocalLaunch, private readonly inherited: Environment) {}
+
+  start(): Promise<void> {
+    const { command, args, cwd } = this.launch;
+    const env = Object.fromEntries(Object.entries({ ...this.inherited, ...this.launch.env }).filter((entry): entry is [string, string] => typeof entry[1] === 'string'));
+    const child = (this.child = spawn(command, args, { cwd, env: env as NodeJS.ProcessEnv, detached: process.platform !== 'win32', windowsHide: true }));
+    this.exited = new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
+    child.stdout?.on('data', (chunk: Buffer) => this.receive(chunk));
+    child.stderr?.setEncoding('utf8').on('data', (chunk: string) => (this.stderr = (this.stderr + chunk).slice(-STDERR_KEPT)));
+    // A write to a server that has died fails, and the exit below tells why.
+    child.stdin?.on('error', () => undefined);
+    child.once('exit', (code, signal) => {
+      if (!this.closed) this.ending = signal ? `was ended by ${signal}` : `exited with code ${code}`;
+      // Its last output may still be in the pipes, which a grandchild can hold open for ever.
+      void Promise.race([new Promise((resolve) => child.once('close', resolve)), delay(GRACE_MS, undefined, { ref: false })]).then(() => this.close());
+    });
+    return new Promise((resolve, reject) => child.once('spawn', resolve).on('error', reject));
+  }
+
+  send(message: JSONRPCMessage): Promise<void> {
+    this.child?.stdin?.write(serializeMessage(message));
+    return Promise.resolve();
+  }
+
+  close(): Promise<void> {
+    return (this.closed ??= this.stop());
+  }
+
+  private receive(chunk: Buffer): void {
+    if (this.closed) return;
+    try {
+      this.buffer.append(chunk);
+    } catch {
+      this.ending = 'sent a message larger than the limit of 10 MB';
+      return void this.close();
+    }
+    for (;;) {
+      try {
+        const message = this.buffer.readMessage();
+        if (!message) return;
+        this.onmessage?.(message);
+      } catch {
+        // Many servers print log lines between their messages.
+      }
+    }
+  }
+
+  /** The protocol's shutdown order: close stdin, then SIGTERM, then SIGKILL. */
+  private async stop(): Promise<void> {
+    const { child } = this;
+    if (child?.pid !== undefined) {
+      const grace = (): Promise<unknown> => Promise.race([this.exited, delay(GRACE_MS, undefined, { ref: false })]);
+      child.stdout?.destroy();
+      // Windows finds a process's children only while it lives.
+      if (process.platform === 'win32' && child.exitCode === null) spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true });
+      child.stdin?.end();
+      await grace();
+      signalGroup(child.pid, 'SIGTERM');
+      await grace();
+      signalGroup(child.pid, 'SIGKILL');
+      await grace();
+      child.stderr?.destroy();
+    }
+    this.onclose?.();
+  }
+}
+
+function signalGroup(pid: number, signal: NodeJS.Signals): void {
+  try {
+    if (process.platform !== 'win32') process.kill(-pid, signal);
+  } catch {
+    // The group is already gone.
+  }
+}

@@ -1,0 +1,43 @@
+import { type Node, visit } from 'jsonc-parser';
+import { keyOf, parseJsonc } from '../formats/jsonc';
+import { applySplices, type Splice } from '../formats/text';
+import { MASK, redactArguments, redactText, redactUrl } from './redact';
+
+const PRIVATE_KEY = /^(env|environment|headers|http_headers|auth|oauth|default)$|key|token|secret|password|credential/i;
+/** Their keys are the user's names for things, not field names. */
+const NAMED_CHILDREN = /^(servers|mcpServers|mcp|skillOverrides)$/;
+
+/** A JSON config with its layout intact and every value that could be a secret hidden, for showing in a diff. */
+export function redactJson(text: string): string {
+  const splices: Splice[] = [];
+  const replace = (node: Node, value: string): void => {
+    if (value !== node.value) splices.push({ start: node.offset, end: node.offset + node.length, text: JSON.stringify(value) });
+  };
+  const redact = (node: Node, key: string, isPrivate: boolean): void => {
+    if (node.type === 'string' || (node.type === 'number' && isPrivate)) {
+      const value = String(node.value);
+      if (isPrivate) replace(node, /^(\$\{[\w:.-]+\})?$/.test(value) && !value.includes(':-') ? value : MASK);
+      else replace(node, /ur[il]$/i.test(key) ? redactUrl(value) : redactText(value));
+    } else if (node.type === 'array') {
+      for (const item of node.children ?? []) redact(item, key, isPrivate);
+    } else if (node.type === 'object') {
+      const fields = (node.children ?? []).map((property) => [keyOf(property), property.children![1]!] as const);
+      const words = ['command', 'args'].flatMap((wanted) => fields.flatMap(([name, value]) => (name === wanted ? (value.type === 'array' ? value.children! : [value]) : [])));
+      const strings = isPrivate ? [] : words.filter((word) => word.type === 'string');
+      redactArguments(strings.map((word) => String(word.value))).forEach((shown, index) => replace(strings[index]!, shown));
+      for (const word of words) if (!strings.includes(word)) redact(word, key, true);
+      for (const [name, value] of fields) {
+        if (name !== 'command' && name !== 'args') redact(value, name, isPrivate || (!NAMED_CHILDREN.test(key) && PRIVATE_KEY.test(name)));
+      }
+    }
+  };
+  const { root } = parseJsonc(text);
+  if (root) redact(root, '', false);
+  visit(text, { onComment: (start, length) => void splices.push({ start, end: start + length, text: redactComment(text.slice(start, start + length)) }) });
+  return applySplices(text, splices);
+}
+
+/** A commented-out server keeps its secrets, so every quoted value goes. */
+export function redactComment(comment: string): string {
+  return redactText(comment.replace(/("(?:[^"\\\n]|\\.)*"|'[^'\n]*')(\s*[:=])?/g, (quoted, _, isKey) => (isKey ? quoted : `"${MASK}"`)));
+}
