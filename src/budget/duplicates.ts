@@ -1,0 +1,22 @@
+import { groupBy } from '../formats/values';
+import { identityOf } from '../servers/identity';
+import { unwrap } from '../servers/unwrap';
+import { type ActiveServer, activeServers, type ServerStatus } from './server-status';
+
+/** Each set of servers that are one server under several names, in the host's order. */
+export function duplicateGroups(servers: readonly ServerStatus[]): ActiveServer[][] {
+  return [...groupBy(activeServers(servers), capabilityOf).values()].flatMap(splitByVersion).filter((group) => group.length > 1);
+}
+
+/** Equal for two entries when either gives the agent everything that the other does. */
+export function capabilityOf({ launch, toolFilter }: ActiveServer): string {
+  return identityOf(launch) + JSON.stringify([toolFilter?.only?.toSorted(), toolFilter?.except?.toSorted()]);
+}
+
+/** One pin beside `latest` is the same server, unless their tools are known to differ. Two different pins are deliberate. */
+function splitByVersion(group: ActiveServer[]): ActiveServer[][] {
+  const byVersion = groupBy(group, ({ launch }) => unwrap(launch).version);
+  const pins = [...byVersion.keys()].filter((version) => version !== undefined);
+  const toolLists = new Set(group.flatMap(({ catalog }) => (catalog ? [catalog.tools.map(({ name }) => name).sort().join()] : [])));
+  return pins.length > 1 || toolLists.size > 1 ? [...byVersion.values()] : [group];
+}

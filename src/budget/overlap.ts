@@ -1,0 +1,31 @@
+import { asFields } from '../formats/values';
+import type { Tool } from '../servers/catalog';
+import type { ServerStatus } from './server-status';
+
+/** The share of the smaller server's tools that the other must also have. */
+const OVERLAP_SHARE = 0.8;
+
+export interface Overlap {
+  shared: number;
+  onlyInFirst: string[];
+  onlyInSecond: string[];
+}
+
+/** Undefined unless both are measured and their tools largely coincide. */
+export function overlapOf(first: Pick<ServerStatus, 'catalog'>, second: Pick<ServerStatus, 'catalog'>): Overlap | undefined {
+  const [firstTools, secondTools] = [first.catalog?.tools ?? [], second.catalog?.tools ?? []];
+  const byName = new Map(secondTools.map((tool) => [tool.name, tool]));
+  const shared = new Set(firstTools.filter((tool) => isSameTool(tool, byName.get(tool.name))).map(({ name }) => name));
+  const isOneCommonTool = shared.size === 1 && firstTools.length !== secondTools.length;
+  if (shared.size === 0 || isOneCommonTool || shared.size < OVERLAP_SHARE * Math.min(firstTools.length, secondTools.length)) return undefined;
+  const others = (tools: readonly Tool[]): string[] => tools.map(({ name }) => name).filter((name) => !shared.has(name));
+  return { shared: shared.size, onlyInFirst: others(firstTools), onlyInSecond: others(secondTools) };
+}
+
+/** A name is not enough: servers for different services both have a `search` or a `create_issue`. */
+function isSameTool(tool: Tool, other: Tool | undefined): boolean {
+  if (!other) return false;
+  if ((tool.description ?? '') === (other.description ?? '')) return true;
+  const parameters = ({ inputSchema }: Tool): string => JSON.stringify(asFields(inputSchema.properties));
+  return parameters(tool).includes('"description"') && parameters(tool) === parameters(other);
+}

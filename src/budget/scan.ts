@@ -1,0 +1,76 @@
+import type { Files } from '../files/files';
+import { sum } from '../formats/values';
+import { Reader } from '../hosts/common/reader';
+import type { Host, Place } from '../hosts/host';
+import { type Model, modelFor } from '../hosts/models';
+import type { Piece, Problem, Sent, Skill } from '../hosts/setup';
+import { type Count, counterFor } from '../tokens/counter';
+import { DEFAULT_TOKENIZER, type Tokenizer } from '../tokens/tokenizers';
+import { type Catalogs, loadedServers, type ServerStatus, statusOf } from './server-status';
+
+/** One host started in one place, with the user's overrides of what it would choose itself. */
+export interface Session {
+  host: Host;
+  place: Place;
+  overrides: Overrides;
+}
+
+export interface Overrides {
+  model?: string;
+  toolSearch?: boolean;
+  tokenizer?: Tokenizer;
+  window?: number;
+}
+
+export interface Item extends Omit<Piece, 'resident' | 'onDemand'> {
+  resident: number;
+  onDemand: number;
+}
+
+/** What a session sends before the user types. */
+export interface Scan {
+  session: Session;
+  model: Model;
+  tokenizer: Tokenizer;
+  defersTools: boolean;
+  totals: { baseline: number | null; resident: number; onDemand: number };
+  items: Item[];
+  servers: ServerStatus[];
+  skills: Skill[];
+  problems: Problem[];
+  /** The files that the host reads. */
+  seen: ReadonlySet<string>;
+}
+
+export function scan(files: Files, session: Session, catalogs: Catalogs): Scan {
+  const { host, place, overrides } = session;
+  const reader = new Reader(files, place, host.label);
+  const setup = host.discover(reader);
+  const known = modelFor(host.models, overrides.model ?? setup.model);
+  const model = { ...known, window: overrides.window ?? known.window };
+  const tokenizer = overrides.tokenizer ?? model.tokenizer ?? DEFAULT_TOKENIZER;
+  const servers = setup.servers.map((server) => statusOf(server, host, catalogs));
+  const { baseline, defersTools, pieces } = setup.render({ servers: loadedServers(servers), model, toolSearch: overrides.toolSearch });
+
+  const count = counterFor(tokenizer);
+  const counted = pieces.map((piece): Item => ({ ...piece, resident: tokensOf(piece.resident, count), onDemand: tokensOf(piece.onDemand, count) }));
+  const items = [...(baseline === null ? [] : [baselineItem(host, baseline, counted)]), ...counted.filter(({ kind }) => kind !== 'baseline')];
+  const totals = { baseline, resident: sum(items, (item) => item.resident), onDemand: sum(items, (item) => item.onDemand) };
+  return { session, model, tokenizer, defersTools, totals, items, servers, skills: setup.skills, problems: reader.problems, seen: reader.seen };
+}
+
+function tokensOf(sent: Sent = [], count: Count): number {
+  return sum(sent, (part) => (typeof part === 'number' ? part : count(part)));
+}
+
+function baselineItem(host: Host, baseline: number, counted: readonly Item[]): Item {
+  const corrections = counted.filter(({ kind }) => kind === 'baseline');
+  const origin = host.checkedAgainst ? `Measured on version ${host.checkedAgainst}.` : 'Estimated from the runtime that it is built on.';
+  return {
+    kind: 'baseline',
+    name: `${host.label} itself`,
+    resident: baseline + sum(corrections, (item) => item.resident),
+    onDemand: 0,
+    why: ['The host’s own prompt and built-in tools, sent even in an empty workspace. It is outside your budget.', origin, ...corrections.map(({ why }) => why)].join(' '),
+  };
+}

@@ -1,0 +1,50 @@
+import picomatch from 'picomatch';
+import { listOf } from '../formats/text';
+import type { Host } from '../hosts/host';
+import type { LoadedServer, Server } from '../hosts/setup';
+import type { Catalog, Failure } from '../servers/catalog';
+import type { Launch } from '../servers/launch';
+
+/** What is known of a launch: its catalog, why it has none, or nothing yet. */
+export type Catalogs = (launch: Launch, host: Host) => Catalog | Failure | undefined;
+
+export type ServerState = 'measured' | 'unmeasured' | 'disabled' | 'shadowed' | 'needs-input' | 'needs-sign-in' | 'failed';
+
+export interface ServerStatus extends Server {
+  state: ServerState;
+  reason?: string;
+  /** With only the tools that the host's switches let through. */
+  catalog?: Catalog;
+}
+
+export interface ActiveServer extends ServerStatus {
+  launch: Launch;
+}
+
+export function statusOf(server: Server, host: Host, catalogs: Catalogs): ServerStatus {
+  if (server.off) return { ...server, ...server.off };
+  const known = server.launch && catalogs(server.launch, host);
+  if (known && 'tools' in known) return { ...server, state: 'measured', reason: server.withheld, catalog: { ...known, tools: known.tools.filter(({ name }) => allows(server, name)) } };
+  if (known) return { ...server, ...known };
+  if (server.inputs.length > 0) return { ...server, state: 'needs-input', reason: `It needs a value for ${listOf(server.inputs.map(({ id }) => `“${id}”`))} before it can be measured.` };
+  return { ...server, state: 'unmeasured', reason: 'Its tools have not been listed yet.' };
+}
+
+export function loadedServers(servers: readonly ServerStatus[]): LoadedServer[] {
+  return servers.filter((server): server is ServerStatus & LoadedServer => server.catalog !== undefined && !server.withheld);
+}
+
+/** The servers that the host would start, measured or not. */
+export function activeServers(servers: readonly ServerStatus[]): ActiveServer[] {
+  return servers.filter((server): server is ActiveServer => !server.off && server.launch !== undefined);
+}
+
+/** Whether the totals may lack this server's tools. */
+export function isUnknown({ state }: Pick<ServerStatus, 'state'>): boolean {
+  return state !== 'measured' && state !== 'disabled' && state !== 'shadowed';
+}
+
+export function allows({ toolFilter }: Pick<Server, 'toolFilter'>, tool: string): boolean {
+  const matches = (pattern: string): boolean => pattern === tool || (pattern.includes('*') && picomatch.isMatch(tool, pattern, { bash: true }));
+  return (toolFilter?.only?.some(matches) ?? true) && !toolFilter?.except?.some(matches);
+}

@@ -1,0 +1,47 @@
+import type { Host } from '../host';
+import { modelFor } from '../models';
+import { instructionPieces } from './instructions';
+import { models } from './models';
+import { readServers } from './servers';
+import { configFolder, readSettings } from './settings';
+import { skillPieces } from './skill-listing';
+import { readSkills, skillRoots } from './skills';
+import { subagentPieces } from './subagents';
+import { skillSwitch, switchServerOff } from './switches';
+import { defersTools, toolPieces, toolPrefix } from './tools';
+import { transcripts } from './transcripts';
+
+export const claudeCode: Host = {
+  id: 'claude-code',
+  label: 'Claude Code',
+  checkedAgainst: '2.1.358',
+  spansRoots: false,
+  models,
+  capabilities: { roots: { listChanged: true }, elicitation: { form: {}, url: {} } },
+  markers: { own: ['.claude', 'CLAUDE.md', 'CLAUDE.local.md'], shared: ['.mcp.json', 'AGENTS.md'] },
+  userMarker: configFolder,
+  discover(reader) {
+    const settings = readSettings(reader);
+    const skills = readSkills(reader, settings);
+    const fixedPieces = [...instructionPieces(reader, settings), ...subagentPieces(reader, settings)];
+    return {
+      servers: readServers(reader, settings),
+      skills,
+      model: settings.model,
+      render(request) {
+        const model = { ...modelFor(models, request.model.id), window: request.model.window };
+        const defers = request.toolSearch ?? defersTools(settings, request.servers, model);
+        return {
+          baseline: defers ? model.baseline.deferred : model.baseline.eager,
+          defersTools: defers,
+          pieces: [...fixedPieces, ...toolPieces(request.servers, defers), ...skillPieces(skills, settings, model)],
+        };
+      },
+    };
+  },
+  toolPrefix,
+  switchServerOff,
+  skillRoots: (_files, place) => skillRoots(place),
+  skillSwitch,
+  transcripts,
+};

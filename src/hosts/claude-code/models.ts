@@ -1,0 +1,32 @@
+import { like, type Model, type ModelTable } from '../models';
+
+export interface ClaudeModel extends Model {
+  baseline: NonNullable<Model['baseline']>;
+  /** The host's own rule of thumb, by which it turns a share of the window into characters. */
+  charactersPerToken: number;
+  /** What its bundled skills take of the listing. */
+  bundledSkillCharacters: number;
+}
+
+const opus: ClaudeModel = {
+  id: 'claude-opus-5-6',
+  window: 1_000_000,
+  toolSearch: true,
+  baseline: { deferred: 12_303, eager: 20_517 },
+  charactersPerToken: 3,
+  bundledSkillCharacters: 6450,
+};
+
+const sonnet45: ClaudeModel = {
+  id: 'claude-sonnet-4-5',
+  window: 200_000,
+  toolSearch: true,
+  baseline: { deferred: 19_926, eager: 30_581 },
+  charactersPerToken: 4,
+  bundledSkillCharacters: 7769,
+};
+
+export const models: ModelTable<ClaudeModel> = {
+  known: [opus, sonnet45],
+  guess: (id) => like(/haiku|-3|-4-[0-6]/.test(id) ? sonnet45 : opus, id.endsWith('[1m]') ? { window: 1_000_000 } : {}),
+};

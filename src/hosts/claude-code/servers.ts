@@ -1,0 +1,47 @@
+import path from 'node:path';
+import { valueAt } from '../../formats/jsonc';
+import { asStrings } from '../../formats/values';
+import type { Reader } from '../common/reader';
+import { type Dialect, expandBraces, readServerMap, reportMisplacedServers, shadowByName } from '../common/server-entries';
+import type { Server } from '../setup';
+import { REJECTED, type Settings } from './settings';
+import { toolPrefix } from './tools';
+
+/** This project's entries in `~/.claude.json` beat `.mcp.json`, which beats the user-wide entries. */
+export function readServers(reader: Reader, settings: Settings): Server[] {
+  const [folder] = reader.place.roots;
+  const dialect: Dialect = {
+    types: { stdio: 'stdio', http: 'http', 'streamable-http': 'http', sse: 'sse' },
+    reads: {},
+    offSwitch: 'To switch it off, add it to `disabledMcpjsonServers` in .claude/settings.json.',
+    expand: (text) => expandBraces(text, settings.env),
+  };
+  const { state } = settings;
+  const ownEntry = ['projects', folder.split(path.sep).join('/')];
+  // The host rewrites `~/.claude.json` while it runs, so an edit of ours could be lost or could lose one of its own.
+  const fromState = (at: string[]): Server[] => (state ? readServerMap(reader, { json: state, at, scope: 'user', folder, readOnly: true }, dialect) : []);
+  const json = reader.json(path.join(folder, '.mcp.json'), REJECTED);
+  if (json) reportMisplacedServers(reader, json, 'mcpServers');
+  const project = json ? readServerMap(reader, { json, at: ['mcpServers'], scope: 'project', folder }, dialect) : [];
+
+  const offInUi = asStrings(valueAt(state?.value ?? {}, [...ownEntry, 'disabledMcpServers']));
+  const declined = [...settings.disabledProjectServers, ...asStrings(valueAt(state?.value ?? {}, [...ownEntry, 'disabledMcpjsonServers']))];
+  const switchedOffBy = ({ name, scope }: Server): string | undefined => {
+    if (scope === 'project' && declined.includes(name)) return 'disabledMcpjsonServers';
+    if (settings.deniedServers.includes(name)) return 'deniedMcpServers';
+    return offInUi.includes(name) ? 'disabledMcpServers' : undefined;
+  };
+  const servers = [...fromState([...ownEntry, 'mcpServers']), ...project, ...fromState(['mcpServers'])].map((server): Server => {
+    const setting = switchedOffBy(server);
+    return { ...server, toolFilter: deniedTools(server.name, settings.deny), off: server.off ?? (setting ? { state: 'disabled', reason: `It is listed in \`${setting}\`.` } : undefined) };
+  });
+  // A declined `.mcp.json` entry is never loaded, so it does not hide a user-wide one of the same name.
+  const isDeclined = (server: Server): boolean => server.scope === 'project' && declined.includes(server.name);
+  return [...shadowByName(reader, servers.filter((server) => !isDeclined(server))), ...servers.filter(isDeclined)];
+}
+
+function deniedTools(server: string, deny: readonly string[]): Server['toolFilter'] {
+  const prefix = toolPrefix(server);
+  const except = deny.flatMap((rule) => (`${rule}__` === prefix || rule === 'mcp__*' ? ['*'] : rule.startsWith(prefix) ? [rule.slice(prefix.length)] : []));
+  return except.length > 0 ? { except } : undefined;
+}

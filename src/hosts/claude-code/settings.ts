@@ -1,0 +1,67 @@
+import path from 'node:path';
+import type { Leniency } from '../../formats/jsonc';
+import { asFields, asList, asNumber, asString, asStrings, type Fields, mapValues } from '../../formats/values';
+import type { Environment } from '../../servers/launch';
+import type { JsonFile, Reader } from '../common/reader';
+import type { Place } from '../host';
+
+export const REJECTED: readonly Leniency[] = ['a comment', 'a trailing comma'];
+
+export interface Settings {
+  /** `~/.claude.json`: user and local servers, switches made in the UI, and skill usage. */
+  state?: JsonFile;
+  env: Environment;
+  model?: string;
+  deny: string[];
+  disabledProjectServers: string[];
+  deniedServers: string[];
+  skillOverrides: Fields;
+  instructionExcludes: string[];
+  autoMemory: boolean;
+  listingFraction?: number;
+  listingDescriptionCharacters?: number;
+}
+
+export function configFolder({ env, home }: Place): string {
+  return env.CLAUDE_CONFIG_DIR ?? path.join(home, '.claude');
+}
+
+/** Where the host keeps this project's transcripts and memory. */
+export function projectFolder(place: Place, root: string): string {
+  return path.join(configFolder(place), 'projects', root.replace(/[^a-zA-Z0-9]/g, '-'));
+}
+
+export function settingsFile(place: Place, level: 'user' | 'project' | 'local'): string {
+  if (level === 'user') return path.join(configFolder(place), 'settings.json');
+  return path.join(place.roots[0], '.claude', level === 'local' ? 'settings.local.json' : 'settings.json');
+}
+
+/** Local settings beat project settings, which beat the user's. Lists add up. */
+export function readSettings(reader: Reader): Settings {
+  const { place } = reader;
+  const files = reader.settings((['user', 'project', 'local'] as const).map((level) => settingsFile(place, level)), REJECTED);
+  for (const json of files.filter(({ value }) => 'mcpServers' in value)) {
+    reader.invalid(json.sourceOf(['mcpServers']), 'Claude Code ignores `mcpServers` in a settings file. Servers belong in .mcp.json.', { severity: 'warning' });
+  }
+  const all = (key: string): unknown[] => files.map(({ value }) => value[key]).filter((value) => value !== undefined);
+  const merged = (key: string): Fields => Object.fromEntries(all(key).flatMap((value) => Object.entries(asFields(value))));
+  const env = { ...place.env, ...mapValues(merged('env'), String) };
+  return {
+    state: reader.json(path.join(place.env.CLAUDE_CONFIG_DIR ?? place.home, '.claude.json')),
+    env,
+    model: env.ANTHROPIC_MODEL ?? asString(all('model').at(-1)),
+    deny: all('permissions').flatMap((permissions) => asStrings(asFields(permissions).deny)),
+    disabledProjectServers: all('disabledMcpjsonServers').flatMap(asStrings),
+    deniedServers: asStrings(all('deniedMcpServers').flatMap(asList).map((rule) => asFields(rule).serverName)),
+    skillOverrides: merged('skillOverrides'),
+    instructionExcludes: all('claudeMdExcludes').flatMap(asStrings),
+    autoMemory: all('autoMemoryEnabled').at(-1) !== false && !isTruthy(env.CLAUDE_CODE_DISABLE_AUTO_MEMORY),
+    listingFraction: asNumber(all('skillListingBudgetFraction').at(-1)),
+    listingDescriptionCharacters: asNumber(all('skillListingMaxDescChars').at(-1)),
+  };
+}
+
+/** How the host reads a flag in a variable or in frontmatter. */
+export function isTruthy(value: unknown): boolean {
+  return /^(1|true|yes|on)$/i.test(String(value));
+}

@@ -1,0 +1,52 @@
+import path from 'node:path';
+import { asString, type Fields } from '../../formats/values';
+import { MANUAL_KEY } from '../common/frontmatter-switch';
+import type { Reader } from '../common/reader';
+import { findCommandFiles, findSkillFiles, reportCutDescription, reportSkill, shadowSkills, type SkillFile, skillFrom } from '../common/skill-files';
+import type { Place, SkillRoot } from '../host';
+import type { Skill } from '../setup';
+import { configFolder, isTruthy, type Settings } from './settings';
+
+const FALLBACK_CHARACTERS = 100;
+
+export function skillRoots(place: Place, kind = 'skills'): [user: SkillRoot, project: SkillRoot] {
+  return [
+    { folder: path.join(configFolder(place), kind), scope: 'user' },
+    { folder: path.join(place.roots[0], '.claude', kind), scope: 'project' },
+  ];
+}
+
+/** A user's skill beats the project's of the same name, and any skill beats a command. */
+export function readSkills(reader: Reader, settings: Settings): Skill[] {
+  const found = [...findSkillFiles(reader, skillRoots(reader.place), 1), ...findCommandFiles(reader, skillRoots(reader.place, 'commands').toReversed(), Infinity)];
+  return shadowSkills(reader, found.map((file) => readSkill(reader, file, settings)));
+}
+
+function readSkill(reader: Reader, found: SkillFile, settings: Settings): Skill {
+  const { markdown, placeName: name } = found;
+  const fields = markdown.state === 'broken' ? {} : markdown.fields;
+  const written = asString(fields.description)?.trim();
+  const inItsPlace = 'lists the first line of the body as its description';
+  if (markdown.state === 'repairable' && markdown.flaw) {
+    reportSkill(reader, found, markdown.flaw.span, 'warning', `This frontmatter is not valid YAML: ${markdown.flaw.message}. Claude Code forgives that, but other hosts drop the skill.`);
+  } else if (markdown.flaw && !(found.isCommand && markdown.state === 'absent')) {
+    reportSkill(reader, found, markdown.flaw.span, 'error', `Claude Code reads no frontmatter here, because ${markdown.flaw.message}. It ${inItsPlace}.`);
+  } else if (!written && !found.isCommand) {
+    reportSkill(reader, found, markdown.spanOf('description'), 'warning', `This skill has no \`description\` text, so Claude Code ${inItsPlace}.`);
+  }
+  reportCutDescription(reader, found);
+  const description = written || firstLineOf(markdown.body);
+  return { ...skillFrom(found, { name, description, ...stateOf(fields, settings.skillOverrides[name]) }), fields };
+}
+
+function stateOf(fields: Fields, override: unknown): Pick<Skill, 'state' | 'reason'> {
+  if (override === 'off') return { state: 'off', reason: '`skillOverrides` switches it off.' };
+  if (isTruthy(fields[MANUAL_KEY])) return { state: 'manual', reason: `\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` };
+  if (override === 'user-invocable-only') return { state: 'manual', reason: '`skillOverrides` keeps it out of the listing. It is sent when it is invoked or read.' };
+  return fields.paths ? { state: 'conditional', reason: 'It is listed only once the agent works on a file that matches its `paths`.' } : { state: 'listed' };
+}
+
+function firstLineOf(body: string): string {
+  const line = /\S.*/.exec(body)?.[0].trim().replace(/^#+\s+/, '') ?? 'Skill';
+  return line.length > FALLBACK_CHARACTERS ? `${line.slice(0, FALLBACK_CHARACTERS - 3)}...` : line;
+}

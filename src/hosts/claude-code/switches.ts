@@ -1,0 +1,61 @@
+import { isInside, portablePath } from '../../files/files';
+import type { Overlay } from '../../files/overlay';
+import { parseJsonc, valueAt } from '../../formats/jsonc';
+import { appendItems, removeIfEmpty, removeMembers, setProperties } from '../../formats/jsonc-edit';
+import { asFields, asString, asStrings, groupBy } from '../../formats/values';
+import { editJson } from '../common/edit-json';
+import type { Place, SkillSwitch } from '../host';
+import type { Server } from '../setup';
+import { REJECTED, settingsFile } from './settings';
+
+const OVERRIDES = ['skillOverrides'];
+const HIDDEN = 'user-invocable-only';
+const ALLOW = ['permissions', 'allow'];
+
+/** Local settings are personal, so teammates keep the server. */
+export function switchServerOff(draft: Overlay, place: Place, { name, scope }: Server): void {
+  const change = (text: string): string =>
+    // `disabledMcpjsonServers` reaches only the servers of `.mcp.json`.
+    scope === 'project' ? appendItems(text, ['disabledMcpjsonServers'], [name]) : appendItems(text, ['deniedMcpServers'], [{ serverName: name }]);
+  editJson(draft, settingsFile(place, 'local'), change, REJECTED);
+}
+
+export const skillSwitch: SkillSwitch = {
+  id: 'claude-code',
+  summary: `sets each skill to \`${HIDDEN}\` in Claude Code’s \`skillOverrides\``,
+  hide(draft, place, skills) {
+    const previous = skills.map(({ name, scope }) => asString(overridesIn(draft.read(settingsFile(place, scope)) ?? '')[name]) ?? null);
+    for (const [scope, inScope] of groupBy(skills, (skill) => skill.scope)) {
+      editJson(draft, settingsFile(place, scope), (text) => setProperties(text, OVERRIDES, Object.fromEntries(inScope.map(({ name }) => [name, HIDDEN]))), REJECTED);
+    }
+    return previous;
+  },
+  show(draft, place, scope, skills) {
+    editJson(draft, settingsFile(place, scope), (text) => {
+      // An override that the user has changed since is theirs.
+      const ours = skills.filter(({ name }) => overridesIn(text)[name] === HIDDEN);
+      const reset = setProperties(text, OVERRIDES, Object.fromEntries(ours.flatMap(({ name, previous }) => (previous === null ? [] : [[name, previous]]))));
+      return removeIfEmpty(removeMembers(reset, OVERRIDES, ours.filter(({ previous }) => previous === null).map(({ name }) => name)), OVERRIDES);
+    });
+  },
+  readAccess: {
+    grant(draft, place, folders) {
+      const file = settingsFile(place, 'user');
+      const present = asStrings(valueAt(parseJsonc(draft.read(file) ?? '').value, ALLOW));
+      const rules = folders.map((folder) => `Read(${rulePath(place, folder)}/**)`).filter((rule) => !present.includes(rule));
+      editJson(draft, file, (text) => appendItems(text, ALLOW, rules), REJECTED);
+      return rules;
+    },
+    revoke: (draft, place, rules) => editJson(draft, settingsFile(place, 'user'), (text) => removeIfEmpty(removeMembers(text, ALLOW, rules), ALLOW)),
+  },
+};
+
+function overridesIn(text: string): Record<string, unknown> {
+  return asFields(valueAt(parseJsonc(text).value, OVERRIDES));
+}
+
+/** In a permission rule, an absolute path starts with two slashes, and `C:\x` is `//c/x`. */
+function rulePath({ home }: Place, folder: string): string {
+  if (isInside(home, folder)) return `~/${portablePath(home, folder)}`;
+  return `/${folder.replace(/^(\w):/, (_, drive: string) => `/${drive.toLowerCase()}`).replaceAll('\\', '/')}`;
+}

@@ -1,0 +1,60 @@
+import { sum } from '../../formats/values';
+import type { Tool } from '../../servers/catalog';
+import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import type { LoadedServer, Piece } from '../setup';
+import type { ClaudeModel } from './models';
+import { isTruthy, type Settings } from './settings';
+
+const TEXT_LIMIT = 4096;
+const SEARCHED_DESCRIPTION_LIMIT = 16_384;
+const INSTRUCTIONS_HEADING_TOKENS = 21;
+const RESOURCE_TOOL_TOKENS = { names: 18, definitions: 467 };
+
+export function toolPrefix(server: string): string {
+  return `mcp__${safeName(server)}__`;
+}
+
+export function defersTools({ env, deny }: Settings, servers: readonly LoadedServer[], model: ClaudeModel): boolean {
+  const mode = env.ENABLE_TOOL_SEARCH ?? '';
+  if (/^(0|false|no|off)$/i.test(mode) || isTruthy(env.CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS) || deny.includes('ToolSearch')) return false;
+  const auto = /^auto(?::(\d+))?$/.exec(mode);
+  if (!auto) return true;
+  const characters = sum(servers, (server) => sum(server.catalog.tools, (tool) => definitionOf(server, tool, TEXT_LIMIT).length));
+  return characters / model.charactersPerToken >= (model.window * Number(auto[1] ?? 10)) / 100;
+}
+
+export function toolPieces(servers: readonly LoadedServer[], defers: boolean): Piece[] {
+  const pieces = servers.flatMap((server) => {
+    const { tools, instructions } = server.catalog;
+    const own = tools.map((tool) =>
+      defers && server.fields.alwaysLoad !== true && tool._meta?.['anthropic/alwaysLoad'] !== true
+        ? toolPiece(server, tool, definitionOf(server, tool, SEARCHED_DESCRIPTION_LIMIT), [`${wireName(server, tool)}\n`])
+        : toolPiece(server, tool, definitionOf(server, tool, TEXT_LIMIT)),
+    );
+    return instructions ? [...own, serverInstructionsPiece(server, `## ${server.name}\n${truncate(instructions.trim(), TEXT_LIMIT)}\n\n`)] : own;
+  });
+  if (servers.some(({ catalog }) => catalog.instructions)) pieces.push(overhead('Server instructions heading', INSTRUCTIONS_HEADING_TOKENS, 'Added once when any server has instructions.'));
+  if (servers.some(({ catalog }) => catalog.hasResources)) {
+    const { names, definitions } = RESOURCE_TOOL_TOKENS;
+    pieces.push({ ...overhead('MCP resource tools', defers ? names : definitions, 'Three tools that are added when any server offers resources.'), onDemand: defers ? [definitions] : [] });
+  }
+  return pieces;
+}
+
+function definitionOf(server: LoadedServer, tool: Tool, descriptionLimit: number): string {
+  // The host's MCP client puts these three keys first.
+  const { type, properties, required, ...rest } = tool.inputSchema;
+  return JSON.stringify({ name: wireName(server, tool), description: truncate(tool.description ?? '', descriptionLimit), input_schema: { type, properties, required, ...rest } });
+}
+
+function wireName(server: LoadedServer, tool: Tool): string {
+  return toolPrefix(server.name) + safeName(tool.name);
+}
+
+function safeName(name: string): string {
+  return name.replace(/[^\w-]/g, '_');
+}
+
+function truncate(text: string, limit: number): string {
+  return text.length > limit ? `${text.slice(0, limit)}… [truncated]` : text;
+}

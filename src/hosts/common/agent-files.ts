@@ -1,0 +1,34 @@
+import path from 'node:path';
+import { type Markdown, parseMarkdown } from '../../formats/frontmatter';
+import { asString, uniqueBy } from '../../formats/values';
+import type { Piece, Sent, Source } from '../setup';
+import type { Reader } from './reader';
+
+export interface Subagent extends Pick<Markdown, 'fields' | 'body'> {
+  name: string;
+  description: string;
+  source: Source;
+}
+
+/** The subagents in folders given in order of precedence, one for each name. */
+export function readSubagents(reader: Reader, folders: readonly string[], host: { namesByFile: boolean; repairsYaml: boolean }): Subagent[] {
+  const files = folders.flatMap((folder) => reader.walk(folder, { wanted: (name) => name.endsWith('.md') }));
+  const agents = files.flatMap((file): Subagent[] => {
+    const { state, flaw, fields, body, spanOf } = parseMarkdown(reader.text(file) ?? '');
+    // A README among the agents is not a mistake.
+    if (state === 'absent') return [];
+    const name = asString(fields.name) ?? (host.namesByFile ? path.basename(file).replace(/(\.agent)?\.md$/, '') : undefined);
+    const description = asString(fields.description);
+    const source = { file, span: spanOf('description') };
+    const unreadable = state === 'repairable' && host.repairsYaml ? undefined : flaw;
+    if (!unreadable && name && description) return [{ name, description, fields, body, source }];
+    const cause = unreadable?.message ?? `it has no \`${name ? 'description' : 'name'}\``;
+    reader.invalid({ file, span: unreadable?.span ?? source.span }, `${reader.hostLabel} does not load this subagent: ${cause}.`, { severity: 'warning', subject: name });
+    return [];
+  });
+  return uniqueBy(agents, ({ name }) => name);
+}
+
+export function subagentPiece({ name, source, body }: Subagent, listing: Sent): Piece {
+  return { kind: 'subagent', name, source, resident: listing, onDemand: [body], why: 'Its name and description are listed in every request. Its prompt is sent only to the subagent itself.' };
+}

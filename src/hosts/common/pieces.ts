@@ -1,0 +1,40 @@
+import { FIRST_LINE } from '../../formats/text';
+import type { Tool } from '../../servers/catalog';
+import type { LoadedServer, Piece, Sent, Skill } from '../setup';
+import type { Reader } from './reader';
+
+export function overhead(name: string, tokens: number | string, why: string): Piece {
+  return { kind: 'overhead', name, resident: [tokens], why };
+}
+
+/** `listing` is what stands in for the definition while it is deferred. */
+export function toolPiece(server: LoadedServer, tool: Tool, definition: string, listing?: Sent): Piece {
+  const piece = { kind: 'tool', name: tool.name, server: server.name, source: server.source } as const;
+  return listing
+    ? { ...piece, resident: listing, onDemand: [definition], why: 'Deferred by tool search: its definition is sent only once the agent looks it up.' }
+    : { ...piece, resident: [definition], why: 'Its whole definition is sent with every request.' };
+}
+
+export function serverInstructionsPiece(server: LoadedServer, text: string, why = 'The server’s own instructions are sent with every request.'): Piece {
+  return { kind: 'server-instructions', name: `${server.name} instructions`, server: server.name, source: server.source, resident: [text], why };
+}
+
+export const LISTED_IN_FULL = 'Its name and description are listed in every request. Its body is sent when the skill is used.';
+
+export function skillPiece(skill: Skill, listing: string, why: string): Piece {
+  return { kind: 'skill', name: skill.name, source: skill.source, resident: [listing], onDemand: [skill.body], why };
+}
+
+/** Skills that are in no listing but can still be loaded. */
+export function unlistedSkillPieces(skills: readonly Skill[]): Piece[] {
+  return skills.filter(({ state }) => state === 'manual' || state === 'conditional').map((skill) => skillPiece(skill, '', skill.reason ?? ''));
+}
+
+export function instructionsPiece(reader: Reader, file: string, sent: Pick<Piece, 'resident' | 'onDemand' | 'why'>): Piece {
+  return { kind: 'instructions', name: reader.show(file), source: { file, span: FIRST_LINE }, ...sent };
+}
+
+export function escapeXml(text: string): string {
+  const entities: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&apos;' };
+  return text.replace(/[&<>"']/g, (character) => entities[character]!);
+}

@@ -1,0 +1,128 @@
+import path from 'node:path';
+import { parse as parseEnvFile } from 'dotenv';
+import { valueAt } from '../../formats/jsonc';
+import { removeMembers } from '../../formats/jsonc-edit';
+import { listOf, withoutBom } from '../../formats/text';
+import { asFields, asString, type Fields, isFields, mapValues } from '../../formats/values';
+import { type Environment, inputIdsOf, type Launch, mapLaunch, type RemoteLaunch } from '../../servers/launch';
+import type { Scope, Server } from '../setup';
+import { editJson } from './edit-json';
+import { fullPath, type JsonFile, type Reader } from './reader';
+
+/** How one host reads the entries of a server map. */
+export interface Dialect {
+  /** The values of `type` that it knows. */
+  types: Readonly<Record<string, Launch['transport']>>;
+  /** The transport of an entry with a `url` and no `type`, if it accepts one. */
+  untypedUrl?: RemoteLaunch['transport'];
+  reads: { cwd?: boolean; envFile?: boolean; nonStringEnv?: boolean; disabled?: boolean; inputs?: boolean };
+  /** How to switch a server off, for users who tried a key that does nothing. */
+  offSwitch: string;
+  expand(text: string): string;
+}
+
+export interface ServerMap {
+  json: JsonFile;
+  /** Where the map is in the file. */
+  at: readonly string[];
+  scope: Scope;
+  /** Where its servers start. */
+  folder: string;
+  readOnly?: boolean;
+}
+
+export function readServerMap(reader: Reader, map: ServerMap, dialect: Dialect): Server[] {
+  const { json, at, scope } = map;
+  const entries = valueAt(json.value, at);
+  if (entries !== undefined && !isFields(entries)) reader.invalid(json.sourceOf(at), `\`${at.at(-1)}\` must be an object with a key for each server.`);
+  return Object.entries(asFields(entries)).map(([name, entry]): Server => {
+    const fields = asFields(entry);
+    const server: Server = { name, scope, source: json.sourceOf([...at, name]), endLine: json.endLineOf([...at, name]), inputs: [], fields };
+    if (!map.readOnly) server.remove = (draft) => editJson(draft, json.file, (text) => removeMembers(text, at, [name]));
+    const launch = readLaunch(reader, fields, map.folder, dialect);
+    if ('cause' in launch) {
+      reader.invalid(json.sourceOf([...at, name, launch.key]), `${reader.hostLabel} cannot load “${name}”: ${launch.cause}.`, { subject: name });
+      return { ...server, off: { state: 'failed', reason: `Its entry is invalid: ${launch.cause}.` } };
+    }
+    server.launch = launch;
+    if (dialect.reads.inputs) server.inputs = inputIdsOf(launch).map((id) => ({ id, password: true }));
+    const ignoredKey = fields.enabled === false ? 'enabled' : fields.disabled === true && !dialect.reads.disabled ? 'disabled' : undefined;
+    if (json.rejected) server.off = { state: 'failed', reason: json.rejected };
+    else if (fields.disabled === true && dialect.reads.disabled) server.off = { state: 'disabled', reason: 'Its entry has `"disabled": true`.' };
+    else if (ignoredKey) {
+      const message = `${reader.hostLabel} ignores \`${ignoredKey}\`, so “${name}” is still loaded. ${dialect.offSwitch}`;
+      reader.invalid(json.sourceOf([...at, name, ignoredKey]), message, { severity: 'warning', subject: name });
+    }
+    return server;
+  });
+}
+
+/** Reports servers that are in a file but not under the key that this host reads. */
+export function reportMisplacedServers(reader: Reader, json: JsonFile, expected: string): void {
+  for (const key of ['servers', 'mcpServers']) {
+    if (key !== expected && key in json.value) reader.invalid(json.sourceOf([key]), `${reader.hostLabel} reads \`${expected}\`, not \`${key}\`, in this file. These servers are not loaded.`);
+  }
+  const [first, ...others] = topLevelServers(json);
+  if (first !== undefined) {
+    reader.invalid(json.sourceOf([first]), `${reader.hostLabel} reads servers under \`${expected}\`, not at the top level, so it does not load ${listOf([first, ...others].map((name) => `“${name}”`))}.`);
+  }
+}
+
+export function topLevelServers(json: JsonFile): string[] {
+  return Object.entries(json.value).filter(([, value]) => typeof (asFields(value).command ?? asFields(value).url) === 'string').map(([name]) => name);
+}
+
+/** Of servers in order of precedence, marks each whose name an earlier one has taken. */
+export function shadowByName(reader: Reader, servers: readonly Server[], keyOf: (name: string) => string = (name) => name): Server[] {
+  const winners = new Map<string, Server>();
+  return servers.map((server) => {
+    if (server.off?.state === 'failed') return server;
+    const winner = winners.get(keyOf(server.name));
+    if (!winner) return (winners.set(keyOf(server.name), server), server);
+    return { ...server, off: { state: 'shadowed', reason: `${reader.hostLabel} uses “${winner.name}” from ${reader.show(winner.source.file)} in its place.` } };
+  });
+}
+
+/** `${NAME}` and `${NAME:-default}`. As in the hosts, an unset variable with no default stays as written. */
+export function expandBraces(text: string, env: Environment): string {
+  return text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (written, name: string, fallback: string | undefined) => env[name] ?? fallback ?? written);
+}
+
+interface Invalid {
+  key: string;
+  cause: string;
+}
+
+function readLaunch(reader: Reader, fields: Fields, folder: string, dialect: Dialect): Launch | Invalid {
+  const type = asString(fields.type);
+  if (type !== undefined && !Object.hasOwn(dialect.types, type)) return { key: 'type', cause: `its \`type\` must be one of ${Object.keys(dialect.types).join(', ')}` };
+  if (fields.command === undefined && fields.url === undefined) return { key: 'command', cause: 'it has neither a `command` nor a `url`' };
+  const transport = type === undefined ? (fields.command === undefined ? dialect.untypedUrl : 'stdio') : dialect.types[type];
+  if (transport === undefined) return { key: 'url', cause: 'an entry with a `url` also needs `"type": "http"` or `"type": "sse"`' };
+  if (transport === 'stdio') return readLocalLaunch(reader, fields, folder, dialect);
+  const { url, headers = {} } = fields;
+  if (typeof url !== 'string') return { key: 'url', cause: 'a remote server needs a `url` string' };
+  if (!isFields(headers) || Object.values(headers).some((value) => typeof value !== 'string')) return { key: 'headers', cause: '`headers` must be an object of strings' };
+  return mapLaunch({ transport, url, headers: mapValues(headers, String) }, dialect.expand);
+}
+
+function readLocalLaunch(reader: Reader, fields: Fields, folder: string, { reads, expand }: Dialect): Launch | Invalid {
+  const { command, args = [], env = {} } = fields;
+  if (typeof command !== 'string' || command === '') return { key: 'command', cause: 'a local server needs a `command` string' };
+  if (/^[\w.-]+\s/.test(command)) return { key: 'command', cause: '`command` is taken as one program name, so its arguments belong in `args`' };
+  if (!Array.isArray(args) || args.some((arg) => typeof arg !== 'string')) return { key: 'args', cause: '`args` must be a list of strings' };
+  const isAccepted = (value: unknown): boolean => typeof value === 'string' || (reads.nonStringEnv === true && (value === null || typeof value !== 'object'));
+  if (!isFields(env) || !Object.values(env).every(isAccepted)) return { key: 'env', cause: '`env` must be an object of strings' };
+
+  const pathOf = (written: string): string => fullPath(reader.place.home, folder, expand(written));
+  const envFile = reads.envFile ? asString(fields.envFile) : undefined;
+  const envText = envFile === undefined ? '' : reader.text(pathOf(envFile));
+  if (envText === undefined) return { key: 'envFile', cause: `its \`envFile\`, ${path.basename(pathOf(envFile ?? ''))}, cannot be read` };
+  return {
+    transport: 'stdio',
+    command: expand(command),
+    args: args.map(expand),
+    env: { ...parseEnvFile(withoutBom(envText)), ...mapValues(env, (value) => (value === null ? null : expand(String(value)))) },
+    cwd: pathOf((reads.cwd ? asString(fields.cwd) : undefined) ?? '.'),
+  };
+}

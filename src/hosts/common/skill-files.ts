@@ -1,0 +1,74 @@
+import path from 'node:path';
+import { type Markdown, parseMarkdown } from '../../formats/frontmatter';
+import { FIRST_LINE, type Span } from '../../formats/text';
+import type { SkillRoot } from '../host';
+import type { Problem, Skill } from '../setup';
+import type { Reader } from './reader';
+
+export const SKILL_FILE = 'SKILL.md';
+
+export interface SkillFile extends SkillRoot {
+  file: string;
+  markdown: Markdown;
+  /** The name that its place gives it: its folder's, or for a command its file's. */
+  placeName: string;
+  isCommand: boolean;
+}
+
+/** The skills under the roots, in order. A file reached again through a symlink is the same skill. */
+export function findSkillFiles(reader: Reader, roots: readonly SkillRoot[], depth: number): SkillFile[] {
+  const seen = new Set<string>();
+  const hasSkill = (folder: string): boolean => reader.files.list(folder).some(({ name }) => name === SKILL_FILE);
+  return roots.flatMap((root) => {
+    // What is inside a skill belongs to that skill.
+    const enter = (folder: string): boolean => path.dirname(folder) === root.folder || !hasSkill(path.dirname(folder));
+    return reader.walk(root.folder, { wanted: (name) => name.toLowerCase() === 'skill.md', depth, enter }).flatMap((file): SkillFile[] => {
+      const real = reader.files.realPath(file);
+      if (seen.has(real) || path.dirname(file) === root.folder) return [];
+      seen.add(real);
+      const placeName = path.basename(path.dirname(file));
+      const exact = path.join(path.dirname(file), SKILL_FILE);
+      // On a file system that ignores case, the exact name opens `skill.md` too.
+      const text = file === exact || !hasSkill(path.dirname(file)) ? reader.text(exact, 'invalid-skill') : undefined;
+      if (text !== undefined) return [{ ...root, file, markdown: parseMarkdown(text), placeName, isCommand: false }];
+      if (file !== exact) reportSkill(reader, { file, placeName }, FIRST_LINE, 'error', `${reader.hostLabel} does not load this file: it must be named ${SKILL_FILE}, in capitals.`);
+      return [];
+    });
+  });
+}
+
+/** Prompt files that a host lists among its skills. One in a subfolder is named `folder:file`. */
+export function findCommandFiles(reader: Reader, roots: readonly SkillRoot[], depth: number): SkillFile[] {
+  return roots.flatMap((root) =>
+    reader.walk(root.folder, { wanted: (name) => name.endsWith('.md'), depth }).flatMap((file) => {
+      const text = reader.text(file, 'invalid-skill');
+      const placeName = path.relative(root.folder, file).slice(0, -'.md'.length).replaceAll(path.sep, ':');
+      return text === undefined ? [] : [{ ...root, file, markdown: parseMarkdown(text), placeName, isCommand: true }];
+    }),
+  );
+}
+
+export function skillFrom(found: SkillFile, own: Pick<Skill, 'name' | 'description' | 'state' | 'reason'>): Skill {
+  const { file, markdown, scope, folder, isCommand } = found;
+  return { body: markdown.body, fields: markdown.fields, scope, root: folder, source: { file, span: markdown.spanOf('description') }, isCommand, ...own };
+}
+
+export function reportSkill(reader: Reader, found: Pick<SkillFile, 'file' | 'placeName'>, span: Span, severity: Problem['severity'], message: string): void {
+  reader.report({ rule: 'invalid-skill', severity, message, source: { file: found.file, span }, subject: found.placeName });
+}
+
+export function reportCutDescription(reader: Reader, found: SkillFile): void {
+  if (!found.markdown.cutByComment.includes('description')) return;
+  reportSkill(reader, found, found.markdown.spanOf('description'), 'warning', 'YAML reads ` #` as the start of a comment, so the description ends there. Put it in quotes.');
+}
+
+/** Of skills in order of precedence, marks each whose name an earlier one has taken. */
+export function shadowSkills<S extends Skill>(reader: Reader, skills: readonly S[]): S[] {
+  const winners = new Map<string, S>();
+  return skills.map((skill) => {
+    if (skill.state === 'dropped') return skill;
+    const winner = winners.get(skill.name);
+    if (!winner) return (winners.set(skill.name, skill), skill);
+    return { ...skill, state: 'shadowed', reason: `${reader.hostLabel} uses ${reader.show(winner.source.file)} in its place.` };
+  });
+}

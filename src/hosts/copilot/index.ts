@@ -1,0 +1,33 @@
+import { appendItems } from '../../formats/jsonc-edit';
+import { editJson } from '../common/edit-json';
+import { frontmatterSwitch } from '../common/frontmatter-switch';
+import type { Host } from '../host';
+import { copilotHome, localSettingsFile, locationsOf, readSettings } from './locations';
+import { models } from './models';
+import { runtimeSetup } from './runtime';
+import { readServers, withDisabled } from './servers';
+import { toolPrefix } from './tools';
+import { transcripts } from './transcripts';
+
+export const copilot: Host = {
+  id: 'copilot',
+  label: 'Copilot CLI',
+  checkedAgainst: '1.0.102',
+  spansRoots: false,
+  models,
+  capabilities: { sampling: {}, elicitation: { form: {}, url: {} } },
+  markers: {
+    own: ['.github/mcp.json', '.github/copilot'],
+    shared: ['.mcp.json', 'AGENTS.md', '.agents/skills', '.github/skills', '.github/agents', '.github/instructions', '.github/copilot-instructions.md'],
+  },
+  userMarker: copilotHome,
+  discover(reader) {
+    const settings = readSettings(reader);
+    return runtimeSetup(reader, { settings, locations: locationsOf(reader.place), servers: withDisabled(readServers(reader), settings) });
+  },
+  toolPrefix,
+  switchServerOff: (draft, place, { name }) => editJson(draft, localSettingsFile(place.roots[0]), (text) => appendItems(text, ['disabledMcpServers'], [name])),
+  skillRoots: (_files, place) => locationsOf(place).skills,
+  skillSwitch: frontmatterSwitch,
+  transcripts,
+};

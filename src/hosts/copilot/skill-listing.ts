@@ -1,0 +1,34 @@
+import { escapeXml, LISTED_IN_FULL, overhead, skillPiece, unlistedSkillPieces } from '../common/pieces';
+import type { Piece, Skill } from '../setup';
+
+const NAME_LIST_CHARACTERS = 5000;
+const NAME_LIST_HEADING = { characters: 46, tokens: 9 };
+/** The runtime's own two skills come after the user's, so a full listing pushes them out. */
+const BUILT_IN = [
+  { characters: 443, tokens: 98 },
+  { characters: 324, tokens: 76 },
+];
+
+/** Whole entries until the first that does not fit, then names until those do not fit, then only a count. */
+export function skillPieces(skills: readonly Skill[], budget: number): Piece[] {
+  const listed = skills.filter(({ state }) => state === 'listed');
+  const pieces: Piece[] = [];
+  let room = budget;
+  let nameRoom = NAME_LIST_CHARACTERS - NAME_LIST_HEADING.characters - '... and 100 more'.length;
+  let namesOnly = 0;
+  const overBudget = `The listing is over its cap of ${budget.toLocaleString('en-US')} characters`;
+  const add = (skill: Skill): void => {
+    const entry = `<skill>\n  <name>${escapeXml(skill.name)}</name>\n  <description>${escapeXml(skill.description)}</description>\n  <location>${skill.scope}</location>\n</skill>\n`;
+    if ((room -= entry.length) >= 0) return void pieces.push(skillPiece(skill, entry, LISTED_IN_FULL));
+    namesOnly++;
+    const isNamed = (nameRoom -= skill.name.length + 2) >= 0;
+    pieces.push(isNamed ? skillPiece(skill, ` ${skill.name},`, `${overBudget}, so only this skill’s name is listed.`) : skillPiece(skill, '', `${overBudget}, and the list of names is full too, so the model is not told about this skill.`));
+  };
+  listed.filter(({ isCommand }) => !isCommand).forEach(add);
+  const pushedOut = BUILT_IN.reduce((tokens, builtIn) => tokens + ((room -= builtIn.characters + 1) >= 0 ? 0 : builtIn.tokens), 0);
+  listed.filter(({ isCommand }) => isCommand).forEach(add);
+
+  if (namesOnly > 0) pieces.push(overhead('Heading of the skill names', NAME_LIST_HEADING.tokens, 'Added once the listing is over its cap.'));
+  if (pushedOut > 0) pieces.push({ kind: 'baseline', name: 'Built-in skills', resident: [-pushedOut], why: 'The full listing has pushed out the host’s own skills.' });
+  return [...pieces, ...unlistedSkillPieces(skills)];
+}

@@ -1,0 +1,45 @@
+import type { Flaw } from '../../formats/text';
+import { oneLine } from '../../formats/text';
+import { asString } from '../../formats/values';
+import { MANUAL_KEY } from '../common/frontmatter-switch';
+import type { Reader } from '../common/reader';
+import { findCommandFiles, findSkillFiles, reportCutDescription, reportSkill, shadowSkills, type SkillFile, skillFrom } from '../common/skill-files';
+import type { Skill } from '../setup';
+import type { Locations, Settings } from './locations';
+
+const DESCRIPTION_LIMIT = 1024;
+
+export function readSkills(reader: Reader, locations: Locations, settings: Settings): Skill[] {
+  const found = [...findSkillFiles(reader, locations.skills, Infinity), ...findCommandFiles(reader, locations.commands, 0)];
+  return shadowSkills(reader, found.map((file) => readSkill(reader, file, settings)));
+}
+
+function readSkill(reader: Reader, found: SkillFile, settings: Settings): Skill {
+  const { fields, body } = found.markdown;
+  const name = asString(fields.name) ?? found.placeName;
+  const description = asString(fields.description)?.trim() || oneLine(body.slice(0, 8 * DESCRIPTION_LIMIT).replace(/^#.*/gm, '')).slice(0, DESCRIPTION_LIMIT);
+  const flaw = flawOf(found, name, description);
+  if (flaw) {
+    const reason = `${reader.hostLabel} drops this skill, because ${flaw.message}.`;
+    reportSkill(reader, found, flaw.span, 'error', reason);
+    return skillFrom(found, { name, description, state: 'dropped', reason });
+  }
+  if (!fields.description && !found.isCommand) {
+    reportSkill(reader, found, found.markdown.spanOf('description'), 'warning', `This skill has no \`description\`, so ${reader.hostLabel} lists the start of its body.`);
+  }
+  reportCutDescription(reader, found);
+  if (settings.disabledSkills.includes(name)) return skillFrom(found, { name, description, state: 'off', reason: 'It is listed in `disabledSkills`.' });
+  if (fields[MANUAL_KEY] !== true) return skillFrom(found, { name, description, state: 'listed' });
+  return skillFrom(found, { name, description, state: 'manual', reason: `\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
+}
+
+/** The runtime's YAML parser is strict, and it checks the fields too. */
+function flawOf({ markdown, isCommand }: SkillFile, name: string, description: string): Flaw | undefined {
+  const { fields, flaw, state, spanOf } = markdown;
+  if (flaw && !(isCommand && state === 'absent')) return flaw;
+  if (!/^[a-z\d][\w.: -]*$/i.test(name)) return { message: 'a name may hold only ASCII letters, digits, spaces and `-_.:`', span: spanOf('name') };
+  if (typeof (fields.description ?? '') !== 'string') return { message: 'its `description` is not text', span: spanOf('description') };
+  if (typeof (fields[MANUAL_KEY] ?? false) !== 'boolean') return { message: `\`${MANUAL_KEY}\` must be true or false, without quotes`, span: spanOf(MANUAL_KEY) };
+  if (description.length <= DESCRIPTION_LIMIT) return undefined;
+  return { message: `its description has ${description.length.toLocaleString('en-US')} characters and the limit is 1,024`, span: spanOf('description') };
+}

@@ -1,0 +1,66 @@
+import { sum } from '../../formats/values';
+import type { Tool } from '../../servers/catalog';
+import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import type { Model } from '../models';
+import type { LoadedServer, Piece } from '../setup';
+import { isClaude } from './models';
+import { wireSchema } from './schema';
+
+const NAME_LIMIT = 64;
+const SUMMARY_LIMIT = 160;
+const REMINDER_TOKENS = 112;
+
+/** The runtime talks to each model family through its own API. */
+const APIS = {
+  anthropic: { builtInTools: 17, searchToolTokens: 216 },
+  openai: { builtInTools: 16, searchToolTokens: 96 },
+};
+
+export function toolPrefix(server: string): string {
+  return `${safeName(server)}-`;
+}
+
+export function defersTools(servers: readonly LoadedServer[], model: Model, deferAbove: number): boolean {
+  const tools = sum(servers, ({ catalog }) => catalog.tools.length);
+  return servers.some(isDeferrable) && apiOf(model).builtInTools + tools > deferAbove;
+}
+
+export function toolPieces(servers: readonly LoadedServer[], model: Model, mode: { canDefer: boolean; defers: boolean }): Piece[] {
+  const pieces = servers.flatMap((server) => {
+    const isDeferred = mode.defers && isDeferrable(server);
+    const own = server.catalog.tools.map((tool) => {
+      const name = (toolPrefix(server.name) + safeName(tool.name)).slice(0, NAME_LIMIT);
+      return toolPiece(server, tool, definitionOf(name, tool, model, mode.canDefer), isDeferred ? [`- ${name.slice(toolPrefix(server.name).length)}\n`] : undefined);
+    });
+    return isDeferred ? [...own, headingOf(server)] : own;
+  });
+  const search = overhead('Tool search', REMINDER_TOKENS + apiOf(model).searchToolTokens, 'The search tool and its reminder are added once tools are deferred.');
+  return mode.defers ? [...pieces, search] : pieces;
+}
+
+function apiOf({ id }: Model): (typeof APIS)[keyof typeof APIS] {
+  return isClaude(id) ? APIS.anthropic : APIS.openai;
+}
+
+function isDeferrable({ fields, catalog }: LoadedServer): boolean {
+  return fields.deferTools !== 'never' && catalog.tools.length > 0;
+}
+
+function definitionOf(name: string, tool: Tool, model: Model, canDefer: boolean): string {
+  const description = tool.description ?? '';
+  if (isClaude(model.id)) return JSON.stringify({ name, description, input_schema: wireSchema(tool.inputSchema, 'anthropic') });
+  const definition = { name, description, parameters: wireSchema(tool.inputSchema, 'openai') };
+  // Tool search needs the Responses API. Without it the runtime is modelled on Chat Completions.
+  return JSON.stringify(canDefer ? { ...definition, strict: false, type: 'function' } : { type: 'function', function: definition });
+}
+
+function headingOf(server: LoadedServer): Piece {
+  const line = /\S.*/.exec(server.catalog.instructions ?? '')?.[0].trim();
+  const summary = line && line.length > SUMMARY_LIMIT ? `${line.slice(0, SUMMARY_LIMIT - 3)}...` : line;
+  const heading = `${server.name} MCP server${summary ? ` - ${summary}` : ''}. Tools prefixed with \`${toolPrefix(server.name)}\`:\n`;
+  return { ...serverInstructionsPiece(server, heading, 'A heading above its deferred tools, with the first line of its instructions.'), name: `${server.name} heading` };
+}
+
+function safeName(name: string): string {
+  return name.replace(/[^\w-]/g, '-');
+}

@@ -1,0 +1,37 @@
+import path from 'node:path';
+import { exists, type Files } from '../files/files';
+import type { Host, Place } from './host';
+import { HOSTS } from './registry';
+
+export interface Detection {
+  /** The host to show. */
+  host: Host;
+  /** The hosts that a fix must serve, starting with `host`. */
+  inUse: Host[];
+}
+
+/**
+ * A file that only one host reads shows that it is used. A file that several read is weaker evidence,
+ * and counts only while the user has not named a host.
+ */
+export function detectHosts(files: Files, place: Place, options: { chosen?: Host; preferred?: Host }): Detection {
+  const found = (markers: readonly string[]): number => markers.filter((marker) => place.roots.some((root) => exists(files, path.join(root, marker)))).length;
+  const ranked = HOSTS.map((host) => ({
+    host,
+    own: found(host.markers.own),
+    shared: found(host.markers.shared),
+    familiar: Number(exists(files, host.userMarker(place))),
+    preferred: Number(host === options.preferred),
+  })).sort((a, b) => b.own - a.own || Math.sign(b.shared) - Math.sign(a.shared) || b.preferred - a.preferred || b.familiar - a.familiar);
+
+  const certain = ranked.filter(({ own }) => own > 0).map(({ host }) => host);
+  const inUse = new Set([options.chosen ?? ranked[0]!.host, ...certain]);
+  if (!options.chosen) {
+    // Someone put each shared file there, so at least one of the hosts that read it is in use.
+    for (const marker of new Set(HOSTS.flatMap((host) => host.markers.shared))) {
+      const readers = ranked.map(({ host }) => host).filter((host) => host.markers.shared.includes(marker));
+      if (found([marker]) > 0 && !readers.some((host) => inUse.has(host))) inUse.add(readers[0]!);
+    }
+  }
+  return { host: [...inUse][0]!, inUse: [...inUse] };
+}

@@ -1,0 +1,81 @@
+import type { Files } from '../files/files';
+import type { Overlay } from '../files/overlay';
+import type { ClientCapabilities } from '../servers/catalog';
+import type { Environment } from '../servers/launch';
+import type { Reader } from './common/reader';
+import type { ModelTable } from './models';
+import type { Scope, Server, Setup, Skill } from './setup';
+import type { Transcripts } from './transcript';
+
+/** Everything that is particular to one coding agent. */
+export interface Host {
+  id: string;
+  label: string;
+  /** The release whose real requests the figures were compared with. Absent if there was none. */
+  checkedAgainst?: string;
+  /** Whether one session covers every folder of a multi-root workspace. The others start in one folder. */
+  spansRoots: boolean;
+  models: ModelTable;
+  /** What it declares to MCP servers. */
+  capabilities: ClientCapabilities;
+  /** Paths in a workspace folder that only this host reads, and those that it shares with others. */
+  markers: { own: readonly string[]; shared: readonly string[] };
+  /** A path whose presence shows that the user has run this host. */
+  userMarker(place: Place): string;
+  discover(reader: Reader): Setup;
+  /** How the names of a server's tools start on the wire, and so in permission rules. */
+  toolPrefix(server: string): string;
+  /** Turns a server off for this project alone, leaving its entry. */
+  switchServerOff?(draft: Overlay, place: Place, server: Server): void;
+  /** Where it looks for skills, the best place for a new one first. */
+  skillRoots(files: Files, place: Place): SkillRoot[];
+  skillSwitch: SkillSwitch;
+  transcripts?: Transcripts;
+}
+
+/** Where a session runs. */
+export interface Place {
+  /** The workspace folders. The first is where the session starts. */
+  roots: readonly [string, ...string[]];
+  home: string;
+  env: Environment;
+  platform: NodeJS.Platform;
+  editor?: EditorState;
+}
+
+/** What only the running editor can tell. */
+export interface EditorState {
+  /** The profile folder, with `mcp.json` and `settings.json`. */
+  userFolder?: string;
+  workspaceFile?: string;
+  /** Servers that the user says are switched off in the editor's own UI, which no API reads. */
+  serversOff: readonly string[];
+}
+
+export interface SkillRoot {
+  folder: string;
+  scope: Scope;
+}
+
+/** A host's own way of keeping skills out of its listing while they stay in place and can still be invoked by hand. */
+export interface SkillSwitch {
+  /** Stored in pointer files, so it never changes. */
+  id: string;
+  /** For the preview: what hiding does to the user's files. */
+  summary: string;
+  /** Returns, for each skill, the setting that it had before. */
+  hide(draft: Overlay, place: Place, skills: readonly Skill[]): (string | null)[];
+  show(draft: Overlay, place: Place, scope: Scope, skills: readonly HiddenSkill[]): void;
+  /** The permission that the agent needs in order to read these folders outside the workspace without asking. */
+  readAccess?: {
+    /** Returns the rules that it added. */
+    grant(draft: Overlay, place: Place, folders: readonly string[]): string[];
+    revoke(draft: Overlay, place: Place, rules: readonly string[]): void;
+  };
+}
+
+export interface HiddenSkill {
+  name: string;
+  file: string;
+  previous: string | null;
+}

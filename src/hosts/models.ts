@@ -1,0 +1,30 @@
+import type { Tokenizer } from '../tokens/tokenizers';
+
+export interface Model {
+  id: string;
+  window: number;
+  /** Absent when the model's own tokenizer is not one of ours, which makes every count an estimate. */
+  tokenizer?: Tokenizer;
+  /** Whether the host can defer tool definitions for it. */
+  toolSearch: boolean;
+  /** o200k_base tokens of an interactive session in an empty workspace, with tool search on and off. */
+  baseline?: { deferred: number; eager: number };
+  /** For a model that is not in the host's table: the one whose figures stand in. */
+  assumedLike?: string;
+}
+
+export interface ModelTable<M extends Model = Model> {
+  /** The first is the host's default. */
+  known: readonly [M, ...M[]];
+  /** The figures for any other id. */
+  guess(id: string): M;
+}
+
+export function modelFor<M extends Model>(table: ModelTable<M>, id: string | undefined): M {
+  if (id === undefined) return table.known[0];
+  return table.known.find((model) => model.id === id) ?? { ...table.guess(id), id };
+}
+
+export function like<M extends Model>(model: M, differences: Partial<M> = {}): M {
+  return { ...model, assumedLike: model.id, ...differences };
+}

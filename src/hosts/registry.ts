@@ -1,0 +1,11 @@
+import { claudeCode } from './claude-code';
+import { copilot } from './copilot';
+import type { Host } from './host';
+import { vscode } from './vscode';
+
+/** When the evidence for two hosts is equal, the earlier wins. */
+export const HOSTS: readonly [Host, ...Host[]] = [claudeCode, vscode, copilot];
+
+export function hostById(id: string | undefined): Host | undefined {
+  return HOSTS.find((host) => host.id === id);
+}

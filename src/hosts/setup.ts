@@ -1,0 +1,113 @@
+// What a host finds in a workspace, and the text that it sends for it.
+import type { Overlay } from '../files/overlay';
+import type { Span } from '../formats/text';
+import type { Fields } from '../formats/values';
+import type { Catalog } from '../servers/catalog';
+import type { Input, Launch } from '../servers/launch';
+import type { Model } from './models';
+
+export type Scope = 'project' | 'user';
+
+export interface Source {
+  file: string;
+  span: Span;
+}
+
+export interface Setup {
+  /** In order of precedence, with those that are off or shadowed. */
+  servers: Server[];
+  skills: Skill[];
+  /** The model that the host's own settings choose. */
+  model?: string;
+  render(request: RenderRequest): Rendering;
+}
+
+export interface Server {
+  name: string;
+  scope: Scope;
+  source: Source;
+  endLine: number;
+  /** With every variable expanded except inputs. Absent when the entry is invalid. */
+  launch?: Launch;
+  inputs: Input[];
+  /** Why the host does not load it. */
+  off?: { state: 'disabled' | 'shadowed' | 'failed'; reason: string };
+  /** Why its tools stay out of this host's requests although it is on. */
+  withheld?: string;
+  /** The host's switches for single tools. Absent when all tools are allowed. */
+  toolFilter?: { only?: string[]; except?: string[] };
+  /** The entry as written. It holds secrets. */
+  fields: Fields;
+  /** Deletes the entry. Absent for a file that must never be written. */
+  remove?(draft: Overlay): void;
+}
+
+/**
+ * `listed`: the model is told about it. `manual`: only the user can invoke it. `conditional`: listed once a matching file is read.
+ * `off`: switched off. `shadowed`: another of the same name wins. `dropped`: the host cannot load it.
+ */
+export type SkillState = 'listed' | 'manual' | 'conditional' | 'off' | 'shadowed' | 'dropped';
+
+export interface Skill {
+  /** The name that the host knows it by. */
+  name: string;
+  description: string;
+  body: string;
+  fields: Fields;
+  scope: Scope;
+  /** The skills folder that it was found in. */
+  root: string;
+  source: Source;
+  state: SkillState;
+  /** Why it is not listed. */
+  reason?: string;
+  /** A prompt file that the host lists among its skills. */
+  isCommand: boolean;
+}
+
+export interface Problem {
+  rule: 'invalid-config' | 'invalid-skill';
+  severity: 'error' | 'warning';
+  message: string;
+  source: Source;
+  subject?: string;
+}
+
+export interface LoadedServer extends Server {
+  /** With only the tools that the host's switches let through. */
+  catalog: Catalog;
+}
+
+export interface RenderRequest {
+  servers: LoadedServer[];
+  model: Model;
+  /** The user's override of what the host, the model and their settings would do. */
+  toolSearch?: boolean;
+}
+
+export interface Rendering {
+  /** o200k_base tokens sent in an empty workspace, or null if nobody has measured them. */
+  baseline: number | null;
+  defersTools: boolean;
+  pieces: Piece[];
+}
+
+/** A `baseline` piece corrects the baseline, where the user's files push out something of the host's own. */
+export type PieceKind = 'baseline' | 'overhead' | 'tool' | 'server-instructions' | 'skill' | 'instructions' | 'subagent';
+
+/**
+ * Text as the host sends it. A number stands for that many o200k_base tokens of the host's own fixed wording,
+ * which is measured and not copied here.
+ */
+export type Sent = readonly (string | number)[];
+
+export interface Piece {
+  kind: PieceKind;
+  name: string;
+  server?: string;
+  source?: Source;
+  resident?: Sent;
+  onDemand?: Sent;
+  /** Why it is in these buckets. */
+  why: string;
+}
