@@ -1,0 +1,244 @@
+import path from 'node:path';
+import type { Session } from '../budget/scan';
+import { NewestConversation, type Transient } from '../conversations/newest';
+import { assertUnchanged, writeEdits } from '../files/apply';
+import { Disk } from '../files/disk';
+import { type Files, isInside, Refusal, unlessRefused } from '../files/files';
+import { Overlay } from '../files/overlay';
+import { UndoHistory } from '../files/undo';
+import type { Workspace } from '../fixes/fix';
+import { type Plan, planFix, tryPlan } from '../fixes/plan';
+import { usableSkills } from '../fixes/pointer/library';
+import { refreshPointers } from '../fixes/refresh-pointers';
+import { BOM } from '../formats/text';
+import { uniqueBy } from '../formats/values';
+import { fullPath, Reader } from '../hosts/common/reader';
+import { hostById, HOSTS } from '../hosts/registry';
+import { findingsFor } from '../rules';
+import type { Finding } from '../rules/rule';
+import { searchOver } from '../search/rank';
+import type { Tool } from '../servers/catalog';
+import { annotationsFor } from './annotations';
+import { buildReport } from './build-report';
+import { choicesFor } from './choices';
+import { fileCostOf } from './file-cost';
+import { Measurements, type MeasureProgress, type MeasureRequest } from './measurements';
+import { previewOf } from './preview';
+import type { Choices, FileAnnotations, FileCost, FixRequest, LaunchRequest, Preview, Report, SessionKey } from './report';
+import { DEFAULT_BUDGET, DEFAULT_TIMEOUT_SECONDS, type Machine, type Settings } from './settings';
+import { keyOf, openWorkspace, placeOf, seenFrom } from './workspace';
+
+/** The one door to the core. Everything that goes in or out is plain data, so it works the same across a thread. */
+export class Engine {
+  private readonly disk = new Disk();
+  private readonly buffers = new Map<string, string>();
+  private readonly measurements: Measurements;
+  private readonly conversation = new NewestConversation();
+  private editorTools: Record<string, Tool[]> = {};
+  private transient?: Transient;
+  private previewed?: { token: string; plan: Plan };
+  /** These three are derived, and dropped when what they come from changes. */
+  private savedView?: Workspace;
+  private editedView?: Workspace;
+  private readonly findings = new Map<Session, Finding[]>();
+
+  constructor(
+    private readonly machine: Machine,
+    private settings: Settings,
+    private readonly onProgress: (progress: MeasureProgress) => void = () => undefined,
+  ) {
+    this.measurements = new Measurements(machine.cacheFolder);
+    this.history().expire();
+  }
+
+  configure(settings: Settings): void {
+    this.settings = settings;
+    this.forget();
+  }
+
+  /** An unsaved buffer, or `null` once it is saved or closed. Says whether any host in use reads the file. */
+  setBuffer(file: string, text: string | null): boolean {
+    const workspace = this.editedView ?? this.saved();
+    const real = this.disk.realPath(file);
+    const matters = workspace.inUse.some((session) => [...workspace.scan(session).seen].some((seen) => this.disk.realPath(seen) === real));
+    if (text === null) this.buffers.delete(file);
+    else this.buffers.set(file, text);
+    if (matters) this.forgetEdited();
+    return matters;
+  }
+
+  /** The tools that the editor has already listed, by server. */
+  setEditorTools(tools: Record<string, Tool[]>): void {
+    this.editorTools = tools;
+    this.forget();
+  }
+
+  /** Looks at the disk again and says whether anything changed. The editor watches the workspace, so a poll needs only what is `outside` it. */
+  async refresh(where: 'everywhere' | 'outside'): Promise<boolean> {
+    const roots = this.settings.roots.map((root) => this.disk.realPath(root));
+    const isOutside = (file: string): boolean => !roots.some((root) => isInside(root, this.disk.realPath(file)));
+    const changed = [this.disk.refresh(where === 'outside' ? isOutside : undefined), this.measurements.refresh()].includes(true);
+    if (changed) this.forget();
+    const before = this.transient;
+    await this.readConversation();
+    return changed || before?.file !== this.transient?.file || before?.updatedAt !== this.transient?.updatedAt;
+  }
+
+  async report(): Promise<Report> {
+    await this.readConversation();
+    const workspace = this.edited();
+    const { selected } = workspace;
+    const more = { place: placeOf(this.machine, this.settings), findings: this.findingsOf(selected), transient: this.transient, budget: this.settings.budget ?? DEFAULT_BUDGET };
+    return buildReport(workspace.scan(selected), more);
+  }
+
+  choices(): Choices {
+    return choicesFor(this.edited(), this.history().hasRecords());
+  }
+
+  annotations(): FileAnnotations[] {
+    return annotationsFor(this.edited(), (session) => this.findingsOf(session));
+  }
+
+  fileCost(file: string): FileCost | undefined {
+    return fileCostOf(file, this.edited(), this.saved());
+  }
+
+  /** The absolute path of a path in a report. */
+  locate(reported: string): string {
+    return fullPath(this.machine.home, this.settings.roots[0], reported);
+  }
+
+  launches(session?: SessionKey): LaunchRequest[] {
+    const workspace = seenFrom(this.edited(), session);
+    return this.measurements.launchesOf(workspace.scan(workspace.selected));
+  }
+
+  async measure(request: MeasureRequest, session?: SessionKey): Promise<void> {
+    const workspace = seenFrom(this.edited(), session);
+    await this.measurements.measure(workspace.scan(workspace.selected), request, {
+      timeoutSeconds: this.settings.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+      onProgress: (progress) => {
+        this.forget();
+        this.onProgress(progress);
+      },
+    });
+  }
+
+  cancelMeasuring(): Promise<void> {
+    return this.measurements.cancel();
+  }
+
+  /** What a fix would be called and would save. Throws a `Refusal` that says why if it cannot be offered. */
+  assess(request: FixRequest): Pick<Plan, 'title' | 'effect'> {
+    const { title, effect } = planFix(this.edited(), request);
+    return { title, effect };
+  }
+
+  preview(request: FixRequest, session?: SessionKey): Preview {
+    const workspace = seenFrom(this.edited(), session);
+    const plan = planFix(workspace, request);
+    this.previewed = { token: crypto.randomUUID(), plan };
+    return previewOf(workspace, placeOf(this.machine, this.settings), plan, this.previewed.token);
+  }
+
+  /** The unsaved buffers that the previewed fix, or with no token the next undo, would write over. */
+  buffersInTheWay(token?: string): string[] {
+    const files = new Set(token === undefined ? this.history().pendingFiles() : this.planFor(token).edits.map(({ file }) => file));
+    return [...this.buffers.keys()].filter((file) => files.has(this.disk.realPath(file)));
+  }
+
+  /** Writes exactly the edits that were previewed. */
+  apply(token: string): void {
+    const { title, edits } = this.planFor(token);
+    if (edits.length > 0) this.history().commit(title, edits);
+    this.previewed = undefined;
+    this.reread();
+  }
+
+  undo(): { title: string; files: string[] } {
+    const { title, files } = this.history().undo();
+    this.reread();
+    const root = this.disk.realPath(this.settings.roots[0]);
+    return { title, files: files.map((file) => (isInside(root, file) ? path.relative(root, file) : file)) };
+  }
+
+  /** Rebuilds stale pointer indexes from the saved skills. An index is derived, so this is not a step to undo. */
+  refreshIndexes(): void {
+    for (const scope of ['project', 'user'] as const) {
+      const edits = tryPlan(this.saved(), { id: refreshPointers.id, scope })?.edits;
+      if (!edits) continue;
+      unlessRefused(() => (assertUnchanged(edits, 'it was read'), writeEdits(edits)));
+      this.reread();
+    }
+  }
+
+  resolve(task: string, limit: number): { name: string; description: string; file: string }[] {
+    const [root] = this.settings.roots;
+    const skills = uniqueBy(usableSkills(this.edited()), ({ name }) => name);
+    return searchOver(skills)(task, limit).map(({ name, description, source: { file } }) => ({ name, description, file: isInside(root, file) ? path.relative(root, file) : file }));
+  }
+
+  private planFor(token: string): Plan {
+    if (this.previewed?.token !== token) throw new Refusal('This preview is out of date. Open the fix again.');
+    return this.previewed.plan;
+  }
+
+  private findingsOf(session: Session): Finding[] {
+    if (!this.findings.has(session)) this.findings.set(session, findingsFor(seenFrom(this.edited(), keyOf(session))));
+    return this.findings.get(session)!;
+  }
+
+  private async readConversation(): Promise<void> {
+    const workspace = this.saved();
+    const { selected } = workspace;
+    this.transient = await this.conversation.read([selected.host, ...HOSTS], selected.place, workspace.scan(selected).tokenizer);
+  }
+
+  private saved(): Workspace {
+    if (!this.savedView) {
+      const editor = Object.keys(this.editorTools).length > 0 ? hostById(this.settings.editorHost) : undefined;
+      this.measurements.useEditorTools(this.editorTools, editor?.discover(this.reader()).servers ?? []);
+      this.savedView = this.open(this.disk);
+    }
+    return this.savedView;
+  }
+
+  private edited(): Workspace {
+    const saved = this.saved();
+    if (!this.editedView && this.buffers.size > 0) {
+      const overlay = new Overlay(this.disk);
+      // An editor hides a file's BOM, and writes it again on saving.
+      for (const [file, text] of this.buffers) overlay.write(file, (this.reader().text(file)?.startsWith(BOM) ? BOM : '') + text);
+      this.editedView = this.open(overlay);
+    }
+    return (this.editedView ??= saved);
+  }
+
+  private reader(): Reader {
+    return new Reader(this.disk, placeOf(this.machine, this.settings), '');
+  }
+
+  private open(files: Files): Workspace {
+    return openWorkspace(files, this.machine, this.settings, this.measurements.catalogs);
+  }
+
+  private history(): UndoHistory {
+    return new UndoHistory(path.join(this.machine.stateFolder, 'undo'), this.disk.realPath(this.settings.roots[0]));
+  }
+
+  private reread(): void {
+    this.disk.refresh();
+    this.forget();
+  }
+
+  private forget(): void {
+    this.savedView = undefined;
+    this.forgetEdited();
+  }
+
+  private forgetEdited(): void {
+    this.editedView = undefined;
+    this.findings.clear();
+  }
+}

@@ -1,0 +1,35 @@
+import { Worker } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import type { Engine } from './engine';
+import type { MeasureProgress } from './measurements';
+import type { Settings } from './settings';
+
+export interface EngineEvents {
+  progress(progress: MeasureProgress): void;
+}
+
+export type RemoteEngine = { [Name in keyof Engine]: (...args: Parameters<Engine[Name]>) => Promise<Awaited<ReturnType<Engine[Name]>>> };
+
+/** Starts the engine on its own thread. This file imports only the engine's types, so none of the core is loaded here. */
+export function startEngine(workerFile: string, settings: Settings, events: EngineEvents): { engine: RemoteEngine; stop(): Promise<void> } {
+  const worker = new Worker(workerFile, { workerData: settings });
+  const engine = createBirpc<Engine, EngineEvents>(events, {
+    post: (message) => worker.postMessage(message),
+    on: (listener) => worker.on('message', listener),
+    // Measuring takes as long as the servers do.
+    timeout: -1,
+  });
+  worker.on('error', (error) => engine.$close(error));
+  return {
+    engine,
+    async stop() {
+      await engine.cancelMeasuring().catch(() => undefined);
+      await worker.terminate();
+    },
+  };
+}
+
+/** A refusal is an answer for the user. Any other error is a fault of ours. */
+export function isRefusal(error: unknown): error is Error {
+  return error instanceof Error && error.cause === 'refusal';
+}

@@ -1,0 +1,153 @@
+// What the engine tells the CLI, the extension and the panel. `Report` is also the JSON of `scan`, so no field is ever renamed.
+import type { ServerState } from '../budget/server-status';
+import type { TransientPart } from '../conversations/newest';
+import type { FixRequest, Note } from '../fixes/fix';
+import type { Effect } from '../fixes/plan';
+import type { Span } from '../formats/text';
+import type { PieceKind, Scope } from '../hosts/setup';
+import type { Offer, Severity } from '../rules/rule';
+import type { Input } from '../servers/launch';
+import type { Tokenizer } from '../tokens/tokenizers';
+
+export type { FixRequest, Input, Offer, ServerState, Severity, Span, TransientPart };
+
+/** Paths are relative to the workspace's first folder, start with `~/`, or are absolute. */
+export interface Report {
+  schemaVersion: 1;
+  host: string;
+  hostLabel: string;
+  /** The host's release whose real requests the figures were compared with. */
+  checkedAgainst: string | null;
+  model: string;
+  /** For a model that the host's table lacks: the one whose figures stand in. */
+  modelAssumedLike: string | null;
+  tokenizer: Tokenizer;
+  /** True when the tokenizer is not the model's own. */
+  estimated: boolean;
+  window: number;
+  /** Whether tool definitions are deferred. */
+  toolSearch: boolean;
+  /** The limit on resident tokens above the baseline. */
+  budget: number;
+  /** False while the totals may lack a server's tools. */
+  complete: boolean;
+  totals: { baseline: number | null; resident: number; onDemand: number; transient: number | null };
+  items: ReportItem[];
+  servers: ReportServer[];
+  findings: ReportFinding[];
+  conversation: ReportConversation | null;
+}
+
+export interface ReportItem {
+  kind: PieceKind;
+  name: string;
+  server?: string;
+  file?: string;
+  line?: number;
+  resident: number;
+  onDemand: number;
+  why: string;
+}
+
+export interface ReportServer {
+  name: string;
+  file: string;
+  line: number;
+  state: ServerState;
+  reason?: string;
+  /** These three are null unless it is measured. */
+  tools: number | null;
+  resident: number | null;
+  onDemand: number | null;
+  /** When its tools were listed, in milliseconds since 1970. Absent when they come from the editor. */
+  measuredAt?: number;
+  /** False when there is nothing to start: it is off, or its entry is invalid. */
+  measurable: boolean;
+}
+
+export interface ReportFinding {
+  rule: string;
+  severity: Severity;
+  message: string;
+  file: string;
+  line: number;
+  subjects: string[];
+  fixes: Offer[];
+}
+
+export interface ReportConversation {
+  host: string;
+  hostLabel: string;
+  file: string;
+  updatedAt: number;
+  skippedLines: number;
+  parts: { part: TransientPart; name: string; tokens: number }[];
+}
+
+/** Picks one session: a host, and the folder that it starts in. */
+export interface SessionKey {
+  host: string;
+  folder: string;
+}
+
+/** What the user can switch to or act on. */
+export interface Choices {
+  session: SessionKey;
+  hosts: { id: string; label: string; inUse: boolean }[];
+  models: string[];
+  /** Empty unless the host starts in one folder of several. */
+  folders: { path: string; name: string }[];
+  skills: SkillChoice[];
+  canUndo: boolean;
+}
+
+export interface SkillChoice {
+  name: string;
+  description: string;
+  /** A real, absolute path. */
+  file: string;
+  scope: Scope;
+  state: 'convertible' | 'hidden';
+}
+
+/** What the editor shows inside one file. Paths here are absolute. */
+export interface FileAnnotations {
+  file: string;
+  servers: (ReportServer & { span: Span; endLine: number; session: SessionKey; hostLabel: string; estimated: boolean })[];
+  findings: (Omit<ReportFinding, 'file' | 'line'> & { span: Span; related: { file: string; span: Span }[]; session: SessionKey })[];
+}
+
+export interface FileCost {
+  hostLabel: string;
+  estimated: boolean;
+  resident: number;
+  onDemand: number;
+  /** Since the last save. `total` is the whole request's, which differs at a listing cap or when an import changes. */
+  change: { resident: number; onDemand: number; total: number };
+  why: string;
+}
+
+export interface Preview {
+  /** Names this exact set of edits, for `apply`. */
+  token: string;
+  title: string;
+  notes: Note[];
+  estimated: boolean;
+  /** The selected host first. */
+  effects: [Effect & { hostLabel: string }, ...(Effect & { hostLabel: string })[]];
+  /** With secrets hidden. */
+  files: { file: string; change: 'created' | 'changed' | 'deleted'; diff: string }[];
+}
+
+/** A server that could be measured, as the user is asked about it. */
+export interface LaunchRequest {
+  /** Changes whenever anything about the launch does. */
+  fingerprint: string;
+  names: string[];
+  file: string;
+  /** The command or address, with secrets hidden. */
+  description: string;
+  isRemote: boolean;
+  isMeasured: boolean;
+  inputs: Input[];
+}

@@ -1,0 +1,32 @@
+import type { Overrides } from '../budget/scan';
+import type { EditorState } from '../hosts/host';
+import type { Environment } from '../servers/launch';
+
+export const DEFAULT_BUDGET = 10_000;
+export const DEFAULT_TIMEOUT_SECONDS = 60;
+
+/** The machine that the engine runs on. */
+export interface Machine {
+  home: string;
+  env: Environment;
+  platform: NodeJS.Platform;
+  /** Where catalogs are cached and undo records are kept, outside any workspace. */
+  cacheFolder: string;
+  stateFolder: string;
+  /** Where the bundles are. */
+  assetFolder: string;
+}
+
+export interface Settings extends Overrides {
+  roots: [string, ...string[]];
+  /** The folder that a single-folder host starts in. The first by default. */
+  folder?: string;
+  /** Detected by default. */
+  host?: string;
+  /** The host that the running editor is. It wins a tie in detection, and the editor's tools belong to its servers. */
+  editorHost?: string;
+  editor?: EditorState;
+  budget?: number;
+  barePointer?: boolean;
+  timeoutSeconds?: number;
+}

@@ -1,0 +1,105 @@
+// How figures and states are put into words. The panel bundles this too, so it imports only types.
+import type { Offer, Report, ReportItem, ReportServer, ServerState, TransientPart } from './report';
+
+export function exact(tokens: number): string {
+  return tokens.toLocaleString('en-US');
+}
+
+/** 950, 24.4k, 1M. */
+export function compact(tokens: number): string {
+  const trimmed = (value: number, digits: number): string => String(Number(value.toFixed(digits)));
+  if (Math.abs(tokens) < 1000) return String(tokens);
+  return Math.abs(tokens) < 999_500 ? `${trimmed(tokens / 1000, Math.abs(tokens) < 99_950 ? 1 : 0)}k` : `${trimmed(tokens / 1e6, 2)}M`;
+}
+
+export function signed(tokens: number): string {
+  return `${tokens < 0 ? '−' : '+'}${exact(Math.abs(tokens))}`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${exact(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function percent(part: number, whole: number): string {
+  const share = (100 * part) / whole;
+  return `${share.toFixed(share < 10 ? 1 : 0)}%`;
+}
+
+export function roughly({ estimated }: { estimated: boolean }): string {
+  return estimated ? '≈' : '';
+}
+
+/** The resident tokens that the user controls, which is what the budget covers. */
+export function ownResident({ totals }: Pick<Report, 'totals'>): number {
+  return Math.max(totals.resident - (totals.baseline ?? 0), 0);
+}
+
+export function savingOf({ saves }: Pick<Offer, 'saves'>): string {
+  if (saves === null) return 'saving not measured yet';
+  return saves < 0 ? `adds ${counted(-saves, 'token')}` : `saves ${counted(saves, 'token')}`;
+}
+
+export function ago(time: number, now = Date.now()): string {
+  const minutes = Math.floor((now - time) / 60_000);
+  if (minutes < 1) return 'just now';
+  if (minutes < 60) return `${counted(minutes, 'minute')} ago`;
+  return minutes < 48 * 60 ? `${counted(Math.floor(minutes / 60), 'hour')} ago` : `${counted(Math.floor(minutes / 1440), 'day')} ago`;
+}
+
+export const STATE_LABELS: Record<ServerState, string> = {
+  measured: 'measured',
+  unmeasured: 'not measured',
+  disabled: 'off',
+  shadowed: 'shadowed',
+  'needs-input': 'needs input',
+  'needs-sign-in': 'needs sign-in',
+  failed: 'failed',
+};
+
+export const TRANSIENT_LABELS: Record<TransientPart, string> = { 'tool-results': 'Tool results', messages: 'Messages', reasoning: 'Reasoning' };
+
+export function ageOf({ measuredAt }: ReportServer): string {
+  return measuredAt === undefined ? 'listed by VS Code' : `measured ${ago(measuredAt)}`;
+}
+
+export function unknownServers({ servers }: Pick<Report, 'servers'>): ReportServer[] {
+  return servers.filter(({ state }) => state !== 'measured' && state !== 'disabled' && state !== 'shadowed');
+}
+
+/** What a reader must know to trust the figures. */
+export function caveatsOf(report: Report): string[] {
+  const { hostLabel, checkedAgainst, model, modelAssumedLike, tokenizer, estimated } = report;
+  return [
+    checkedAgainst ? `Checked against real requests of ${hostLabel} ${checkedAgainst}.` : `${hostLabel} has not been checked against a real request: these figures follow its documented behaviour.`,
+    ...(modelAssumedLike ? [`${model} is not a model we have measured, so it is treated like ${modelAssumedLike}, with a window of ${compact(report.window)}.`] : []),
+    estimated ? `Counted with ${tokenizer}; ≈ marks figures that are estimates for ${model}.` : `Counted exactly with ${tokenizer}.`,
+  ];
+}
+
+export interface Group {
+  key: string;
+  label: string;
+  kind: ReportItem['kind'];
+  tokens: number;
+  /** Largest first. A group of one item that is not a server's stands for that item. */
+  items: ReportItem[];
+}
+
+/** A bucket's items as they are shown: by server, by kind or on their own, largest first. */
+export function groupsOf(items: readonly ReportItem[], bucket: 'resident' | 'onDemand'): Group[] {
+  const groups = new Map<string, Group>();
+  for (const item of items.filter((candidate) => candidate[bucket] > 0)) {
+    const { kind, server, name } = item;
+    const key = server === undefined ? (kind === 'instructions' ? `file:${name}` : kind) : `server:${server}`;
+    const group = groups.get(key) ?? { key, label: server ?? name, kind: server === undefined ? kind : 'tool', tokens: 0, items: [] };
+    groups.set(key, group);
+    group.tokens += item[bucket];
+    group.items.push(item);
+  }
+  for (const group of groups.values()) {
+    group.items.sort((a, b) => b[bucket] - a[bucket]);
+    if (group.kind === 'skill' || group.kind === 'subagent') group.label = counted(group.items.length, group.kind);
+    if (group.kind === 'overhead') group.label = 'Host wrapping';
+  }
+  return [...groups.values()].sort((a, b) => b.tokens - a.tokens);
+}

@@ -1,0 +1,30 @@
+// The entry point of the thread that keeps reading, counting and rank tables off the extension host's main thread.
+import { parentPort, workerData } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import { Refusal } from '../files/files';
+import { Engine } from './engine';
+import { thisMachine } from './machine';
+import type { EngineEvents } from './remote';
+import type { Settings } from './settings';
+
+const port = parentPort!;
+const engine = new Engine(thisMachine(__dirname), workerData as Settings, (progress) => void events.progress(progress));
+
+const methods = Object.getOwnPropertyNames(Engine.prototype).map((name) => {
+  const method = Reflect.get(engine, name) as (...args: unknown[]) => unknown;
+  const call = async (...args: unknown[]): Promise<unknown> => {
+    try {
+      return await method.apply(engine, args);
+    } catch (error) {
+      // An error loses its class between threads, but keeps its cause.
+      throw error instanceof Refusal ? new Error(error.message, { cause: 'refusal' }) : error;
+    }
+  };
+  return [name, call] as const;
+});
+
+const events = createBirpc<EngineEvents>(Object.fromEntries(methods), {
+  post: (message) => port.postMessage(message),
+  on: (listener) => port.on('message', listener),
+  eventNames: ['progress'],
+});

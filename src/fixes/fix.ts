@@ -1,0 +1,59 @@
+import type { Scan, Session } from '../budget/scan';
+import { type Files, isInside } from '../files/files';
+import type { Overlay } from '../files/overlay';
+
+export interface Fix {
+  id: string;
+  /** For `fix --help`. */
+  summary: string;
+  /** Writes its edits into the draft, or throws a `Refusal`. */
+  plan(workspace: Workspace, request: FixRequest, draft: Overlay): Outcome;
+}
+
+export interface FixRequest {
+  id: string;
+  /** The servers or skills to act on. Absent means all that qualify. */
+  only?: string[];
+  /** Whose files to change. Files outside the workspace are written only for `user` and `all`. */
+  scope?: 'project' | 'user' | 'all';
+  /** For `pointers`: name no topics. */
+  bare?: boolean;
+}
+
+export interface Outcome {
+  title: string;
+  notes: Note[];
+  /** Set when the fix is pointless unless it saves tokens: what to say if it would not. */
+  ifNoSaving?: string;
+}
+
+export interface Note {
+  kind: 'info' | 'warning';
+  text: string;
+}
+
+/** A workspace as fixes and rules see it. */
+export interface Workspace {
+  files: Files;
+  /** The session that the user is looking at. */
+  selected: Session;
+  /** The sessions that the workspace is used with, `selected` among them. */
+  inUse: readonly Session[];
+  /** Every host in every folder. Files are shared, so a fix must harm none of them. */
+  sessions: readonly Session[];
+  /** The user's default for `FixRequest.bare`. */
+  barePointer?: boolean;
+  /** The budget of a session over `files`, or over a draft. */
+  scan(session: Session, draft?: Files): Scan;
+  /** The text of a bundled file that fixes copy into a workspace. */
+  asset(name: string): string;
+}
+
+export function allowsOutside({ scope }: FixRequest): boolean {
+  return scope === 'user' || scope === 'all';
+}
+
+export function isInWorkspace({ files, sessions }: Workspace, file: string): boolean {
+  const real = files.realPath(file);
+  return sessions.some(({ place }) => [...place.roots, place.editor?.workspaceFile ?? []].flat().some((root) => isInside(files.realPath(root), real)));
+}

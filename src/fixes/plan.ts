@@ -1,0 +1,70 @@
+import { isUnknown } from '../budget/server-status';
+import type { Scan, Session } from '../budget/scan';
+import { Refusal, unlessRefused, UnreadableFile } from '../files/files';
+import { type FileEdit, Overlay } from '../files/overlay';
+import { listOf } from '../formats/text';
+import { shortPath } from '../hosts/common/reader';
+import { allowsOutside, type Fix, type FixRequest, isInWorkspace, type Note, type Outcome, type Workspace } from './fix';
+import { pointers } from './pointers';
+import { refreshPointers } from './refresh-pointers';
+import { removeDuplicates } from './remove-duplicates';
+import { removeServer } from './remove-server';
+import { restoreSkills } from './restore-skills';
+
+export const FIXES: readonly Fix[] = [removeDuplicates, removeServer, pointers, restoreSkills, refreshPointers];
+
+export interface Plan {
+  title: string;
+  notes: Note[];
+  edits: FileEdit[];
+  /** On the selected session. */
+  effect: Effect;
+}
+
+export interface Effect {
+  before: number;
+  after: number;
+  /** Null when the fix removes a server that has not been measured. */
+  saves: number | null;
+}
+
+export function planFix(workspace: Workspace, request: FixRequest): Plan {
+  const draft = new Overlay(workspace.files);
+  const { title, notes, ifNoSaving } = outcomeOf(workspace, request, draft);
+  const edits = draft.edits();
+  const effect = effectOf(workspace, workspace.selected, edits);
+  if (ifNoSaving && effect.after >= effect.before) throw new Refusal(ifNoSaving);
+  return { title, notes: [...notes, ...outsideNotes(workspace, request, edits)], edits, effect };
+}
+
+/** The plan, or undefined where the fix refuses or has nothing to do. */
+export function tryPlan(workspace: Workspace, request: FixRequest): Plan | undefined {
+  const plan = unlessRefused(() => planFix(workspace, request));
+  return plan?.edits.length ? plan : undefined;
+}
+
+/** A saving is the budget computed again with the edits laid over it, which stays right at listing caps and deferral thresholds. */
+export function effectOf(workspace: Workspace, session: Session, edits: readonly FileEdit[]): Effect {
+  const before = workspace.scan(session);
+  const after = workspace.scan(session, new Overlay(workspace.files).apply(edits));
+  const unknown = ({ servers }: Scan): number => servers.filter(isUnknown).length;
+  return { before: before.totals.resident, after: after.totals.resident, saves: unknown(after) < unknown(before) ? null : before.totals.resident - after.totals.resident };
+}
+
+function outcomeOf(workspace: Workspace, request: FixRequest, draft: Overlay): Outcome {
+  const fix = FIXES.find(({ id }) => id === request.id);
+  if (!fix) throw new Refusal(`There is no fix “${request.id}”.`);
+  try {
+    return fix.plan(workspace, request, draft);
+  } catch (error) {
+    throw error instanceof UnreadableFile ? new Refusal(`${error.file} cannot be read: ${error.message}.`) : error;
+  }
+}
+
+/** Edits are kept by real path, so a symlink or a `../` that leads out of the workspace is caught here for every fix. */
+function outsideNotes(workspace: Workspace, request: FixRequest, edits: readonly FileEdit[]): Note[] {
+  const outside = edits.filter(({ file }) => !isInWorkspace(workspace, file)).map(({ file }) => shortPath(workspace.selected.place, file));
+  if (outside.length === 0) return [];
+  if (!allowsOutside(request)) throw new Refusal(`This would write outside the workspace, to ${listOf(outside, 3)}. Choose the scope “user” or “all” to allow that.`);
+  return [{ kind: 'warning', text: `This writes outside the workspace, to ${listOf(outside, 3)}, so it affects your other projects too.` }];
+}

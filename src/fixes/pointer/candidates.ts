@@ -1,0 +1,46 @@
+import { listOf, plural } from '../../formats/text';
+import { groupBy } from '../../formats/values';
+import type { Skill } from '../../hosts/setup';
+import { isInWorkspace, type Note, type Workspace } from '../fix';
+import type { Library, SkillView } from './library';
+
+/** A skill that some host in use lists. */
+export interface Candidate {
+  /** A real path. */
+  file: string;
+  skill: Skill;
+  views: SkillView[];
+  /** Why it must stay as it is. */
+  obstacle?: string;
+}
+
+export function candidatesIn(workspace: Workspace, library: Library): Candidate[] {
+  return [...library].flatMap(([file, views]): Candidate[] => {
+    const used = views.filter(({ session }) => workspace.inUse.includes(session));
+    const skill = used.find((view) => view.skill.state === 'listed')?.skill;
+    if (!skill) return [];
+    if (used.some((view) => view.skill.state === 'off' || view.skill.state === 'manual')) {
+      return [{ file, skill, views, obstacle: 'another host in use keeps it from the model, and a shared index would offer it again' }];
+    }
+    const isLinkedOut = skill.scope === 'project' && !isInWorkspace(workspace, file);
+    return [{ file, skill, views, obstacle: isLinkedOut ? 'it is linked from outside the workspace, where the agent cannot read without asking' : undefined }];
+  });
+}
+
+export function obstacleNotes(candidates: readonly Candidate[]): Note[] {
+  return [...groupBy(candidates.filter(({ obstacle }) => obstacle), ({ obstacle }) => obstacle)].map(([obstacle, blocked]) => ({
+    kind: 'info',
+    text: `${listOf(blocked.map(({ skill }) => skill.name))} ${blocked.length === 1 ? 'stays' : 'each stay'} listed: ${obstacle}.`,
+  }));
+}
+
+/** These keys take effect when the host runs a skill, and not when the agent reads its file. */
+const HOST_RUN_KEYS = ['hooks', 'context', 'allowed-tools'];
+
+export function hostRunNotes(candidates: readonly Candidate[]): Note[] {
+  return HOST_RUN_KEYS.flatMap((key): Note[] => {
+    const names = candidates.filter(({ skill }) => skill.fields[key] !== undefined).map(({ skill }) => skill.name);
+    const text = `\`${key}\` takes effect only when the host runs a skill, so through the pointer it does nothing; as a slash command it still works. It is set in ${plural(names.length, 'skill')}: ${listOf(names, 12)}.`;
+    return names.length > 0 ? [{ kind: 'warning', text }] : [];
+  });
+}

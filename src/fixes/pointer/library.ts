@@ -1,0 +1,47 @@
+import type { Session } from '../../budget/scan';
+import { groupBy } from '../../formats/values';
+import { frontmatterSwitch, MANUAL_KEY } from '../../hosts/common/frontmatter-switch';
+import type { Skill } from '../../hosts/setup';
+import type { Workspace } from '../fix';
+import { fileOf, findPointers, isPointer, type Pointer, type RecordedSkill } from './record';
+
+/** One host's view of a skill file. Hosts differ on its name, its description and whether it loads. */
+export interface SkillView {
+  session: Session;
+  skill: Skill;
+}
+
+/** By real path, each skill file as every host sees it, the selected host first. Pointers and commands are left out. */
+export type Library = Map<string, [SkillView, ...SkillView[]]>;
+
+export function libraryOf(workspace: Workspace): Library {
+  const views = [...new Set([workspace.selected, ...workspace.inUse, ...workspace.sessions])].flatMap((session) =>
+    workspace.scan(session).skills.filter((skill) => !skill.isCommand && !isPointer(workspace, skill)).map((skill) => ({ session, skill })),
+  );
+  return groupBy(views, ({ skill }) => workspace.files.realPath(skill.source.file));
+}
+
+/** The skills that a pointer offers to the model: those it hid, unless they have since been deleted, switched off or made manual-only. */
+export function offeredBy(workspace: Workspace, library: Library, pointer: Pointer): Skill[] {
+  return pointer.record.skills.flatMap((recorded) => {
+    const views = library.get(fileOf(pointer, recorded)) ?? [];
+    const isWithdrawn = views.some(({ session, skill }) => isAuthorsManual(skill, recorded) || (skill.state === 'off' && workspace.inUse.includes(session)));
+    const loadable = views.find(({ skill }) => skill.state !== 'dropped');
+    return loadable && !isWithdrawn ? [loadable.skill] : [];
+  });
+}
+
+/** Every skill that the agent may use, whether a host lists it or a pointer stands for it. */
+export function usableSkills(workspace: Workspace): Skill[] {
+  const library = libraryOf(workspace);
+  const listed = [...library.values()].flatMap((views) => views.find((view) => workspace.inUse.includes(view.session) && isOffered(view.skill))?.skill ?? []);
+  return [...listed, ...findPointers(workspace).flatMap((pointer) => offeredBy(workspace, library, pointer))];
+}
+
+export function isOffered({ state }: Skill): boolean {
+  return state === 'listed' || state === 'conditional';
+}
+
+function isAuthorsManual({ fields }: Skill, recorded?: RecordedSkill): boolean {
+  return /^(true|yes|on|1)$/i.test(String(fields[MANUAL_KEY])) && !recorded?.switches[frontmatterSwitch.id];
+}

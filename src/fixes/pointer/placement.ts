@@ -1,0 +1,49 @@
+import path from 'node:path';
+import type { Session } from '../../budget/scan';
+import { exists } from '../../files/files';
+import type { Workspace } from '../fix';
+import type { Candidate } from './candidates';
+import { isOffered, type SkillView } from './library';
+import { findPointers, placeOf, type Pointer } from './record';
+
+/** The names differ because a host shows only one skill of each name. */
+const NAMES = { project: 'find-skill', user: 'find-user-skill' };
+
+/**
+ * Gives each skill a pointer in its own scope, such that every host that loses the skill from its listing sees a pointer to it.
+ * That takes one pointer, unless the hosts share no skills folder.
+ */
+export function placePointers(workspace: Workspace, candidates: readonly Candidate[]): Map<Pointer, Candidate[]> {
+  const { files, sessions } = workspace;
+  const rootsOf = new Map(sessions.map((session) => [session, new Set(session.host.skillRoots(files, session.place).map(({ folder }) => files.realPath(folder)))]));
+  const sees = (session: Session, root: string): boolean => rootsOf.get(session)?.has(root) === true;
+  const takenNames = new Set(sessions.flatMap((session) => workspace.scan(session).skills.map(({ name }) => name)));
+  const pointers = findPointers(workspace);
+
+  const create = ({ session, skill }: SkillView): Pointer => {
+    const root = files.realPath(skill.root);
+    let name = NAMES[skill.scope];
+    for (let number = 2; takenNames.has(name) || exists(files, path.join(root, name)); number++) name = `${NAMES[skill.scope]}-${number}`;
+    takenNames.add(name);
+    const pointer = { folder: path.join(root, name), scope: skill.scope, place: placeOf(session.place, skill), record: { version: 1 as const, bare: false, skills: [], readRules: {} } };
+    pointers.push(pointer);
+    return pointer;
+  };
+
+  const placed = new Map<Pointer, Candidate[]>();
+  const losersOf = ({ views }: Candidate): SkillView[] => views.filter(({ skill }) => isOffered(skill));
+  // The skills that most hosts read come first, so that their pointer can serve the rest.
+  for (const candidate of candidates.toSorted((a, b) => losersOf(b).length - losersOf(a).length)) {
+    for (let waiting = losersOf(candidate); waiting[0]; ) {
+      const reach = (root: string): number => waiting.filter(({ session }) => sees(session, root)).length;
+      const widest = waiting.reduce((best, view) => (reach(files.realPath(view.skill.root)) > reach(files.realPath(best.skill.root)) ? view : best));
+      const [home] = placeOf(widest.session.place, widest.skill).roots;
+      const suits = ({ scope, place, folder }: Pointer): boolean =>
+        scope === widest.skill.scope && (scope === 'user' || place.roots[0] === home) && reach(path.dirname(folder)) >= reach(files.realPath(widest.skill.root));
+      const pointer = pointers.find(suits) ?? create(widest);
+      placed.set(pointer, placed.get(pointer) ?? []).get(pointer)?.push(candidate);
+      waiting = waiting.filter((view) => view !== widest && !sees(view.session, path.dirname(pointer.folder)));
+    }
+  }
+  return placed;
+}

@@ -1,0 +1,78 @@
+import path from 'node:path';
+import { byName, portablePath } from '../../files/files';
+import type { Overlay } from '../../files/overlay';
+import { uniqueBy } from '../../formats/values';
+import { SKILL_FILE } from '../../hosts/common/skill-files';
+import { formatIndex, INDEX_FILE, type IndexEntry } from '../../search/skill-index';
+import { mainTopics } from '../../search/topics';
+import type { Workspace } from '../fix';
+import { type Library, offeredBy } from './library';
+import { type Pointer, RECORD_FILE } from './record';
+
+const SCRIPT_FILE = 'lookup.cjs';
+const MOST_TOPICS = 24;
+/** Keeps the listing entry near 100 tokens whatever the skills are called. */
+const MOST_TOPIC_CHARACTERS = 240;
+
+/** Writes a pointer's four files, or deletes them when it has no skills left. */
+export function writePointer(workspace: Workspace, library: Library, draft: Overlay, pointer: Pointer): void {
+  const file = (name: string): string => path.join(pointer.folder, name);
+  if (pointer.record.skills.length === 0) {
+    for (const name of [SKILL_FILE, INDEX_FILE, SCRIPT_FILE, RECORD_FILE]) draft.write(file(name), null);
+    return;
+  }
+  draft.write(file(SKILL_FILE), skillText(workspace, pointer, entriesOf(workspace, library, pointer)));
+  writeIndex(workspace, library, draft, pointer);
+  draft.write(file(SCRIPT_FILE), workspace.asset(SCRIPT_FILE));
+  const { skills, ...rest } = pointer.record;
+  // One skill to a line keeps the file short and its merges simple.
+  const rows = skills.toSorted(byName).map((skill) => `    ${JSON.stringify(skill)}`).join(',\n');
+  draft.write(file(RECORD_FILE), `${JSON.stringify(rest, null, 2).slice(0, -2)},\n  "skills": [\n${rows}\n  ]\n}\n`);
+}
+
+export function writeIndex(workspace: Workspace, library: Library, draft: Overlay, pointer: Pointer): void {
+  const file = path.join(pointer.folder, INDEX_FILE);
+  const base = pointer.scope === 'project' ? portablePath(pointer.folder, workspace.files.realPath(pointer.place.roots[0])) : '.';
+  const text = formatIndex({ base, entries: entriesOf(workspace, library, pointer) });
+  // Git may have changed the line ends on checkout.
+  if (draft.read(file)?.replaceAll('\r\n', '\n') !== text) draft.write(file, text, { generated: true });
+}
+
+function entriesOf(workspace: Workspace, library: Library, pointer: Pointer): IndexEntry[] {
+  const entries = offeredBy(workspace, library, pointer).map(({ name, description, source }) => ({ name, description, file: pathForAgent(workspace, pointer, source.file) }));
+  return uniqueBy(entries, ({ name }) => name).sort(byName);
+}
+
+/** From the project's root, so that it holds on a teammate's clone. A user's own pointer is not shared, and has no root. */
+function pathForAgent({ files }: Workspace, { scope, place }: Pointer, file: string): string {
+  return scope === 'project' ? portablePath(files.realPath(place.roots[0]), files.realPath(file)) : files.realPath(file).replaceAll('\\', '/');
+}
+
+function skillText(workspace: Workspace, pointer: Pointer, entries: readonly IndexEntry[]): string {
+  const topics = mainTopics(entries, MOST_TOPICS).filter((_, index, all) => all.slice(0, index + 1).join(', ').length <= MOST_TOPIC_CHARACTERS);
+  const description = pointer.record.bare || topics.length === 0 ? 'Find a skill for any task.' : `Look up a hidden skill before a task on ${topics.join(', ')}${topics.length < entries.length ? ' and more' : ''}.`;
+  const quoted = (name: string): string => pathForAgent(workspace, pointer, path.join(pointer.folder, name)).replace(/^.*[^\w./:-].*$/, (unsafe) => `'${unsafe.replaceAll("'", "'\\''")}'`);
+  return `---
+name: ${path.basename(pointer.folder)}
+description: ${JSON.stringify(description)}
+---
+
+More skills are installed than you were told about. Find the one for the task like this:
+
+1. Search the index for one distinctive word of the task, with your search tool or with grep. Try a synonym if nothing fits.
+
+   \`grep -i -m 10 WORD ${quoted(INDEX_FILE)}\`
+
+   Each line has a skill's name, its file and what it is for.${pointer.scope === 'project' ? ' Paths start at the project root.' : ''}
+2. Read the best match's file with your file tool, and follow it. Its relative paths start in its own folder.
+   The skill tool does not open hidden skills.
+
+If grep gives too much or too little, this ranks the five best matches, though running it may need approval:
+
+\`node ${quoted(SCRIPT_FILE)} "the task in a few words"\`
+
+If no skill fits, go on without one.
+
+<!-- Written by Context Budget, which rewrites this folder. ${RECORD_FILE} records what it hid. -->
+`;
+}

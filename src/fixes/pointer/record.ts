@@ -1,0 +1,67 @@
+import path from 'node:path';
+import { z } from 'zod';
+import { exists, Refusal } from '../../files/files';
+import { parseStored } from '../../files/private-store';
+import { withoutBom } from '../../formats/text';
+import { uniqueBy } from '../../formats/values';
+import { shortPath } from '../../hosts/common/reader';
+import type { Place } from '../../hosts/host';
+import type { Scope, Skill } from '../../hosts/setup';
+import type { Workspace } from '../fix';
+
+export const RECORD_FILE = 'pointer.json';
+
+const pointerRecord = z.object({
+  version: z.literal(1),
+  bare: z.boolean(),
+  skills: z.array(
+    z.object({
+      name: z.string(),
+      /** Relative to the pointer's folder. */
+      file: z.string(),
+      /** By switch id: the name that it was hidden under, and its setting before. */
+      switches: z.record(z.string(), z.object({ name: z.string(), previous: z.string().nullable() })),
+    }),
+  ),
+  /** By switch id: the permission rules that were added for the pointer. */
+  readRules: z.record(z.string(), z.array(z.string())),
+});
+/** What a pointer hid, and how, so that it can be brought back. */
+export type PointerRecord = z.infer<typeof pointerRecord>;
+export type RecordedSkill = PointerRecord['skills'][number];
+
+export interface Pointer {
+  /** A real path. */
+  folder: string;
+  scope: Scope;
+  /** With the folder that the pointer belongs to first. */
+  place: Place;
+  record: PointerRecord;
+}
+
+/** The pointers that any host sees. Refuses if one's record cannot be read, since a rewrite would lose what it hid. */
+export function findPointers(workspace: Workspace): Pointer[] {
+  const { files, sessions } = workspace;
+  const found = sessions.flatMap((session) => workspace.scan(session).skills.filter((skill) => isPointer(workspace, skill)).map((skill) => ({ skill, place: placeOf(session.place, skill) })));
+  return uniqueBy(found, ({ skill }) => files.realPath(skill.source.file)).map(({ skill, place }) => {
+    const folder = files.realPath(path.dirname(skill.source.file));
+    const file = path.join(folder, RECORD_FILE);
+    const record = parseStored(withoutBom(files.read(file) ?? ''), pointerRecord);
+    if (!record) throw new Refusal(`${shortPath(place, file)} is damaged or was written by a newer version. Restore it from version control.`);
+    return { folder, scope: skill.scope, place, record };
+  });
+}
+
+export function isPointer({ files }: Workspace, skill: Skill): boolean {
+  return !skill.isCommand && exists(files, path.join(path.dirname(skill.source.file), RECORD_FILE)) && skill.body.includes(RECORD_FILE);
+}
+
+export function fileOf(pointer: Pointer, skill: RecordedSkill): string {
+  return path.resolve(pointer.folder, skill.file);
+}
+
+/** The place narrowed to the workspace folder that holds the skill. */
+export function placeOf(place: Place, skill: Skill): Place {
+  const holders = place.roots.filter((root) => skill.root.startsWith(root + path.sep));
+  return { ...place, roots: [holders.sort((a, b) => b.length - a.length)[0] ?? place.roots[0]] };
+}

@@ -1,0 +1,102 @@
+import path from 'node:path';
+import { isInside, portablePath, Refusal } from '../files/files';
+import type { Overlay } from '../files/overlay';
+import { listOf, plural } from '../formats/text';
+import { groupBy } from '../formats/values';
+import { shortPath } from '../hosts/common/reader';
+import type { SkillSwitch } from '../hosts/host';
+import type { Fix, FixRequest, Note, Workspace } from './fix';
+import { type Candidate, candidatesIn, hostRunNotes, obstacleNotes } from './pointer/candidates';
+import { libraryOf } from './pointer/library';
+import { placePointers } from './pointer/placement';
+import { writePointer } from './pointer/pointer-files';
+import { fileOf, placeOf, type Pointer, type RecordedSkill } from './pointer/record';
+
+const TRADE_OFF =
+  'The trade-off: the agent no longer sees each skill’s description, so it has to think of looking. It may miss a skill that it would have picked from the listing. Slash commands keep working.';
+
+/** Takes skills out of the listing, and lists one short skill that tells the agent how to find them. */
+export const pointers: Fix = {
+  id: 'pointers',
+  summary: 'replace listed skills with one pointer skill and an index',
+  plan(workspace, request, draft) {
+    const library = libraryOf(workspace);
+    const wanted = pick(candidatesIn(workspace, library), request);
+    const chosen = wanted.filter(({ obstacle }) => !obstacle);
+    if (chosen.length === 0) {
+      if (wanted.length > 0) throw new Refusal(obstacleNotes(wanted).map(({ text }) => text).join(' '));
+      return { title: `No ${request.scope === 'all' ? '' : `${request.scope ?? 'project'} `}skill is left to convert`, notes: [] };
+    }
+    const placed = placePointers(workspace, chosen);
+    const { switches, hidden } = hide(workspace, draft, chosen);
+    const notes: Note[] = [];
+    for (const [pointer, candidates] of placed) {
+      const { record } = pointer;
+      const earlier = new Map(record.skills.map((skill) => [fileOf(pointer, skill), skill]));
+      for (const { file, skill } of candidates) {
+        earlier.set(file, { name: skill.name, file: portablePath(pointer.folder, file), switches: { ...earlier.get(file)?.switches, ...hidden.get(file) } });
+      }
+      record.skills = [...earlier.values()];
+      record.bare = request.bare ?? workspace.barePointer ?? record.bare;
+      notes.push({ kind: 'info', text: `The pointer is ${shortPath(pointer.place, pointer.folder)}, with an index to grep and a script for ranked search.` }, ...grantReadAccess(draft, pointer, switches));
+      writePointer(workspace, library, draft, pointer);
+    }
+    const subject = chosen.length === 1 ? `“${chosen[0]!.skill.name}”` : plural(chosen.length, 'skill');
+    return {
+      title: chosen.length === 1 ? `Convert skill ${subject} to a pointer` : `Convert ${subject} to pointers`,
+      notes: [
+        { kind: 'warning', text: TRADE_OFF },
+        ...hostRunNotes(chosen),
+        { kind: 'info', text: `The skills stay where they are. This ${listOf(switches.map(({ summary }) => summary))}.` },
+        ...notes,
+        ...obstacleNotes(wanted),
+      ],
+      ifNoSaving: `A pointer for ${subject} would save nothing in ${workspace.selected.host.label}: the request would be no smaller than it is now.`,
+    };
+  },
+};
+
+function pick(candidates: readonly Candidate[], { only, scope = 'project' }: FixRequest): Candidate[] {
+  const namesOf = ({ views }: Candidate): string[] => views.map(({ skill }) => skill.name);
+  const inScope = candidates.filter(({ skill }) => scope === 'all' || skill.scope === scope);
+  if (!only) {
+    if (inScope.length === 0 && candidates.length > 0 && scope === 'project') throw new Refusal('Only your user-level skills are listed. Choose the scope “user” to convert them, which writes outside the workspace.');
+    return inScope;
+  }
+  const [wanted, known] = [new Set(only), new Set(inScope.flatMap(namesOf))];
+  const missing = only.find((name) => !known.has(name));
+  if (missing === undefined) return inScope.filter((candidate) => namesOf(candidate).some((name) => wanted.has(name)));
+  const elsewhere = candidates.find((candidate) => namesOf(candidate).includes(missing));
+  throw new Refusal(elsewhere ? `“${missing}” is a ${elsewhere.skill.scope} skill. Choose the scope “all” to convert it.` : `No skill named “${missing}” is listed. It may be hidden already, manual-only or invalid.`);
+}
+
+/** Hides each skill for every host in use that lists it. Hosts that share a switch throw it once. */
+function hide(workspace: Workspace, draft: Overlay, chosen: readonly Candidate[]): { switches: SkillSwitch[]; hidden: Map<string, RecordedSkill['switches']> } {
+  const hidden = new Map<string, RecordedSkill['switches']>(chosen.map(({ file }) => [file, {}]));
+  const switches = new Set<SkillSwitch>();
+  for (const session of workspace.inUse) {
+    const { skillSwitch } = session.host;
+    const pending = chosen.flatMap(({ file, views }) => {
+      const skill = views.find((view) => view.session === session && view.skill.state === 'listed')?.skill;
+      return skill && !hidden.get(file)?.[skillSwitch.id] ? [{ file, skill, place: placeOf(session.place, skill) }] : [];
+    });
+    for (const group of groupBy(pending, ({ place }) => place.roots[0]).values()) {
+      const previous = skillSwitch.hide(draft, group[0].place, group.map(({ skill }) => skill));
+      group.forEach(({ file, skill }, index) => (hidden.get(file)![skillSwitch.id] = { name: skill.name, previous: previous[index] ?? null }));
+      switches.add(skillSwitch);
+    }
+  }
+  return { switches: [...switches], hidden };
+}
+
+function grantReadAccess(draft: Overlay, pointer: Pointer, switches: readonly SkillSwitch[]): Note[] {
+  if (pointer.scope === 'project') return [];
+  const root = path.dirname(pointer.folder);
+  const linkedOut = pointer.record.skills.map((skill) => path.dirname(fileOf(pointer, skill))).filter((folder) => !isInside(root, folder));
+  return switches.flatMap(({ id, readAccess }): Note[] => {
+    const rules = readAccess?.grant(draft, pointer.place, [root, ...linkedOut]) ?? [];
+    if (rules.length === 0) return [];
+    pointer.record.readRules[id] = [...(pointer.record.readRules[id] ?? []), ...rules];
+    return [{ kind: 'warning', text: `The agent may not read outside a project without asking, so this allows ${listOf(rules.map((rule) => `\`${rule}\``), 3)} in your user settings.` }];
+  });
+}

@@ -1,0 +1,66 @@
+import { capabilityOf, duplicateGroups } from '../budget/duplicates';
+import type { Scan } from '../budget/scan';
+import { type ActiveServer, activeServers } from '../budget/server-status';
+import { Refusal, unlessRefused } from '../files/files';
+import { Overlay } from '../files/overlay';
+import { listOf } from '../formats/text';
+import { unwrap } from '../servers/unwrap';
+import { allowsOutside, type Fix, type Note, type Workspace } from './fix';
+import { filesMentioning, takeOut } from './servers/take-out';
+
+/** Leaves one entry of each server that is configured under several names. */
+export const removeDuplicates: Fix = {
+  id: 'remove-duplicates',
+  summary: 'keep one entry of each server that is configured twice',
+  plan(workspace, request, draft) {
+    const { only } = request;
+    const groups = duplicateGroups(workspace.scan(workspace.selected).servers);
+    const unknown = only?.filter((name) => !groups.flat().some((server) => server.name === name)) ?? [];
+    if (unknown.length > 0) throw new Refusal(`${listOf(unknown.map((name) => `“${name}”`))} is not a duplicate of another server. To remove it anyway, use remove-server.`);
+
+    const removed: string[] = [];
+    const notes: Note[] = [];
+    for (const group of groups) {
+      const candidates = inOrderOfRemoval(workspace, group).filter(({ name }) => only?.includes(name) ?? true);
+      const gone: ActiveServer[] = [];
+      const refusals: Refusal[] = [];
+      for (const server of candidates) {
+        if (gone.length === group.length - 1) break;
+        try {
+          notes.push(...takeOut(workspace, draft, server, { allowOutside: allowsOutside(request), harms: losesCapability }));
+          gone.push(server);
+        } catch (error) {
+          if (!(error instanceof Refusal)) throw error;
+          refusals.push(error);
+        }
+      }
+      const kept = group.filter((server) => !gone.includes(server));
+      if (kept.length > 1) notes.push(...refusals.map(({ message }): Note => ({ kind: 'warning', text: message })));
+      if (gone.length > 0) notes.push({ kind: 'info', text: `The same tools stay available as “${kept[0]!.name}”.` });
+      removed.push(...gone.map(({ name }) => name));
+    }
+    if (removed.length === 0 && notes[0]) throw new Refusal(notes[0].text);
+    if (removed.length === 0) return { title: 'No server is configured twice', notes };
+    return { title: `Remove duplicate server${removed.length === 1 ? '' : 's'} ${listOf(removed.map((name) => `“${name}”`))}`, notes };
+  },
+};
+
+/**
+ * The most expendable first: one that can go without harm, that is the user's own (the project's copy serves teammates),
+ * that nothing refers to, that pins no version, and that comes later.
+ */
+export function inOrderOfRemoval(workspace: Workspace, group: readonly ActiveServer[]): ActiveServer[] {
+  const reasonsToKeep = (server: ActiveServer): boolean[] => [
+    unlessRefused(() => takeOut(workspace, new Overlay(workspace.files), server, { allowOutside: false, harms: losesCapability })) === undefined,
+    server.scope === 'project',
+    filesMentioning(workspace, server).length > 0,
+    unwrap(server.launch).version !== undefined,
+  ];
+  const weights = new Map(group.map((server) => [server, reasonsToKeep(server).reduce((weight, holds) => weight * 2 + Number(holds), 0)]));
+  return group.toReversed().sort((a, b) => weights.get(a)! - weights.get(b)!);
+}
+
+export function losesCapability(before: Scan, after: Scan): boolean {
+  const remaining = new Set(activeServers(after.servers).map(capabilityOf));
+  return activeServers(before.servers).some((server) => !remaining.has(capabilityOf(server)));
+}

@@ -1,0 +1,40 @@
+import { overlapOf } from '../budget/overlap';
+import type { Scan } from '../budget/scan';
+import { activeServers, type ServerStatus } from '../budget/server-status';
+import { Refusal } from '../files/files';
+import { listOf, plural } from '../formats/text';
+import { allowsOutside, type Fix, type Note } from './fix';
+import { losesCapability } from './remove-duplicates';
+import { takeOut } from './servers/take-out';
+
+/** Removes the servers that the user names. Unlike a duplicate, such a server may do something that no other does. */
+export const removeServer: Fix = {
+  id: 'remove-server',
+  summary: 'remove the servers named in --only',
+  plan(workspace, request, draft) {
+    const { only = [] } = request;
+    if (only.length === 0) throw new Refusal('Name the server to remove.');
+    const notes = only.flatMap((name): Note[] => {
+      const { servers } = workspace.scan(workspace.selected, draft);
+      const server = servers.find((candidate) => candidate.name === name && !candidate.off) ?? servers.find((candidate) => candidate.name === name);
+      if (!server) throw new Refusal(`${workspace.selected.host.label} has no server named “${name}” here.`);
+      const twin = twinOf(server, servers.filter((other) => other !== server));
+      // Where the point is to keep one of a pair, every host must end up with one. Otherwise only the hosts in use have a say.
+      const harms = (before: Scan, after: Scan): boolean => losesCapability(before, after) && (twin ? !twinOf(server, after.servers) : workspace.inUse.includes(before.session));
+      return [...takeOut(workspace, draft, server, { allowOutside: allowsOutside(request), harms }), ...lossNotes(server, twin)];
+    });
+    return { title: `Remove server${only.length === 1 ? '' : 's'} ${listOf(only.map((name) => `“${name}”`))}`, notes };
+  },
+};
+
+function twinOf(server: ServerStatus, others: readonly ServerStatus[]): ServerStatus | undefined {
+  return activeServers(others).find((other) => overlapOf(server, other));
+}
+
+function lossNotes(server: ServerStatus, twin: ServerStatus | undefined): Note[] {
+  if (server.off) return [];
+  if (!twin) return [{ kind: 'warning', text: `The agent loses ${server.catalog ? `its ${plural(server.catalog.tools.length, 'tool')}` : 'its tools'}.` }];
+  const lost = overlapOf(server, twin)?.onlyInFirst ?? [];
+  const tools = lost.length > 0 ? `lacks ${listOf(lost)}` : 'has all of its tools';
+  return [{ kind: 'warning', text: `“${twin.name}” stays and ${tools}. It is started differently, so check that it reaches the same things.` }];
+}

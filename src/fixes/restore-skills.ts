@@ -1,0 +1,42 @@
+import { Refusal } from '../files/files';
+import { plural } from '../formats/text';
+import { uniqueBy } from '../formats/values';
+import type { Fix } from './fix';
+import { libraryOf } from './pointer/library';
+import { writePointer } from './pointer/pointer-files';
+import { fileOf, findPointers, type RecordedSkill } from './pointer/record';
+
+/** Brings skills that a pointer hid back into the listing. A pointer with none left is deleted. */
+export const restoreSkills: Fix = {
+  id: 'restore-skills',
+  summary: 'list skills that a pointer hid again',
+  plan(workspace, { only, scope = 'project' }, draft) {
+    const library = libraryOf(workspace);
+    const all = findPointers(workspace);
+    const pointers = all.filter((pointer) => scope === 'all' || pointer.scope === scope);
+    const namesOf = ({ name, switches }: RecordedSkill): string[] => [name, ...Object.values(switches).map((setting) => setting.name)];
+    const known = new Set(pointers.flatMap(({ record }) => record.skills.flatMap(namesOf)));
+    const missing = only?.find((name) => !known.has(name));
+    const hint = pointers.length < all.length ? ' Choose the scope “all” to include your other pointers.' : '';
+    if (missing !== undefined) throw new Refusal(`No pointer here hides a skill named “${missing}”.${hint}`);
+
+    const wanted = new Set(only ?? known);
+    const isWanted = (skill: RecordedSkill): boolean => namesOf(skill).some((name) => wanted.has(name));
+    const restored = new Map<string, string>();
+    for (const pointer of pointers) {
+      const { record, place } = pointer;
+      const leaving = record.skills.filter(isWanted);
+      if (leaving.length === 0) continue;
+      record.skills = record.skills.filter((skill) => !isWanted(skill));
+      for (const { id, show, readAccess } of uniqueBy(workspace.sessions.map(({ host }) => host.skillSwitch), (skillSwitch) => skillSwitch.id)) {
+        const hidden = leaving.flatMap((skill) => (skill.switches[id] ? [{ ...skill.switches[id], file: fileOf(pointer, skill) }] : []));
+        if (hidden.length > 0) show(draft, place, pointer.scope, hidden);
+        if (record.skills.length === 0 && pointer.scope === 'user' && record.readRules[id]) readAccess?.revoke(draft, place, record.readRules[id]);
+      }
+      for (const skill of leaving) restored.set(fileOf(pointer, skill), skill.name);
+      writePointer(workspace, library, draft, pointer);
+    }
+    if (restored.size === 0) return { title: 'No skill is hidden by a pointer', notes: hint ? [{ kind: 'info', text: hint.trim() }] : [] };
+    return { title: `Restore ${restored.size === 1 ? `skill “${[...restored.values()][0]}”` : plural(restored.size, 'skill')} to the listing`, notes: [] };
+  },
+};

@@ -1,0 +1,59 @@
+import type { Scan } from '../../budget/scan';
+import { activeServers, type ServerStatus } from '../../budget/server-status';
+import { Refusal } from '../../files/files';
+import { Overlay } from '../../files/overlay';
+import { listOf } from '../../formats/text';
+import { shortPath } from '../../hosts/common/reader';
+import { isInWorkspace, type Note, type Workspace } from '../fix';
+
+export interface TakeOutOptions {
+  allowOutside: boolean;
+  /** Whether another host, with this budget before and after the entry is deleted, has lost something it must keep. */
+  harms(before: Scan, after: Scan): boolean;
+}
+
+/**
+ * Takes a server out of the selected session. Its entry is deleted where that is safe.
+ * Otherwise the host's own switch turns it off for this project, and where there is none this refuses.
+ */
+export function takeOut(workspace: Workspace, draft: Overlay, server: ServerStatus, options: TakeOutOptions): Note[] {
+  const { host, place } = workspace.selected;
+  const obstacle = obstacleToDeleting(workspace, draft, server, options);
+  const file = shortPath(place, server.source.file);
+  if (!obstacle) {
+    server.remove?.(draft);
+    return [{ kind: 'info', text: `Deletes “${server.name}” from ${file}.` }, ...mentionNotes(workspace, server)];
+  }
+  if (!host.switchServerOff || server.off) throw new Refusal(`“${server.name}” cannot be removed from ${file}: ${obstacle}.`);
+  host.switchServerOff(draft, place, server);
+  return [{ kind: 'info', text: `Switches “${server.name}” off for ${host.label} in this project. Its entry stays in ${file}, because ${obstacle}.` }, ...mentionNotes(workspace, server)];
+}
+
+/** The files that name this server's tools, such as permission rules, subagents and skills. */
+export function filesMentioning(workspace: Workspace, server: ServerStatus): string[] {
+  const { selected, files } = workspace;
+  const prefix = selected.host.toolPrefix(server.name);
+  const names = server.catalog?.tools.map(({ name }) => prefix + name) ?? [];
+  // A prefix such as `github-` also starts ordinary words, so it counts only with a tool's name after it.
+  const mentions = (text: string): boolean => text.includes(prefix) && (prefix.startsWith('mcp') || names.some((name) => text.includes(name)));
+  return [...workspace.scan(selected).seen].filter((file) => mentions(files.read(file) ?? ''));
+}
+
+function obstacleToDeleting(workspace: Workspace, draft: Overlay, server: ServerStatus, { allowOutside, harms }: TakeOutOptions): string | undefined {
+  const { selected, sessions } = workspace;
+  if (!server.remove) return `${selected.host.label} rewrites that file while it runs`;
+  const isOutside = !isInWorkspace(workspace, server.source.file);
+  if (isOutside && (!allowOutside || selected.host.switchServerOff)) return 'your other projects use that file too';
+  const trial = new Overlay(draft);
+  server.remove(trial);
+  const readers = sessions.filter((session) => session !== selected && workspace.scan(session).seen.has(server.source.file));
+  const harmed = readers.filter((session) => harms(workspace.scan(session, draft), workspace.scan(session, trial)));
+  if (harmed.length > 0) return `${listOf([...new Set(harmed.map(({ host }) => host.label))])} would lose it`;
+  const count = (files: Overlay): number => activeServers(workspace.scan(selected, files).servers).length;
+  return !server.off && count(trial) >= count(draft) ? 'an entry of the same name that it hides would take its place' : undefined;
+}
+
+function mentionNotes(workspace: Workspace, server: ServerStatus): Note[] {
+  const files = filesMentioning(workspace, server).map((file) => shortPath(workspace.selected.place, file));
+  return files.length > 0 ? [{ kind: 'warning', text: `The tools of “${server.name}” are named in ${listOf(files, 3)}. Those mentions are not changed.` }] : [];
+}

@@ -1,0 +1,39 @@
+import { duplicateGroups } from '../budget/duplicates';
+import { type Overlap, overlapOf } from '../budget/overlap';
+import { type ActiveServer, activeServers } from '../budget/server-status';
+import type { Workspace } from '../fixes/fix';
+import { inOrderOfRemoval } from '../fixes/remove-duplicates';
+import { removeServer } from '../fixes/remove-server';
+import { listOf, plural } from '../formats/text';
+import { launchDifferences } from '../servers/differences';
+import { type Finding, type Offer, offer, type Rule } from './rule';
+
+/** Different launches whose tools largely coincide. Only the user knows whether both are needed, so either can be kept. */
+export const overlappingServers: Rule = ({ servers }, workspace) => {
+  const duplicates = new Set(duplicateGroups(servers).flatMap((group) => inOrderOfRemoval(workspace, group).slice(0, -1)));
+  const distinct = activeServers(servers).filter((server) => !duplicates.has(server));
+  return distinct.flatMap((second, index) => {
+    for (const first of distinct.slice(0, index)) {
+      const overlap = overlapOf(first, second);
+      if (overlap) return [findingFor(workspace, first, second, overlap)];
+    }
+    return [];
+  });
+};
+
+function findingFor(workspace: Workspace, first: ActiveServer, second: ActiveServer, overlap: Overlap): Finding {
+  const { sentences, reachesElsewhere } = launchDifferences(first, second);
+  const extras = ([[first, overlap.onlyInFirst], [second, overlap.onlyInSecond]] as const).flatMap(([{ name }, tools]) => (tools.length > 0 ? [`Only “${name}” has ${listOf(tools, 4)}.`] : []));
+  const keep = (kept: ActiveServer, { name, scope }: ActiveServer): Offer[] =>
+    offer(workspace, { id: removeServer.id, only: [name], ...(scope === 'user' && { scope }) }, `Keep “${kept.name}” and remove “${name}”`);
+  return {
+    rule: 'overlapping-servers',
+    // Two databases or two accounts are usually meant.
+    severity: reachesElsewhere ? 'info' : 'warning',
+    message: [`“${second.name}” offers the same ${plural(overlap.shared, 'tool')} as “${first.name}”.`, ...extras, ...sentences].join(' '),
+    source: second.source,
+    related: [first.source],
+    subjects: [first.name, second.name],
+    fixes: [...keep(first, second), ...keep(second, first)],
+  };
+}
