@@ -1,0 +1,73 @@
+import path from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Engine } from '../engine/engine';
+import { thisMachine } from '../engine/machine';
+import { DEFAULT_BUDGET, DEFAULT_TIMEOUT_SECONDS } from '../engine/settings';
+import { statOf } from '../files/disk';
+import { HOSTS } from '../hosts/registry';
+import { type Tokenizer, TOKENIZERS } from '../tokens/tokenizers';
+import { printProgress } from './output';
+
+export interface CommonOptions {
+  host?: string;
+  model?: string;
+  toolSearch?: 'on' | 'off';
+  tokenizer?: Tokenizer;
+  window?: number;
+  budget?: number;
+  probe?: boolean;
+  input?: Record<string, string>;
+  timeout?: number;
+  json?: boolean;
+}
+
+/** Every command takes all of these, so that a script can pass one set of options to each. */
+export function withCommonOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--host <id>', 'the coding agent (default: detected)').choices(HOSTS.map(({ id }) => id)))
+    .option('--model <id>', 'the model (default: the one that the host’s settings choose)')
+    .addOption(new Option('--tool-search <mode>', 'whether the host may defer tool definitions (default: what it does)').choices(['on', 'off']))
+    .addOption(new Option('--tokenizer <name>', 'how to count (default: the model’s)').choices(TOKENIZERS))
+    .option('--window <tokens>', 'the size of the context window (default: the model’s)', positiveNumber)
+    .option('--budget <tokens>', `the limit on resident tokens above the host’s own (default: ${DEFAULT_BUDGET})`, positiveNumber)
+    .option('--probe', 'start or contact the configured servers to list their tools; only in a workspace that you trust')
+    .option('--input <id=value>', 'a value for ${input:id} while probing; can be repeated', addInput)
+    .option('--timeout <seconds>', `how long each server may take (default: ${DEFAULT_TIMEOUT_SECONDS})`, positiveNumber)
+    .option('--json', 'print one JSON document');
+}
+
+export async function openEngine(command: Command, folder: string, options: CommonOptions): Promise<Engine> {
+  const root = path.resolve(folder);
+  if (!statOf(root)?.isDirectory()) command.error(`error: ${folder} is not a folder`);
+  const { host, model, tokenizer, window, budget, toolSearch, timeout } = options;
+  const settings = { host, model, tokenizer, window, budget, toolSearch: toolSearch && toolSearch === 'on', timeoutSeconds: timeout };
+  const engine = new Engine(thisMachine(__dirname), { roots: [root], ...settings }, ({ name, done, total }) => printProgress(`[${done}/${total}] ${name}`));
+  if (options.probe) await probe(engine, options.input ?? {});
+  return engine;
+}
+
+export function positiveNumber(text: string): number {
+  const value = Number(text);
+  if (!(value > 0 && value <= 2 ** 31)) throw new InvalidArgumentError('It must be a number above 0.');
+  return value;
+}
+
+/** Servers run in process groups of their own, so Ctrl+C does not reach them unless it is passed on. */
+async function probe(engine: Engine, inputs: Record<string, string>): Promise<void> {
+  const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+  let received: NodeJS.Signals | undefined;
+  const stop = (signal: NodeJS.Signals): void => {
+    received = signal;
+    void engine.cancelMeasuring();
+  };
+  for (const signal of signals) process.on(signal, stop);
+  await engine.measure({ fingerprints: engine.launches().map(({ fingerprint }) => fingerprint), inputs });
+  for (const signal of signals) process.off(signal, stop);
+  if (received) process.kill(process.pid, received);
+}
+
+function addInput(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [id = '', value] = text.split(/=(.*)/s);
+  // Commander would quote the argument, which may be a secret. An id that matches nothing leaves its server in need of input.
+  return value === undefined ? earlier : { ...earlier, [id]: value };
+}

@@ -1,0 +1,91 @@
+import type { Offer, Report, ReportFinding } from '../engine/report';
+import { ageOf, ago, caveatsOf, compact, counted, exact, groupsOf, ownResident, percent, roughly, savingOf, STATE_LABELS, TRANSIENT_LABELS, unknownServers } from '../engine/wording';
+import { groupBy, sum } from '../formats/values';
+import { type Line, styled } from './output';
+
+const NAME_WIDTH = 44;
+const BAR_WIDTH = 20;
+const MOST_GROUPS = 12;
+
+export function reportLines(report: Report, listsAll: boolean): Line[] {
+  const sections = [
+    summaryLines(report),
+    bucketLines(report, 'resident', listsAll),
+    bucketLines(report, 'onDemand', listsAll),
+    transientLines(report),
+    serverLines(report),
+    findingLines(report),
+    caveatsOf(report).map((caveat) => styled('dim', caveat)),
+  ];
+  return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+}
+
+function summaryLines(report: Report): Line[] {
+  const { hostLabel, model, totals, window, budget } = report;
+  const own = ownResident(report);
+  const unknown = unknownServers(report);
+  const hint = unknown.some(({ state }) => state === 'unmeasured') ? ' Add --probe to start them and list their tools.' : '';
+  return [
+    styled('bold', `${hostLabel} · ${model}`),
+    `${roughly(report)}${exact(totals.resident)} tokens resident, ${percent(totals.resident, window)} of a ${compact(window)} window`,
+    styled(own > budget ? 'red' : 'green', `${roughly(report)}${exact(own)} of them are yours, ${own > budget ? `${exact(own - budget)} over` : 'within'} the budget of ${exact(budget)}`),
+    ...(unknown.length > 0 ? [styled('yellow', `Incomplete: ${counted(unknown.length, 'server')} not counted.${hint}`)] : []),
+  ];
+}
+
+function bucketLines(report: Report, bucket: 'resident' | 'onDemand', listsAll: boolean): Line[] {
+  const groups = groupsOf(report.items, bucket);
+  const [shown, rest] = listsAll ? [groups, []] : [groups.slice(0, MOST_GROUPS), groups.slice(MOST_GROUPS)];
+  const total = report.totals[bucket];
+  return [
+    bucket === 'resident' ? heading('Resident', 'sent with every request', total) : heading('On demand', 'sent when asked for', total),
+    ...shown.flatMap(({ label, tokens, items }) => [row(`  ${label}`, tokens, total), ...(listsAll && items[0]?.name !== label ? items.map((item) => row(`    ${item.name}`, item[bucket], total)) : [])]),
+    ...(rest.length > 0 ? [row(`  ${rest.length} more (--all lists them)`, sum(rest, ({ tokens }) => tokens), total)] : []),
+  ];
+}
+
+function transientLines({ conversation, totals }: Report): Line[] {
+  if (!conversation) return [[styled('bold', 'Transient'), styled('dim', '  no transcript of a conversation in this workspace')]];
+  const total = totals.transient ?? 0;
+  return [
+    heading('Transient', `${conversation.hostLabel}, ${ago(conversation.updatedAt)}`, total),
+    ...[...groupBy(conversation.parts, ({ part }) => part)].map(([part, parts]) => row(`  ${TRANSIENT_LABELS[part]}`, sum(parts, ({ tokens }) => tokens), total)),
+    ...(conversation.skippedLines > 0 ? [styled('yellow', `  ${counted(conversation.skippedLines, 'damaged line')} skipped`)] : []),
+  ];
+}
+
+function serverLines({ servers }: Report): Line[] {
+  const width = Math.min(Math.max(...servers.map(({ name }) => name.length)), NAME_WIDTH);
+  const lines = servers.map((server): Line => {
+    const { name, state, tools, reason } = server;
+    const status = tools === null ? STATE_LABELS[state] : `${counted(tools, 'tool')}, ${ageOf(server)}`;
+    return [`  ${name.padEnd(width)}  `, state === 'failed' ? styled('red', status) : status, styled('dim', reason && state !== 'unmeasured' ? `  ${reason}` : '')];
+  });
+  return lines.length > 0 ? [styled('bold', 'Servers'), ...lines] : [];
+}
+
+function findingLines({ findings, host, complete }: Report): Line[] {
+  if (findings.length === 0) return complete ? ['There is nothing worth cutting.'] : [];
+  const colours = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
+  const linesOf = ({ severity, file, line, message, rule, fixes }: ReportFinding): Line[] => [
+    ['  ', styled(colours[severity], severity), `  ${file}:${line}`, styled('dim', `  ${rule}`)],
+    `    ${message}`,
+    ...fixes.flatMap((fix): Line[] => [`    → ${fix.title} (${savingOf(fix)})`, styled('dim', `      ${commandFor(fix, host)}`)]),
+  ];
+  return [styled('bold', 'Findings'), ...findings.flatMap(linesOf)];
+}
+
+/** Names come from the user's files, so they are quoted for the shell that this may be pasted into. */
+function commandFor({ id, only, scope }: Offer, host: string): string {
+  const words = ['context-budget', 'fix', '--host', host, '--apply', id, ...(only ? ['--only', only.join(',')] : []), ...(scope && scope !== 'project' ? ['--scope', scope] : [])];
+  return words.map((word) => (/^[\w,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+}
+
+function heading(title: string, subtitle: string, total: number): Line {
+  return [styled('bold', title), styled('dim', `  ${subtitle}`.padEnd(NAME_WIDTH - title.length)), styled('bold', exact(total).padStart(10))];
+}
+
+function row(label: string, tokens: number, total: number): Line {
+  const name = label.length > NAME_WIDTH ? `${label.slice(0, NAME_WIDTH - 1)}…` : label.padEnd(NAME_WIDTH);
+  return [name + exact(tokens).padStart(10), styled('cyan', `  ${'█'.repeat(Math.round((BAR_WIDTH * tokens) / total))}`)];
+}

@@ -1,0 +1,38 @@
+import * as vscode from 'vscode';
+import type { FileAnnotations } from '../engine/report';
+import { ageOf, counted, exact, roughly, STATE_LABELS } from '../engine/wording';
+import { CONFIG_FILES } from './code-actions';
+import type { Model } from './model';
+import { SECTION } from './settings';
+import { inert, rangeOf } from './text';
+
+type Server = FileAnnotations['servers'][number];
+
+export function registerCodeLenses(model: Model): vscode.Disposable {
+  return vscode.languages.registerCodeLensProvider(CONFIG_FILES, {
+    onDidChangeCodeLenses: model.onChange,
+    provideCodeLenses({ fileName }) {
+      if (!vscode.workspace.getConfiguration(SECTION).get('codeLens')) return [];
+      const servers = model.snapshot?.annotations.find(({ file }) => file === fileName)?.servers ?? [];
+      return servers.flatMap((server) => commandsFor(server, model.measuring.includes(server.name)).map((command) => new vscode.CodeLens(rangeOf(server.span), command)));
+    },
+  });
+}
+
+function commandsFor(server: Server, isMeasuring: boolean): vscode.Command[] {
+  const { name, session, state, reason, hostLabel, measurable } = server;
+  if (isMeasuring) return [{ title: '$(loading~spin) Measuring…', command: '' }];
+  const summary = { title: summaryOf(server), tooltip: `${hostLabel}: ${reason ?? ageOf(server)}`, command: 'contextBudget.openPanel' };
+  const measure = { title: state === 'measured' ? `Measure again (${ageOf(server).replace('measured ', '')})` : 'Measure', command: 'contextBudget.measure', arguments: [[name], session] };
+  return measurable ? [summary, measure] : [summary];
+}
+
+function summaryOf(server: Server): string {
+  const { state, tools, resident, onDemand, reason = '', hostLabel } = server;
+  if (state === 'shadowed' || state === 'disabled') return `$(circle-slash) Costs nothing: ${STATE_LABELS[state]} in ${hostLabel}`;
+  if (state === 'unmeasured') return '$(dashboard) Tokens not measured';
+  if (tools === null) return `$(warning) ${STATE_LABELS[state].replace(/^./, (first) => first.toUpperCase())}: ${inert(reason.length > 90 ? `${reason.slice(0, 89)}…` : reason)}`;
+  const tokens = (count: number | null): string => roughly(server) + exact(count ?? 0);
+  const cost = reason ? 'not sent to the Copilot agent' : `${tokens(resident)} tokens resident${onDemand ? ` · ${tokens(onDemand)} on demand` : ''}`;
+  return `$(dashboard) ${counted(tools, 'tool')} · ${cost}`;
+}

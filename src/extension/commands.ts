@@ -1,0 +1,58 @@
+import * as vscode from 'vscode';
+import { isRefusal } from '../engine/remote';
+import type { FixRequest, SessionKey, SkillChoice } from '../engine/report';
+import { forgetConsent } from './consent';
+import { applyFix, skillsRequest, undoFix } from './fixes';
+import { measure } from './measure';
+import type { Model } from './model';
+import type { Panel } from './panel';
+import { inert } from './text';
+
+export function registerCommands(model: Model, panel: Panel): vscode.Disposable {
+  const previewFix = async (request: FixRequest, session?: SessionKey): Promise<void> => {
+    const preview = await model.engine?.preview(request, session);
+    if (preview?.files.length) panel.showPreview(preview);
+    else if (preview) void vscode.window.showInformationMessage(inert(`${preview.title}.`));
+  };
+  /** The explorer passes the clicked file and then the whole selection. */
+  const forSkills = (state: SkillChoice['state']) => async (clicked?: vscode.Uri, selection?: unknown): Promise<void> => {
+    const files = (Array.isArray(selection) ? selection : [clicked]).filter((file) => file instanceof vscode.Uri);
+    const request = await skillsRequest(model, state, files);
+    if (request) await previewFix(request);
+  };
+
+  const commands: Record<string, (...args: never[]) => unknown> = {
+    openPanel: () => panel.open(),
+    measure: (names?: string[], session?: SessionKey) => measure(model, Array.isArray(names) ? names : undefined, session),
+    switchHost: () => switchHost(model),
+    removeDuplicates: () => previewFix({ id: 'remove-duplicates' }),
+    convertSkills: forSkills('convertible'),
+    restoreSkills: forSkills('hidden'),
+    previewFix,
+    applyFix: () => {
+      const preview = panel.closePreview();
+      return preview && applyFix(model, preview);
+    },
+    undo: () => undoFix(model),
+    forgetApprovals: () => forgetConsent(model.context).then(() => vscode.window.showInformationMessage('Context Budget will ask again before it starts any server.')),
+  };
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(([name, run]) =>
+      vscode.commands.registerCommand(`contextBudget.${name}`, async (...args: never[]) => {
+        try {
+          await run(...args);
+        } catch (error) {
+          if (!isRefusal(error)) model.log.error(error as Error);
+          void (isRefusal(error) ? vscode.window.showWarningMessage : vscode.window.showErrorMessage)(inert((error as Error).message));
+        }
+      }),
+    ),
+  );
+}
+
+async function switchHost(model: Model): Promise<void> {
+  const hosts = (await model.current())?.choices.hosts ?? [];
+  const items = [{ label: 'Detect from the workspace', id: undefined }, ...hosts.map(({ id, label, inUse }) => ({ label, id, description: inUse ? 'used in this workspace' : undefined }))];
+  const picked = await vscode.window.showQuickPick(items, { title: 'Show the budget of' });
+  if (picked) await model.pick({ host: picked.id, model: undefined });
+}

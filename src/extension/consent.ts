@@ -1,0 +1,54 @@
+import * as vscode from 'vscode';
+import type { Input, LaunchRequest } from '../engine/report';
+import { counted } from '../engine/wording';
+import { inert } from './text';
+
+/** In the editor's own storage, which no workspace can write to. Only digests are kept. */
+const APPROVED = 'approvedLaunches.v1';
+
+/** The launches that the user agrees to, now or earlier. Any change to a launch changes its fingerprint, and so asks again. */
+export async function withConsent({ globalState }: vscode.ExtensionContext, launches: readonly LaunchRequest[]): Promise<LaunchRequest[]> {
+  const approved = new Set(globalState.get<string[]>(APPROVED, []));
+  const open = launches.filter(({ fingerprint }) => !approved.has(fingerprint));
+  if (open.length > 0) {
+    const agreed = await ask(open);
+    if (!agreed) return [];
+    for (const { fingerprint } of agreed) approved.add(fingerprint);
+    await globalState.update(APPROVED, [...approved]);
+  }
+  return launches.filter(({ fingerprint }) => approved.has(fingerprint));
+}
+
+export function forgetConsent({ globalState }: vscode.ExtensionContext): Thenable<void> {
+  return globalState.update(APPROVED, undefined);
+}
+
+/** The values are used for this measurement and kept nowhere. A server whose input is skipped is not started. */
+export async function askInputs(launches: readonly LaunchRequest[]): Promise<Record<string, string>> {
+  const values: Record<string, string> = {};
+  for (const { names, inputs } of launches) {
+    for (const input of inputs.filter(({ id }) => !Object.hasOwn(values, id))) {
+      const value = await askInput(input, inert(`Context Budget: “${names[0]}” needs ${input.id}`));
+      if (value === undefined) break;
+      values[input.id] = value;
+    }
+  }
+  return values;
+}
+
+function askInput({ description = '', options, password, default: value }: Input, title: string): Thenable<string | undefined> {
+  return options
+    ? vscode.window.showQuickPick(options, { title, placeHolder: description, ignoreFocusOut: true })
+    : vscode.window.showInputBox({ title, prompt: inert(description), password, value, ignoreFocusOut: true });
+}
+
+async function ask(launches: readonly LaunchRequest[]): Promise<readonly LaunchRequest[] | undefined> {
+  const oneLine = (text: string): string => text.replace(/[\s\p{C}]+/gu, ' ');
+  const listed = launches.map(({ names, file, description, isRemote }) => `${oneLine(names.join(', '))} (${file})\n${isRemote ? 'contacts' : 'runs'}: ${oneLine(description)}`);
+  const detail = [...listed, 'They run with your permissions. Their tools are listed and none is called. ••• hides what could be a secret: read the file if it is not yours.'].join('\n\n');
+  const [measure, choose] = ['Start and Measure', 'Choose…'];
+  const answer = await vscode.window.showWarningMessage(`Start ${counted(launches.length, 'MCP server')} to measure ${launches.length === 1 ? 'it' : 'them'}?`, { modal: true, detail }, measure, ...(launches.length > 1 ? [choose] : []));
+  if (answer !== choose) return answer === measure ? launches : undefined;
+  const items = launches.map((launch) => ({ label: inert(launch.names.join(', ')), description: launch.file, detail: inert(launch.description), launch }));
+  return (await vscode.window.showQuickPick(items, { title: 'Servers to start and measure', canPickMany: true }))?.map(({ launch }) => launch);
+}

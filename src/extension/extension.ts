@@ -1,0 +1,34 @@
+import * as vscode from 'vscode';
+import { registerCodeActions } from './code-actions';
+import { registerCodeLenses } from './code-lenses';
+import { registerCommands } from './commands';
+import { showDiagnostics } from './diagnostics';
+import { followEditorTools } from './editor-tools';
+import { followChanges } from './follow-changes';
+import { Gauge } from './gauge';
+import { Model } from './model';
+import { Panel } from './panel';
+
+let model: Model | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel('Context Budget', { log: true });
+  model = new Model(context, log);
+  const panel = new Panel(context, model);
+  context.subscriptions.push(
+    log,
+    panel,
+    new Gauge(model),
+    showDiagnostics(model),
+    registerCodeActions(model),
+    registerCodeLenses(model),
+    registerCommands(model, panel),
+    followChanges(model),
+    followEditorTools(model),
+  );
+}
+
+/** VS Code waits for this, so no server that is being measured outlives the window. */
+export async function deactivate(): Promise<void> {
+  await model?.stop();
+}

@@ -1,0 +1,51 @@
+import * as vscode from 'vscode';
+import type { FixRequest, Preview, SkillChoice } from '../engine/report';
+import { savingOf } from '../engine/wording';
+import { skillAt } from './code-actions';
+import type { Model } from './model';
+import { inert } from './text';
+
+export async function applyFix(model: Model, { token, title, effects: [effect] }: Preview): Promise<void> {
+  const { engine } = model;
+  if (!engine) return;
+  // The fix was planned on the text in the editor, so that text must reach the disk first.
+  for (const file of await engine.buffersInTheWay(token)) await vscode.workspace.textDocuments.find(({ fileName }) => fileName === file)?.save();
+  await engine.apply(token);
+  model.updateSoon(0);
+  void vscode.window.showInformationMessage(inert(`${title}: done, ${savingOf(effect)}.`), 'Undo').then((answer) => answer && vscode.commands.executeCommand('contextBudget.undo'));
+}
+
+export async function undoFix(model: Model): Promise<void> {
+  const { engine } = model;
+  if (!engine) return;
+  const [unsaved] = await engine.buffersInTheWay();
+  if (unsaved) return void vscode.window.showWarningMessage(inert(`${vscode.workspace.asRelativePath(unsaved)} has unsaved changes. Revert them before undoing the fix.`));
+  const { title } = await engine.undo();
+  model.updateSoon(0);
+  void vscode.window.showInformationMessage(inert(`Undone: ${title}.`));
+}
+
+/** The request for the skills whose files are given, or else for those that the user ticks. */
+export async function skillsRequest(model: Model, state: SkillChoice['state'], files: readonly vscode.Uri[]): Promise<FixRequest | undefined> {
+  const skills = ((await model.current())?.choices.skills ?? []).filter((skill) => skill.state === state);
+  const chosen = files.length > 0 ? files.flatMap((file) => skillAt(skills, file) ?? skillAt(skills, vscode.Uri.joinPath(file, 'SKILL.md')) ?? []) : await tick(skills, state);
+  if (chosen?.length === 0 && (files.length > 0 || skills.length === 0)) {
+    void vscode.window.showInformationMessage(state === 'hidden' ? 'No skill here is hidden by a pointer.' : 'There is no listed skill here to convert.');
+  }
+  if (!chosen?.length) return undefined;
+  const scopes = new Set(chosen.map(({ scope }) => scope));
+  return { id: state === 'hidden' ? 'restore-skills' : 'pointers', only: chosen.map(({ name }) => name), scope: scopes.size > 1 ? 'all' : chosen[0]!.scope };
+}
+
+async function tick(skills: readonly SkillChoice[], state: SkillChoice['state']): Promise<SkillChoice[] | undefined> {
+  if (skills.length === 0) return [];
+  const items = skills.map((skill) => ({
+    label: inert(skill.name),
+    description: skill.scope === 'user' ? 'user: affects all your projects' : undefined,
+    detail: inert(skill.description),
+    picked: skill.scope === 'project',
+    skill,
+  }));
+  const title = state === 'hidden' ? 'Skills to restore to the listing' : 'Skills to convert to pointers';
+  return (await vscode.window.showQuickPick(items, { title, canPickMany: true, matchOnDetail: true, placeHolder: 'You see a preview before anything changes' }))?.map(({ skill }) => skill);
+}

@@ -1,0 +1,81 @@
+import * as vscode from 'vscode';
+import type { FileCost, Report } from '../engine/report';
+import { compact, counted, exact, ownResident, percent, roughly, signed, unknownServers } from '../engine/wording';
+import type { Model } from './model';
+
+/** The status-bar item: the budget, and the cost of the file being edited. */
+export class Gauge implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem('contextBudget.gauge', vscode.StatusBarAlignment.Right, 100);
+  private readonly subscriptions: vscode.Disposable[];
+  private isAsking = false;
+  private isStale = false;
+
+  constructor(private readonly model: Model) {
+    this.item.name = 'Context Budget';
+    this.item.command = 'contextBudget.openPanel';
+    const update = (): void => void this.update();
+    this.subscriptions = [this.item, model.onChange(update), model.onEdit(update), vscode.window.onDidChangeActiveTextEditor(update)];
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(...this.subscriptions).dispose();
+  }
+
+  /** One question is in flight at a time, so fast typing never builds a queue. */
+  private async update(): Promise<void> {
+    this.isStale = true;
+    if (this.isAsking) return;
+    this.isAsking = true;
+    while (this.isStale) {
+      this.isStale = false;
+      const uri = vscode.window.activeTextEditor?.document.uri;
+      const cost = uri?.scheme === 'file' ? await this.model.engine?.fileCost(uri.fsPath).catch(() => undefined) : undefined;
+      this.draw(this.model.snapshot?.report, cost);
+    }
+    this.isAsking = false;
+  }
+
+  private draw(report: Report | undefined, cost: FileCost | undefined): void {
+    const { item } = this;
+    if (!report) return item.hide();
+    const own = ownResident(report);
+    const isOver = own > report.budget;
+    const total = `${roughly(report)}${compact(own)}${report.complete ? '' : '+'} / ${compact(report.budget)}`;
+    const text = cost ? `${total} · this file: ${fileText(cost)}` : total;
+    item.text = `$(${this.model.measuring.length > 0 ? 'loading~spin' : isOver ? 'warning' : 'dashboard'}) ${text}`;
+    item.backgroundColor = isOver ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    item.accessibilityInformation = { label: `Context Budget: ${text}${isOver ? ', over budget' : ''}${report.complete ? '' : ', incomplete'}` };
+    item.tooltip = tooltipOf(report, cost);
+    item.show();
+  }
+}
+
+function fileText({ resident, onDemand, change }: FileCost): string {
+  const part = (tokens: number, label: string, delta: number): string => `${exact(tokens)} ${label}${delta === 0 ? '' : ` (${signed(delta)})`}`;
+  return `${part(resident, 'resident', change.resident)}, ${part(onDemand, 'on demand', change.onDemand)}`;
+}
+
+function tooltipOf(report: Report, cost: FileCost | undefined): vscode.MarkdownString {
+  const { totals, window, budget } = report;
+  const tokens = (count: number): string => roughly(report) + exact(count);
+  const unknown = unknownServers(report).length;
+  const tooltip = new vscode.MarkdownString()
+    .appendMarkdown('**Context Budget** · ')
+    .appendText(`${report.hostLabel}, ${report.model}`)
+    .appendMarkdown(`
+
+| Bucket | Tokens | |
+|:--|--:|:--|
+| Resident | ${tokens(totals.resident)} | &nbsp; ${percent(totals.resident, window)} of the window |
+| On demand | ${tokens(totals.onDemand)} | &nbsp; sent when asked for |
+| Transient | ${totals.transient === null ? '–' : tokens(totals.transient)} | &nbsp; ${totals.transient === null ? 'no transcript' : 'newest conversation'} |
+
+Your files and servers add ${tokens(ownResident(report))} resident tokens, against a budget of ${exact(budget)}.
+`);
+  if (unknown > 0) tooltip.appendMarkdown(`\n**Incomplete:** ${counted(unknown, 'server')} not counted.\n`);
+  if (cost) {
+    const change = cost.change.total === 0 ? '' : ` Saving changes each request by ${signed(cost.change.total)}.`;
+    tooltip.appendMarkdown('\n---\n\n').appendText(`This file in ${cost.hostLabel}: ${cost.why}${change}`);
+  }
+  return tooltip;
+}

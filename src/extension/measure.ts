@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import type { LaunchRequest, SessionKey } from '../engine/report';
+import { askInputs, withConsent } from './consent';
+import type { Model } from './model';
+import { inert } from './text';
+
+/** Measures the named servers. With no names: those that are not measured yet, or if there are none, all again. */
+export async function measure(model: Model, names?: string[], session?: SessionKey): Promise<void> {
+  const { engine } = model;
+  if (!engine) return;
+  if (!vscode.workspace.isTrusted) return askForTrust();
+  const all = await engine.launches(session);
+  const unmeasured = all.filter(({ isMeasured }) => !isMeasured);
+  const isNamed = (launch: LaunchRequest, among: readonly string[]): boolean => launch.names.some((name) => among.includes(name));
+  const wanted = names ? all.filter((launch) => isNamed(launch, names)) : unmeasured.length > 0 ? unmeasured : all;
+  if (wanted.length === 0) return void vscode.window.showInformationMessage('There is no MCP server to measure.');
+
+  const agreed = await withConsent(model.context, wanted.filter((launch) => !isNamed(launch, model.measuring)));
+  const inputs = await askInputs(agreed);
+  const ready = agreed.filter((launch) => launch.inputs.every(({ id }) => Object.hasOwn(inputs, id)));
+  if (ready.length === 0) return;
+
+  const finish = (launches: readonly LaunchRequest[]): void => {
+    model.measuring = model.measuring.filter((name) => !launches.some((launch) => launch.names.includes(name)));
+    model.updateSoon(0);
+  };
+  model.setMeasuring([...model.measuring, ...ready.flatMap((launch) => launch.names)]);
+  await vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title: 'Measuring MCP servers', cancellable: true }, async (progress, cancellation) => {
+    const listeners = vscode.Disposable.from(
+      cancellation.onCancellationRequested(() => engine.cancelMeasuring()),
+      model.onProgress(({ name, done, total }) => {
+        progress.report({ message: inert(`${name} (${done} of ${total})`), increment: 100 / total });
+        finish(ready.filter((launch) => isNamed(launch, [name])));
+      }),
+    );
+    try {
+      await engine.measure({ fingerprints: ready.map(({ fingerprint }) => fingerprint), inputs }, session);
+    } finally {
+      listeners.dispose();
+      finish(ready);
+    }
+  });
+}
+
+async function askForTrust(): Promise<void> {
+  const answer = await vscode.window.showWarningMessage('Measuring starts the workspace’s MCP servers, so it needs a trusted workspace.', 'Manage Workspace Trust');
+  if (answer) await vscode.commands.executeCommand('workbench.trust.manage');
+}

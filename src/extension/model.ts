@@ -1,0 +1,116 @@
+import * as vscode from 'vscode';
+import type { MeasureProgress } from '../engine/measurements';
+import { type RemoteEngine, startEngine } from '../engine/remote';
+import type { Choices, FileAnnotations, Report } from '../engine/report';
+import { type Picks, readSettings, writePicks } from './settings';
+
+export interface Snapshot {
+  report: Report;
+  choices: Choices;
+  annotations: FileAnnotations[];
+}
+
+/** The engine and its latest answer. Everything on screen is drawn from this one state. */
+export class Model {
+  snapshot?: Snapshot;
+  /** Why there is no snapshot. */
+  message?: string;
+  /** The servers that are being measured. */
+  measuring: string[] = [];
+
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly progressed = new vscode.EventEmitter<MeasureProgress>();
+  private readonly edited = new vscode.EventEmitter<void>();
+  readonly onChange = this.changed.event;
+  readonly onProgress = this.progressed.event;
+  /** Fires at once on a keystroke, ahead of the next snapshot. */
+  readonly onEdit = this.edited.event;
+
+  private running?: ReturnType<typeof startEngine>;
+  private timer?: NodeJS.Timeout;
+  private updating: Promise<void> = Promise.resolve();
+
+  constructor(readonly context: vscode.ExtensionContext, readonly log: vscode.LogOutputChannel) {
+    this.reconfigure();
+  }
+
+  /** Absent in a window with no folder. */
+  get engine(): RemoteEngine | undefined {
+    return this.running?.engine;
+  }
+
+  reconfigure(): void {
+    const settings = readSettings(this.context);
+    if (!settings) {
+      void this.stop();
+      return this.show(undefined, 'Open a folder to see what a coding agent sends for it.');
+    }
+    if (this.running) void this.running.engine.configure(settings);
+    else this.running = startEngine(this.context.asAbsolutePath('dist/worker.js'), settings, { progress: (progress) => this.progressed.fire(progress) });
+    this.updateSoon(0);
+  }
+
+  async pick(picks: Picks): Promise<void> {
+    await writePicks(this.context, picks);
+    this.reconfigure();
+  }
+
+  async setBuffer(document: vscode.TextDocument, text: string | null): Promise<void> {
+    if (!(await this.engine?.setBuffer(document.uri.fsPath, text))) return;
+    this.edited.fire();
+    this.updateSoon(250);
+  }
+
+  async refresh(where: 'everywhere' | 'outside'): Promise<void> {
+    if (await this.engine?.refresh(where)) this.updateSoon(0);
+  }
+
+  setMeasuring(names: string[]): void {
+    this.measuring = names;
+    this.changed.fire();
+  }
+
+  updateSoon(delayMs: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.current(), delayMs);
+  }
+
+  /** The snapshot with every change so far in it. */
+  async current(): Promise<Snapshot | undefined> {
+    if (this.timer) {
+      clearTimeout(this.timer);
+      this.timer = undefined;
+      this.updating = this.updating.then(() => this.update());
+    }
+    await this.updating;
+    return this.snapshot;
+  }
+
+  async stop(): Promise<void> {
+    clearTimeout(this.timer);
+    const { running } = this;
+    this.running = undefined;
+    await running?.stop();
+  }
+
+  private async update(): Promise<void> {
+    const { engine } = this;
+    if (!engine) return;
+    try {
+      // Nothing is written unasked in a workspace that the user has not trusted.
+      if (vscode.workspace.isTrusted) await engine.refreshIndexes();
+      const report = await engine.report();
+      const [choices, annotations] = await Promise.all([engine.choices(), engine.annotations()]);
+      this.show({ report, choices, annotations });
+    } catch (error) {
+      this.log.error(error as Error);
+      this.show(undefined, 'The budget could not be computed. The Context Budget output channel has the cause.');
+    }
+  }
+
+  private show(snapshot: Snapshot | undefined, message?: string): void {
+    this.snapshot = snapshot;
+    this.message = message;
+    this.changed.fire();
+  }
+}

@@ -1,0 +1,56 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { Settings } from '../engine/settings';
+
+export const SECTION = 'contextBudget';
+/** The host that this editor is. */
+export const EDITOR_HOST = 'vscode';
+
+/** What was picked in the panel. It is kept for this workspace on this machine, so that looking at another host edits no settings file. */
+export interface Picks {
+  host?: string;
+  model?: string;
+  folder?: string;
+  serversOff?: string[];
+}
+
+export function readPicks({ workspaceState }: vscode.ExtensionContext): Picks {
+  return workspaceState.get<Picks>('picks.v1', {});
+}
+
+export function writePicks(context: vscode.ExtensionContext, changes: Picks): Thenable<void> {
+  return context.workspaceState.update('picks.v1', { ...readPicks(context), ...changes });
+}
+
+/** Undefined in a window with no folder on disk. */
+export function readSettings(context: vscode.ExtensionContext): Settings | undefined {
+  const [first, ...others] = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file').map(({ uri }) => uri.fsPath);
+  if (first === undefined) return undefined;
+  const config = vscode.workspace.getConfiguration(SECTION);
+  const chosen = <T>(key: string): T | undefined => {
+    const value = config.get<T>(key);
+    return value && value !== 'auto' ? value : undefined;
+  };
+  const picks = readPicks(context);
+  const toolSearch = chosen<'on' | 'off'>('toolSearch');
+  const { workspaceFile } = vscode.workspace;
+  return {
+    roots: [first, ...others],
+    folder: picks.folder,
+    host: picks.host ?? chosen('host'),
+    model: picks.model ?? (picks.host && picks.host !== config.get('host') ? undefined : chosen('model')),
+    toolSearch: toolSearch && toolSearch === 'on',
+    tokenizer: chosen('tokenizer'),
+    window: chosen('window'),
+    budget: chosen('budget'),
+    barePointer: chosen('pointers.bare'),
+    timeoutSeconds: chosen('measure.timeoutSeconds'),
+    editorHost: EDITOR_HOST,
+    editor: {
+      // Global storage is `<profile>/globalStorage/<extension>`.
+      userFolder: path.resolve(context.globalStorageUri.fsPath, '../..'),
+      workspaceFile: workspaceFile?.scheme === 'file' ? workspaceFile.fsPath : undefined,
+      serversOff: picks.serversOff ?? [],
+    },
+  };
+}

@@ -1,0 +1,14 @@
+import * as vscode from 'vscode';
+import type { Span } from '../engine/report';
+
+export function rangeOf({ line, column, length }: Span): vscode.Range {
+  return new vscode.Range(line - 1, column - 1, line - 1, column - 1 + length);
+}
+
+/**
+ * Notifications turn `[text](command:…)` into a link, and labels turn `$(name)` into an icon.
+ * Names come from other people's files, so both are broken with a space of no width.
+ */
+export function inert(text: string): string {
+  return text.replaceAll('](', ']\u200B(').replaceAll('$(', '$\u200B(');
+}

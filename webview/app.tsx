@@ -1,0 +1,55 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { PanelState } from '../src/engine/panel-messages';
+import { caveatsOf } from '../src/engine/wording';
+import { Buckets } from './buckets';
+import { Icon, TextField } from './controls';
+import { Findings, FixTools } from './findings';
+import { Header } from './header';
+import { Meters } from './meters';
+import { Notices } from './notices';
+import { PreviewPage } from './preview';
+import { Servers } from './servers';
+import { Tabs } from './tabs';
+
+const FINDINGS_UNDER_BUCKETS = 3;
+
+export function App({ state }: { state: PanelState }): VNode {
+  const [tab, setTab] = useState('budget');
+  const [filter, setFilter] = useState('');
+  const { report, editor, preview, message } = state;
+  if (!report) {
+    return (
+      <main class="empty" role="status">
+        {!message && <Icon name="loading codicon-modifier-spin" />} {message ?? 'Reading the workspace…'}
+      </main>
+    );
+  }
+  const tabs = [
+    { id: 'budget', label: 'Budget' },
+    { id: 'fixes', label: 'Fixes', count: report.findings.length },
+    { id: 'servers', label: 'Servers', count: report.servers.length },
+  ];
+  return (
+    <>
+      {preview && <PreviewPage preview={preview} />}
+      <main hidden={preview !== undefined}>
+        <Header report={report} editor={editor} />
+        <Meters report={report} />
+        <Notices report={report} editor={editor} showServers={() => setTab('servers')} />
+        <div class="toolbar">
+          <Tabs tabs={tabs} current={tab} onSelect={setTab} />
+          <TextField label="Filter" value={filter} onInput={setFilter} />
+        </div>
+        <div role="tabpanel" id="tab-panel" aria-labelledby={`tab-${tab}`}>
+          {tab === 'budget' && <Buckets report={report} editor={editor} filter={filter} />}
+          {tab === 'budget' && <Findings report={report} filter={filter} most={FINDINGS_UNDER_BUCKETS} showAll={() => setTab('fixes')} />}
+          {tab === 'fixes' && <Findings report={report} filter={filter} />}
+          {tab === 'fixes' && editor && <FixTools choices={editor.choices} />}
+          {tab === 'servers' && <Servers report={report} editor={editor} filter={filter} />}
+        </div>
+        <footer class="muted">{caveatsOf(report).slice(report.checkedAgainst ? 0 : 1).join(' ')}</footer>
+      </main>
+    </>
+  );
+}

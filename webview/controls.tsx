@@ -1,0 +1,40 @@
+// The only module that knows the webview toolkit. It is deprecated upstream, and replacing it means changing this file alone.
+import { provideVSCodeDesignSystem, vsCodeButton, vsCodeDropdown, vsCodeOption, vsCodeTextField } from '@vscode/webview-ui-toolkit';
+import { type ComponentChildren, h, type VNode } from 'preact';
+
+provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeDropdown(), vsCodeOption(), vsCodeTextField());
+
+const element = h as (tag: string, properties: Record<string, unknown>, ...children: ComponentChildren[]) => VNode;
+
+function valueOf(event: Event): string {
+  return (event.target as HTMLInputElement).value;
+}
+
+export function Button(props: { onClick(): void; primary?: boolean; disabled?: boolean; label?: string; children: ComponentChildren }): VNode {
+  const { onClick, primary, disabled, label, children } = props;
+  return element('vscode-button', { appearance: primary ? 'primary' : 'secondary', disabled, 'aria-label': label, onClick: disabled ? undefined : onClick }, children);
+}
+
+export function Dropdown(props: { label: string; value: string; options: { value: string; label: string }[]; onChange(value: string): void }): VNode {
+  const { label, value, options, onChange } = props;
+  const items = options.map((option) => element('vscode-option', { value: option.value, selected: option.value === value }, option.label));
+  const onchange = (event: Event): unknown => valueOf(event) !== value && onChange(valueOf(event));
+  // The control keeps its own selection, so it is made anew whenever the choices change.
+  return element('vscode-dropdown', { key: JSON.stringify([value, options]), 'aria-label': label, title: label, onchange }, items);
+}
+
+export function TextField({ label, value, onInput }: { label: string; value: string; onInput(value: string): void }): VNode {
+  return element('vscode-text-field', { value, placeholder: label, onInput: (event: Event) => onInput(valueOf(event)) }, <span class="visually-hidden">{label}</span>);
+}
+
+export function Icon({ name }: { name: string }): VNode {
+  return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
+}
+
+export function Link({ onClick, title, children }: { onClick(): void; title?: string; children: ComponentChildren }): VNode {
+  return (
+    <button type="button" class="link" title={title} onClick={onClick}>
+      {children}
+    </button>
+  );
+}

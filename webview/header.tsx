@@ -1,0 +1,47 @@
+import type { VNode } from 'preact';
+import type { PanelState } from '../src/engine/panel-messages';
+import type { Report } from '../src/engine/report';
+import { counted, unknownServers } from '../src/engine/wording';
+import { Button, Dropdown } from './controls';
+import { send } from './editor';
+
+export interface ViewProps {
+  report: Report;
+  editor: PanelState['editor'];
+}
+
+export function Header({ report, editor }: ViewProps): VNode {
+  if (!editor) {
+    return (
+      <header>
+        <h1>
+          Context Budget <span class="muted">{report.hostLabel} · {report.model}</span>
+        </h1>
+      </header>
+    );
+  }
+  const { hosts, models, folders, session } = editor.choices;
+  return (
+    <header>
+      <h1 class="visually-hidden">Context Budget</h1>
+      <Dropdown label="Host" value={report.host} options={hosts.map(({ id, label }) => ({ value: id, label }))} onChange={(host) => send({ type: 'choose', host })} />
+      <Dropdown label="Model" value={report.model} options={models.map((id) => ({ value: id, label: id }))} onChange={(model) => send({ type: 'choose', model })} />
+      {folders.length > 0 && (
+        <Dropdown label="Folder that the agent starts in" value={session.folder} options={folders.map(({ path, name }) => ({ value: path, label: name }))} onChange={(folder) => send({ type: 'choose', folder })} />
+      )}
+      <span class="spacer" />
+      <MeasureButton report={report} editor={editor} />
+    </header>
+  );
+}
+
+function MeasureButton({ report, editor }: ViewProps): VNode | null {
+  if (editor?.measuring.length) return <Button onClick={() => send({ type: 'cancel-measuring' })}>Cancel measuring</Button>;
+  if (!report.servers.some(({ measurable }) => measurable)) return null;
+  const open = unknownServers(report).filter(({ measurable }) => measurable).length;
+  return (
+    <Button primary={open > 0} disabled={!editor?.isTrusted} onClick={() => send({ type: 'measure' })}>
+      {open > 0 ? `Measure ${counted(open, 'server')}` : 'Measure again'}
+    </Button>
+  );
+}

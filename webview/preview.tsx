@@ -1,0 +1,79 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Preview } from '../src/engine/report';
+import { counted, exact, roughly, savingOf } from '../src/engine/wording';
+import { Button, Link } from './controls';
+import { send } from './editor';
+import { Notice } from './notices';
+import { Prose } from './text';
+
+const FILES_SHOWN = 8;
+const LINES_SHOWN_OPEN = 40;
+
+export function PreviewPage({ preview }: { preview: Preview }): VNode {
+  const { token, title, effects, notes, files } = preview;
+  const [expandedFor, setExpandedFor] = useState<string>();
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => heading.current?.focus(), [token]);
+  const shown = expandedFor === token ? files : files.slice(0, FILES_SHOWN);
+  const close = (): void => send({ type: 'close-preview' });
+  return (
+    <main class="preview" onKeyDown={({ key }) => key === 'Escape' && close()}>
+      <header>
+        <h1 tabIndex={-1} ref={heading}>
+          {title}
+        </h1>
+        <div class="actions">
+          <Button primary onClick={() => send({ type: 'apply' })}>
+            Apply
+          </Button>
+          <Button onClick={close}>Cancel</Button>
+        </div>
+      </header>
+      <table class="effects">
+        <caption class="visually-hidden">Resident tokens on each host in use</caption>
+        {effects.map((effect) => (
+          <tr>
+            <th scope="row">{effect.hostLabel}</th>
+            <td>
+              {roughly(preview)}
+              {exact(effect.before)} → {exact(effect.after)} resident
+            </td>
+            <td class={(effect.saves ?? 0) > 0 ? 'saving' : 'muted'}>{savingOf(effect)}</td>
+          </tr>
+        ))}
+      </table>
+      <div class="notices">
+        {notes.map(({ kind, text }) => (
+          <Notice icon={kind}>
+            <Prose text={text} />
+          </Notice>
+        ))}
+      </div>
+      <h2>
+        {counted(files.length, 'file')} <span class="muted">Nothing changes until you apply it, and you can undo it afterwards.</span>
+      </h2>
+      {shown.map((file) => (
+        <FileDiff key={token + file.file} {...file} />
+      ))}
+      {shown.length < files.length && <Link onClick={() => setExpandedFor(token)}>Show {counted(files.length - shown.length, 'more file')}</Link>}
+    </main>
+  );
+}
+
+function FileDiff({ file, change, diff }: Preview['files'][number]): VNode {
+  const lines = diff.split('\n');
+  const classOf = (line: string): string => (line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : line.startsWith('@@') ? 'muted' : '');
+  return (
+    <details class="diff" open={lines.length <= LINES_SHOWN_OPEN}>
+      <summary>
+        {file} <span class="muted">{change}</span>
+      </summary>
+      <pre>
+        {lines.map((line) => (
+          <div class={classOf(line)}>{line}</div>
+        ))}
+      </pre>
+    </details>
+  );
+}

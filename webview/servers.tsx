@@ -1,0 +1,61 @@
+import type { VNode } from 'preact';
+import type { ReportServer, ServerState } from '../src/engine/report';
+import { ageOf, compact, counted, roughly, STATE_LABELS } from '../src/engine/wording';
+import { Button, Icon } from './controls';
+import { send } from './editor';
+import type { ViewProps } from './header';
+import { matches, Prose, SourceLink } from './text';
+
+const ICONS: Record<ServerState, string> = { measured: 'pass', unmeasured: 'question', disabled: 'circle-slash', shadowed: 'circle-slash', 'needs-input': 'key', 'needs-sign-in': 'sign-in', failed: 'error' };
+
+export function Servers({ report, editor, filter }: ViewProps & { filter: string }): VNode {
+  const servers = report.servers.filter(({ name, file, state }) => matches(filter, name, file, STATE_LABELS[state]));
+  if (servers.length === 0) return <p class="placeholder">{report.servers.length > 0 ? 'No server matches the filter.' : `${report.hostLabel} has no MCP servers here.`}</p>;
+  return (
+    <section aria-label="Servers">
+      {servers.map((server) => (
+        <Server server={server} report={report} editor={editor} />
+      ))}
+      {editor?.markedOff && <p class="placeholder">No extension can read which servers are switched off in VS Code’s own list. Mark those here to leave them out of the total.</p>}
+    </section>
+  );
+}
+
+function Server({ server, report, editor }: ViewProps & { server: ReportServer }): VNode {
+  const { name, state, reason, tools, resident, onDemand, file, line, measurable } = server;
+  const isMeasuring = editor?.measuring.includes(name) === true && measurable;
+  const isMarkedOff = editor?.markedOff?.includes(name) === true && state === 'disabled';
+  const tokens = (count: number | null): string => roughly(report) + compact(count ?? 0);
+  return (
+    <article class="server">
+      <Icon name={isMeasuring ? 'loading codicon-modifier-spin' : ICONS[state]} />
+      <div>
+        <p>
+          <strong>{name}</strong>{' '}
+          <span class="state">{tools === null ? STATE_LABELS[state] : `${counted(tools, 'tool')} · ${tokens(resident)} resident · ${tokens(onDemand)} on demand`}</span>
+        </p>
+        {reason && (
+          <p>
+            <Prose text={reason} />
+          </p>
+        )}
+        <p class="muted">
+          <SourceLink file={file} line={line} />
+          {tools !== null && ` · ${ageOf(server)}`}
+        </p>
+      </div>
+      <div class="actions">
+        {editor?.markedOff && (measurable || isMarkedOff) && (
+          <Button label={`Mark ${name} as ${isMarkedOff ? 'on' : 'off'} in VS Code`} onClick={() => send({ type: 'mark-off', name, isOff: !isMarkedOff })}>
+            Mark as {isMarkedOff ? 'on' : 'off'}
+          </Button>
+        )}
+        {editor && measurable && (
+          <Button label={`Measure ${name}`} disabled={!editor.isTrusted || isMeasuring} onClick={() => send({ type: 'measure', names: [name] })}>
+            {tools === null ? 'Measure' : 'Measure again'}
+          </Button>
+        )}
+      </div>
+    </article>
+  );
+}
