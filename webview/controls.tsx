@@ -11,16 +11,16 @@ function valueOf(event: Event): string {
 }
 
 export function Button(props: { onClick(): void; primary?: boolean; disabled?: boolean; label?: string; children: ComponentChildren }): VNode {
-  const { onClick, primary, disabled, label, children } = props;
+  const { onClick, primary, disabled = false, label, children } = props;
   return element('vscode-button', { appearance: primary ? 'primary' : 'secondary', disabled, 'aria-label': label, onClick: disabled ? undefined : onClick }, children);
 }
 
 export function Dropdown(props: { label: string; value: string; options: { value: string; label: string }[]; onChange(value: string): void }): VNode {
   const { label, value, options, onChange } = props;
-  const items = options.map((option) => element('vscode-option', { value: option.value, selected: option.value === value }, option.label));
+  const items = options.map((option) => element('vscode-option', { value: option.value, defaultSelected: option.value === value }, option.label));
   const onchange = (event: Event): unknown => valueOf(event) !== value && onChange(valueOf(event));
   // The control keeps its own selection, so it is made anew whenever the choices change.
-  return element('vscode-dropdown', { key: JSON.stringify([value, options]), 'aria-label': label, title: label, onchange }, items);
+  return element('vscode-dropdown', { key: JSON.stringify([value, options]), 'current-value': value, 'aria-label': label, title: label, onchange }, items);
 }
 
 export function TextField({ label, value, onInput }: { label: string; value: string; onInput(value: string): void }): VNode {

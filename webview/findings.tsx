@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Choices, Offer, Report, ReportFinding } from '../src/engine/report';
-import { roughly, savingOf, signed } from '../src/engine/wording';
+import { roughly, savingOf } from '../src/engine/wording';
 import { Button, Icon, Link } from './controls';
 import { hasEditor, send } from './editor';
 import { Notice } from './notices';
@@ -26,9 +26,7 @@ function Finding({ finding, mark }: { finding: ReportFinding; mark: string }): V
   const fixRow = (fix: Offer, index: number): VNode => (
     <li>
       <span class="label">{fix.title}</span>
-      <span class={fix.saves ? 'saving' : 'muted'} title={savingOf(fix)}>
-        {fix.saves ? mark + signed(-fix.saves) : savingOf(fix)}
-      </span>
+      <span class={fix.saves ? 'saving' : 'muted'}>{savingOf(fix, mark)}</span>
       {hasEditor && (
         <Button primary={index === 0} label={`Preview fix: ${fix.title}`} onClick={() => send({ type: 'preview', request: fix })}>
           Preview fix

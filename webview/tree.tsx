@@ -49,7 +49,8 @@ export function Tree({ label, nodes, isFiltered }: { label: string; nodes: TreeN
     return [...rows, { node: { key: `more:${listKey}`, label: `Show ${exact(rest.length)} more`, icon: 'ellipsis', category: rest[0].category, tokens }, parent, more: listKey }];
   };
   const rows = rowsOf(nodes);
-  const largest = Math.max(1, ...nodes.map(({ tokens }) => Number(tokens) || 0));
+  // The host's own prompt would dwarf every row that the user can do something about.
+  const largest = Math.max(1, ...nodes.filter(({ category }) => category !== 'host').map(({ tokens }) => Number(tokens) || 0));
   const focusable = Math.max(rows.findIndex(({ node }) => node.key === selected), 0);
 
   const activate = ({ node, isOpen, more }: Row): void => {

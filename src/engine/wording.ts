@@ -34,9 +34,9 @@ export function ownResident({ totals }: Pick<Report, 'totals'>): number {
   return Math.max(totals.resident - (totals.baseline ?? 0), 0);
 }
 
-export function savingOf({ saves }: Pick<Offer, 'saves'>): string {
+export function savingOf({ saves }: Pick<Offer, 'saves'>, mark = ''): string {
   if (saves === null) return 'saving not measured yet';
-  return saves < 0 ? `adds ${counted(-saves, 'token')}` : `saves ${counted(saves, 'token')}`;
+  return saves < 0 ? `adds ${mark}${counted(-saves, 'token')}` : `saves ${mark}${counted(saves, 'token')}`;
 }
 
 export function ago(time: number, now = Date.now()): string {

@@ -21,7 +21,7 @@ export function registerCodeLenses(model: Model): vscode.Disposable {
 
 function commandsFor(server: Server, isMeasuring: boolean): vscode.Command[] {
   const { name, session, state, reason, hostLabel, measurable } = server;
-  if (isMeasuring) return [{ title: '$(loading~spin) Measuring…', command: '' }];
+  if (isMeasuring) return [{ title: 'Measuring…', command: '' }];
   const summary = { title: summaryOf(server), tooltip: `${hostLabel}: ${reason ?? ageOf(server)}`, command: 'contextBudget.openPanel' };
   const measure = { title: state === 'measured' ? `Measure again (${ageOf(server).replace('measured ', '')})` : 'Measure', command: 'contextBudget.measure', arguments: [[name], session] };
   return measurable ? [summary, measure] : [summary];
@@ -29,10 +29,10 @@ function commandsFor(server: Server, isMeasuring: boolean): vscode.Command[] {
 
 function summaryOf(server: Server): string {
   const { state, tools, resident, onDemand, reason = '', hostLabel } = server;
-  if (state === 'shadowed' || state === 'disabled') return `$(circle-slash) Costs nothing: ${STATE_LABELS[state]} in ${hostLabel}`;
-  if (state === 'unmeasured') return '$(dashboard) Tokens not measured';
-  if (tools === null) return `$(warning) ${STATE_LABELS[state].replace(/^./, (first) => first.toUpperCase())}: ${inert(reason.length > 90 ? `${reason.slice(0, 89)}…` : reason)}`;
+  if (state === 'shadowed' || state === 'disabled') return `Costs nothing: ${STATE_LABELS[state]} in ${hostLabel}`;
+  if (state === 'unmeasured') return 'Tokens not measured';
+  if (tools === null) return `${STATE_LABELS[state].replace(/^./, (first) => first.toUpperCase())}: ${inert(reason.length > 90 ? `${reason.slice(0, 89)}…` : reason)}`;
   const tokens = (count: number | null): string => roughly(server) + exact(count ?? 0);
   const cost = reason ? 'not sent to the Copilot agent' : `${tokens(resident)} tokens resident${onDemand ? ` · ${tokens(onDemand)} on demand` : ''}`;
-  return `$(dashboard) ${counted(tools, 'tool')} · ${cost}`;
+  return `${counted(tools, 'tool')} · ${cost}`;
 }

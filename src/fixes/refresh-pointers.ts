@@ -9,8 +9,7 @@ export const refreshPointers: Fix = {
   summary: 'rebuild the index of each pointer',
   plan(workspace, { scope = 'project' }, draft) {
     const pointers = findPointers(workspace).filter((pointer) => scope === 'all' || pointer.scope === scope);
-    const library = pointers.length > 0 ? libraryOf(workspace) : new Map();
-    for (const pointer of pointers) writeIndex(workspace, library, draft, pointer);
+    for (const pointer of pointers) writeIndex(workspace, libraryOf(workspace), draft, pointer);
     return { title: draft.edits().length > 0 ? 'Refresh the skill index' : 'Every skill index is fresh', notes: [] };
   },
 };

@@ -4,31 +4,35 @@ import path from 'node:path';
 import { frontmatterBlock, looseFields } from '../formats/frontmatter-block';
 import { clipToBytes } from './clip';
 import { searchOver } from './rank';
-import { INDEX_FILE, type IndexEntry, parseIndex } from './skill-index';
+import { INDEX_FILE, type IndexEntry, parseIndex, RECORD_FILE } from './skill-index';
 
 const MATCHES = 5;
 /** Five lines of this many bytes stay under 500 tokens in English and in Chinese. */
 const LINE_BYTES = 250;
 
-const indexFile = path.join(__dirname, INDEX_FILE);
 const task = process.argv.slice(2).join(' ');
 if (task.trim() === '') {
   console.error('Usage: node lookup.cjs "the task in a few words"');
   process.exit(2);
 }
+const indexFile = path.join(__dirname, INDEX_FILE);
 const indexedAt = fs.statSync(indexFile).mtimeMs;
 const { base, entries } = parseIndex(fs.readFileSync(indexFile, 'utf8'));
+const record = JSON.parse(fs.readFileSync(path.join(__dirname, RECORD_FILE), 'utf8')) as { skills: { file: string; switches: { frontmatter?: unknown } }[] };
+const hiddenByFrontmatter = new Set(record.skills.filter(({ switches }) => switches.frontmatter).map(({ file }) => path.resolve(__dirname, file)));
 const matches = searchOver(entries.flatMap(current))(task, MATCHES);
 console.log(matches.map(lineFor).join('\n') || 'No skill matches. Try other words, or go on without one.');
 
-/** The entry as it is now: a skill may have been edited or deleted since the index was written. */
+/** The entry as it is now: since the index was written, a skill may have been edited, deleted or made manual-only. */
 function current(entry: IndexEntry): IndexEntry[] {
   const file = path.resolve(__dirname, base, entry.file);
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) return [];
-  const block = stats.mtimeMs > indexedAt ? frontmatterBlock(fs.readFileSync(file, 'utf8')) : 'absent';
-  const edited = typeof block === 'string' ? undefined : looseFields(block.yaml).description;
-  return [{ ...entry, file, description: edited || entry.description }];
+  const block = frontmatterBlock(fs.readFileSync(file, 'utf8'));
+  const fields = typeof block === 'string' ? {} : looseFields(block.yaml);
+  if (/^(true|yes|on|1)\b/i.test(fields['disable-model-invocation'] ?? '') && !hiddenByFrontmatter.has(file)) return [];
+  // The index was written with a full YAML parser, so it is the better source while it is the newer one.
+  return [{ ...entry, file, description: (stats.mtimeMs >= indexedAt && fields.description) || entry.description }];
 }
 
 function lineFor({ file, description }: IndexEntry): string {

@@ -1,6 +1,7 @@
 import type { Searchable } from './rank';
 
 export const INDEX_FILE = 'index.tsv';
+export const RECORD_FILE = 'pointer.json';
 
 export interface IndexEntry extends Searchable {
   file: string;

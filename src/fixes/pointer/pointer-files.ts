@@ -3,11 +3,11 @@ import { byName, portablePath } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
 import { uniqueBy } from '../../formats/values';
 import { SKILL_FILE } from '../../hosts/common/skill-files';
-import { formatIndex, INDEX_FILE, type IndexEntry } from '../../search/skill-index';
+import { formatIndex, INDEX_FILE, type IndexEntry, RECORD_FILE } from '../../search/skill-index';
 import { mainTopics } from '../../search/topics';
 import type { Workspace } from '../fix';
 import { type Library, offeredBy } from './library';
-import { type Pointer, RECORD_FILE } from './record';
+import type { Pointer } from './record';
 
 const SCRIPT_FILE = 'lookup.cjs';
 const MOST_TOPICS = 24;

@@ -7,9 +7,8 @@ import { uniqueBy } from '../../formats/values';
 import { shortPath } from '../../hosts/common/reader';
 import type { Place } from '../../hosts/host';
 import type { Scope, Skill } from '../../hosts/setup';
+import { RECORD_FILE } from '../../search/skill-index';
 import type { Workspace } from '../fix';
-
-export const RECORD_FILE = 'pointer.json';
 
 const pointerRecord = z.object({
   version: z.literal(1),

@@ -24,8 +24,10 @@ export function takeOut(workspace: Workspace, draft: Overlay, server: ServerStat
     server.remove?.(draft);
     return [{ kind: 'info', text: `Deletes “${server.name}” from ${file}.` }, ...mentionNotes(workspace, server)];
   }
-  if (!host.switchServerOff || server.off) throw new Refusal(`“${server.name}” cannot be removed from ${file}: ${obstacle}.`);
-  host.switchServerOff(draft, place, server);
+  const trial = new Overlay(draft);
+  if (!server.off) host.switchServerOff?.(trial, place, server);
+  if (!loadsFewer(workspace, draft, trial)) throw new Refusal(`“${server.name}” cannot be removed from ${file}: ${obstacle}.`);
+  draft.apply(trial.edits());
   return [{ kind: 'info', text: `Switches “${server.name}” off for ${host.label} in this project. Its entry stays in ${file}, because ${obstacle}.` }, ...mentionNotes(workspace, server)];
 }
 
@@ -49,8 +51,12 @@ function obstacleToDeleting(workspace: Workspace, draft: Overlay, server: Server
   const readers = sessions.filter((session) => session !== selected && workspace.scan(session).seen.has(server.source.file));
   const harmed = readers.filter((session) => harms(workspace.scan(session, draft), workspace.scan(session, trial)));
   if (harmed.length > 0) return `${listOf([...new Set(harmed.map(({ host }) => host.label))])} would lose it`;
-  const count = (files: Overlay): number => activeServers(workspace.scan(selected, files).servers).length;
-  return !server.off && count(trial) >= count(draft) ? 'an entry of the same name that it hides would take its place' : undefined;
+  return server.off || loadsFewer(workspace, draft, trial) ? undefined : 'an entry of the same name that it hides would take its place';
+}
+
+function loadsFewer(workspace: Workspace, before: Overlay, after: Overlay): boolean {
+  const count = (files: Overlay): number => activeServers(workspace.scan(workspace.selected, files).servers).length;
+  return count(after) < count(before);
 }
 
 function mentionNotes(workspace: Workspace, server: ServerStatus): Note[] {

@@ -1,7 +1,10 @@
 import { asString, type Fields, isFields, sortedEntries } from '../../formats/values';
 
 /** Keywords that the runtime moves into the description, in the order that it writes them. */
-const CONSTRAINTS = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf', 'minLength', 'maxLength', 'pattern', 'format', 'minItems', 'maxItems', 'uniqueItems', 'minProperties', 'maxProperties'];
+const CONSTRAINTS = [
+  ...['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf', 'minLength', 'maxLength', 'pattern', 'format'],
+  ...['minItems', 'maxItems', 'uniqueItems', 'minProperties', 'maxProperties', 'propertyNames'],
+];
 /** For Anthropic's API every other keyword is moved there too. */
 const KEPT_FOR_ANTHROPIC = new Set(['type', 'description', 'title', 'properties', 'required', 'additionalProperties', 'items', 'enum', 'const', 'anyOf', 'allOf', '$ref', '$defs']);
 const SCHEMA_MAPS = new Set(['properties', '$defs', 'definitions']);
