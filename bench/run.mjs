@@ -1,0 +1,16 @@
+// npm run bench [-- name...]: each benchmark prints its figures and whether they meet their targets.
+import fs from 'node:fs';
+import os from 'node:os';
+import { corpus } from '../test/support/shared.mjs';
+import { counting } from './counting.mjs';
+
+const benchmarks = { counting };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
+
+if (fs.existsSync(corpus)) {
+  console.log(`${os.cpus().length} × ${os.cpus()[0]?.model}, Node ${process.version}`);
+  for (const name of chosen) {
+    console.log(`\n## ${name}`);
+    await benchmarks[name]();
+  }
+} else console.log('Skipped: the corpus is absent. Set CONTEXT_BUDGET_SHARED to the folder that holds it.');

@@ -1,0 +1,136 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { counterFor } from '../../src/tokens/counter';
+import { added, applyFix, engineFor, findingsOf, residentNames, sandbox, scan } from '../support/engine';
+import { writePreset } from '../support/presets.mjs';
+import { skill } from '../support/sandbox.mjs';
+import { hasCorpus } from '../support/shared.mjs';
+
+const PADDING = 'Use it whenever that comes up, however the request is worded and whoever is asking, even in passing or as part of a larger job.';
+const SKILLS = { 'pdf-forms': `Fills in PDF forms. ${PADDING}`, deployApp: `Releases services to Kubernetes clusters. ${PADDING}`, review: `审查代码并指出安全问题。${PADDING}` };
+const POINTER = '.claude/skills/find-skill';
+const CONVERT = { id: 'pointers' };
+
+const skillsIn = (root) => Object.fromEntries(Object.entries(SKILLS).map(([name, description]) => [`${root}/${name}/SKILL.md`, skill(name, description)]));
+const listed = async (box, host) => residentNames(await scan(box, host), 'skill');
+const indexed = (box, pointer = POINTER) => box.read(`${pointer}/index.tsv`).trim().split('\n').slice(1).map((row) => row.split('\t')[0]);
+const lookUp = (box, task, pointer = POINTER) => execFileSync(process.execPath, [box.path(`${pointer}/lookup.cjs`), task], { cwd: box.root, env: box.env, encoding: 'utf8' });
+
+test('Claude Code: skills stay untouched, one pointer is listed, and the saving is the real one', async () => {
+  const box = sandbox(skillsIn('.claude/skills'));
+  const before = box.snapshot();
+  const { effects, notes } = applyFix(box, undefined, CONVERT);
+  expect(box.snapshot()).toMatchObject(before);
+  expect(box.json('.claude/settings.json').skillOverrides).toEqual({ 'pdf-forms': 'user-invocable-only', deployApp: 'user-invocable-only', review: 'user-invocable-only' });
+  expect(await listed(box, 'claude-code')).toEqual(['find-skill']);
+  expect((await scan(box, 'claude-code')).totals.resident).toBe(effects[0].after);
+  expect(notes[0].text).toContain('has to think of looking');
+  expect(box.read(`${POINTER}/SKILL.md`)).toMatch(/description: .*pdf-forms/);
+  expect(JSON.stringify(Object.values(box.snapshot()))).not.toContain(box.base);
+  engineFor(box).undo();
+  expect(box.snapshot()).toEqual(before);
+});
+
+test('a folder that two hosts in use read is hidden for both, and both see the pointer', async () => {
+  const box = sandbox({ ...skillsIn('.claude/skills'), '.github/skills/own/SKILL.md': skill('own', PADDING).replaceAll('\n', '\r\n'), '.github/mcp.json': {} });
+  const before = box.snapshot();
+  expect(applyFix(box, 'copilot', CONVERT).effects.map(({ hostLabel, saves }) => [hostLabel, saves > 0])).toEqual([['Copilot CLI', true], ['Claude Code', true]]);
+  expect([await listed(box, 'copilot'), await listed(box, 'claude-code')]).toEqual([['find-skill'], ['find-skill']]);
+  expect(box.read('.github/skills/own/SKILL.md')).toContain('\r\ndisable-model-invocation: true\r\n---\r\n');
+  applyFix(box, 'copilot', { id: 'restore-skills' });
+  expect(box.snapshot()).toEqual(before);
+});
+
+test('a selection can be converted, added to and restored, keeping earlier settings', async () => {
+  const box = sandbox({ ...skillsIn('.claude/skills'), '.claude/settings.json': { model: 'opus', skillOverrides: { review: 'on' } } });
+  const before = box.snapshot();
+  applyFix(box, 'claude-code', { ...CONVERT, only: ['review', 'deployApp'] });
+  expect(await listed(box, 'claude-code')).toEqual(['find-skill', 'pdf-forms']);
+  applyFix(box, 'claude-code', CONVERT);
+  applyFix(box, 'claude-code', { id: 'restore-skills', only: ['review'] });
+  expect([await listed(box, 'claude-code'), indexed(box)]).toEqual([['find-skill', 'review'], ['deployApp', 'pdf-forms']]);
+  applyFix(box, 'claude-code', { id: 'restore-skills' });
+  expect(box.snapshot()).toEqual(before);
+});
+
+test('a manual-only skill is never offered, even if it becomes one later', () => {
+  const manual = (name) => skill(name, 'Drops the production database.', 'disable-model-invocation: true\n');
+  const box = sandbox({ ...skillsIn('.claude/skills'), '.claude/skills/drop/SKILL.md': manual('drop') });
+  applyFix(box, 'claude-code', CONVERT);
+  box.write({ '.claude/skills/review/SKILL.md': manual('review') });
+  expect(lookUp(box, 'drop the production database')).toMatch(/^No skill/);
+  engineFor(box).refreshIndexes();
+  expect([indexed(box), engineFor(box).resolve('drop the production database', 5)]).toEqual([['deployApp', 'pdf-forms'], []]);
+  applyFix(box, 'claude-code', { id: 'restore-skills' });
+  expect(box.read('.claude/skills/drop/SKILL.md')).toBe(manual('drop'));
+});
+
+test('the index follows edits and deletions, and its refresh does not block an undo', async () => {
+  const box = sandbox(skillsIn('.claude/skills'));
+  applyFix(box, 'claude-code', CONVERT);
+  box.write({ '.claude/skills/review/SKILL.md': skill('review', 'Waters orchids.') });
+  fs.rmSync(box.path('.claude/skills/pdf-forms'), { recursive: true });
+  expect(lookUp(box, 'water an orchid, fill a pdf')).toBe('.claude/skills/review/SKILL.md: Waters orchids.\n');
+  expect(findingsOf(await scan(box, 'claude-code'), 'stale-pointer')).toMatchObject([{ fixes: [{ id: 'refresh-pointers' }] }]);
+  engineFor(box).refreshIndexes();
+  expect([indexed(box), (await scan(box, 'claude-code')).findings]).toEqual([['deployApp', 'review'], []]);
+  engineFor(box).undo();
+  expect(box.has(POINTER)).toBe(false);
+});
+
+test.each([
+  ['filling a form', 'pdf-forms'],
+  ['deploying my app', 'deployApp'],
+  ['帮我审查这段代码', 'review'],
+])('the script and resolve both find “%s”', (task, name) => {
+  const box = sandbox(skillsIn('.claude/skills'));
+  applyFix(box, 'claude-code', CONVERT);
+  expect([lookUp(box, task).split(':')[0], engineFor(box).resolve(task, 1)[0].file]).toEqual(Array(2).fill(`.claude/skills/${name}/SKILL.md`));
+});
+
+test('user skills need the user’s choice, get a pointer in their own scope, and may be read without asking', async () => {
+  const box = sandbox(skillsIn('~/.claude/skills'));
+  const before = box.snapshot('~/');
+  expect(() => applyFix(box, 'claude-code', CONVERT)).toThrow(/scope “user”/);
+  applyFix(box, 'claude-code', { ...CONVERT, scope: 'user' });
+  expect([await listed(box, 'claude-code'), box.snapshot()]).toEqual([['find-user-skill'], {}]);
+  expect(box.json('~/.claude/settings.json').permissions).toEqual({ allow: ['Read(~/.claude/skills/**)'] });
+  expect(lookUp(box, 'pdf', '~/.claude/skills/find-user-skill')).toContain(box.path('~/.claude/skills/pdf-forms/SKILL.md'));
+  applyFix(box, 'claude-code', { id: 'restore-skills', scope: 'user' });
+  expect(box.snapshot('~/')).toEqual(before);
+});
+
+test('warns about skills that need the host, and leaves one that is linked from outside', () => {
+  const box = sandbox({ ...skillsIn('.claude/skills'), '.claude/skills/forked/SKILL.md': skill('forked', PADDING, 'context: fork\n'), '~/linked/SKILL.md': skill('linked', PADDING) });
+  const notes = applyFix(box.link('.claude/skills/linked', box.path('~/linked')), 'claude-code', CONVERT).notes.map(({ text }) => text).join('\n');
+  expect(notes).toMatch(/`context` takes effect only when the host runs a skill.*forked[^]*linked stays listed/);
+  expect(indexed(box)).not.toContain('linked');
+});
+
+test('says so where a pointer would save nothing', async () => {
+  const box = sandbox({ '.claude/skills/a/SKILL.md': skill('a', 'Short.') });
+  expect(() => applyFix(box, 'claude-code', CONVERT)).toThrow(/would save nothing/);
+  expect((await scan(box, 'claude-code')).findings).toEqual([]);
+});
+
+test('a damaged record is reported and never overwritten', async () => {
+  const box = sandbox(skillsIn('.claude/skills'));
+  applyFix(box, 'claude-code', { ...CONVERT, only: ['review', 'deployApp'] });
+  box.write({ [`${POINTER}/pointer.json`]: '<<<<<<< ours' });
+  expect(() => applyFix(box, 'claude-code', CONVERT)).toThrow(/pointer\.json is damaged/);
+  expect((await scan(box, 'claude-code')).findings).toMatchObject([{ rule: 'stale-pointer', fixes: [] }]);
+});
+
+describe.skipIf(!hasCorpus)('with the 418 corpus skills', () => {
+  test.each([[false, 150], [true, 45]])('bare: %s adds at most %i tokens, a lookup prints at most 500, and undo restores every byte', async (bare, most) => {
+    const box = writePreset(sandbox(), 'skills418');
+    const before = box.snapshot();
+    applyFix(box, undefined, { ...CONVERT, bare });
+    for (const host of ['claude-code', 'copilot']) expect(added(await scan(box, host))).toBeLessThanOrEqual(most);
+    for (const task of ['write an airflow dag', '中文代码审查 提交规范 文档']) expect(counterFor('o200k_base')(lookUp(box, task))).toBeLessThanOrEqual(500);
+    expect(lookUp(box, 'write an airflow dag')).toMatch(/^\.agents\/skills\/airflow-dag-patterns\/SKILL\.md/);
+    engineFor(box).undo();
+    expect(box.snapshot()).toEqual(before);
+  });
+});

@@ -1,0 +1,116 @@
+import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { launchChromium } from '../support/chromium.mjs';
+import { projectRoot, Sandbox } from '../support/sandbox.mjs';
+import { codeServer } from './install.mjs';
+
+const QUIET = {
+  'workbench.startupEditor': 'none',
+  'telemetry.telemetryLevel': 'off',
+  'workbench.tips.enabled': false,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'files.autoSave': 'off',
+  'editor.minimap.enabled': false,
+  'editor.quickSuggestions': { other: 'off', strings: 'off' },
+  'git.openRepositoryInParentFolders': 'never',
+  'security.workspace.trust.startupPrompt': 'never',
+  'security.workspace.trust.banner': 'never',
+  'extensions.ignoreRecommendations': true,
+  'json.schemaDownload.enable': false,
+};
+
+/** The example workspace. `npx` finds its servers among the project's own packages, so nothing is downloaded. */
+export function exampleSandbox() {
+  const box = new Sandbox();
+  fs.cpSync(path.join(projectRoot, 'examples/web-shop'), box.root, { recursive: true });
+  box.env.npm_config_offline = 'true';
+  return box.link('../node_modules', path.join(projectRoot, 'node_modules'));
+}
+
+/** A real VS Code with the VSIX installed, in a real browser, used only through its UI. */
+export class Editor {
+  static async open(box, { trusted = true, settings = {}, workspace, viewport = { width: 1360, height: 860 } } = {}) {
+    const editor = Object.assign(new Editor(), { box });
+    box.write({ '../editor/User/settings.json': { ...QUIET, ...settings } });
+    const [command, args, options] = codeServer(box, '--auth', 'none', '--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', ...(trusted ? ['--disable-workspace-trust'] : []));
+    editor.server = spawn(command, args, { ...options, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+    const port = await new Promise((resolve, reject) => {
+      editor.server.on('exit', () => reject(new Error('code-server ended')));
+      editor.server.stdout.on('data', (chunk) => /listening on http:\/\/127\.0\.0\.1:(\d+)/.test(chunk) && resolve(/127\.0\.0\.1:(\d+)/.exec(chunk)[1]));
+    });
+    editor.browser = await launchChromium(box);
+    editor.page = await editor.browser.newPage({ viewport });
+    editor.page.setDefaultTimeout(30_000);
+    await editor.page.goto(`http://localhost:${port}/?${workspace ? `workspace=${box.path(workspace)}` : `folder=${box.root}`}`, { timeout: 120_000 });
+    await editor.gauge.waitFor({ timeout: 120_000 });
+    return editor;
+  }
+
+  async close() {
+    await this.browser?.close();
+    process.kill(-this.server.pid, 'SIGKILL');
+    this.box.remove();
+  }
+
+  get gauge() {
+    return this.page.locator('.statusbar-item[id$="contextBudget.gauge"]');
+  }
+
+  get panel() {
+    return this.page.frameLocator('iframe.webview').frameLocator('#active-frame');
+  }
+
+  get dialog() {
+    return this.page.locator('.monaco-dialog-box');
+  }
+
+  bucket(name) {
+    return this.panel.getByRole('region', { name, exact: true });
+  }
+
+  async lenses() {
+    return (await this.page.locator('.codelens-decoration').allInnerTexts()).join('\n').replaceAll('\u00a0', ' ');
+  }
+
+  /** Enter is lost if it comes before the list, so the row is waited for and clicked. */
+  async quickPick(typed, row) {
+    await this.page.keyboard.press('F1');
+    await this.page.locator('.quick-input-box input').fill(typed);
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: row }).first().click();
+  }
+
+  command(title) {
+    return this.quickPick(`>${title}`, title);
+  }
+
+  async openFile(file, line = 1, column = 1) {
+    await this.quickPick(`${this.box.path(file)}:${line}:${column}`, path.basename(file));
+    await this.page.locator('.editor-group-container.active .tab.active', { hasText: path.basename(file) }).waitFor();
+    await this.page.locator('.editor-group-container.active .monaco-editor.focused').waitFor();
+  }
+
+  /** Opens the quick-fix menu and returns its rows. */
+  async quickFixes() {
+    await this.page.keyboard.press('Control+.');
+    const rows = this.page.locator('.action-widget .monaco-list-row.action');
+    await rows.first().waitFor();
+    return rows;
+  }
+
+  async quickFix(title) {
+    const row = (await this.quickFixes()).filter({ hasText: title }).first();
+    // The menu ignores the mouse until it has moved.
+    await row.hover({ force: true });
+    await this.page.mouse.move(...Object.values(await row.boundingBox()).slice(0, 2).map((at) => at + 12));
+    await row.click();
+  }
+
+  press(name) {
+    return this.panel.getByRole('button', { name }).first().click();
+  }
+
+  notification(text) {
+    return this.page.locator('.notification-list-item', { hasText: text });
+  }
+}

@@ -1,0 +1,38 @@
+import path from 'node:path';
+import { onTestFinished } from 'vitest';
+import { Engine } from '../../src/engine/engine';
+import { dist, Sandbox } from './sandbox.mjs';
+
+export function sandbox(files = {}) {
+  const box = new Sandbox(files);
+  onTestFinished(() => box.remove());
+  return box;
+}
+
+export function engineFor(box, settings = {}) {
+  const machine = { home: box.home, env: box.env, platform: 'linux', cacheFolder: path.join(box.base, 'cache'), stateFolder: path.join(box.base, 'state'), assetFolder: dist };
+  return new Engine(machine, { roots: [box.root], tokenizer: 'o200k_base', ...settings });
+}
+
+export function scan(box, host, settings = {}) {
+  return engineFor(box, { host, ...settings }).report();
+}
+
+/** An engine that has listed the tools of every server. */
+export async function measured(box, host, settings = {}, inputs = {}) {
+  const engine = engineFor(box, { host, ...settings });
+  await engine.measure({ fingerprints: engine.launches().map(({ fingerprint }) => fingerprint), inputs });
+  return engine;
+}
+
+export function applyFix(box, host, request, settings = {}) {
+  const engine = engineFor(box, { host, ...settings });
+  const preview = engine.preview(request);
+  engine.apply(preview.token);
+  return preview;
+}
+
+export const statesOf = ({ servers }) => servers.map(({ name, state }) => `${name}:${state}`);
+export const residentNames = ({ items }, kind) => items.filter((item) => item.kind === kind && item.resident > 0).map(({ name }) => name);
+export const findingsOf = ({ findings }, rule) => findings.filter((finding) => finding.rule === rule);
+export const added = ({ totals }) => totals.resident - totals.baseline;

@@ -1,0 +1,20 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: 'core', include: ['test/core/**/*.test.ts'], testTimeout: 60_000, expect: { requireAssertions: true, poll: { timeout: 15_000 } } } },
+      {
+        test: {
+          name: 'editor',
+          include: ['test/editor/*.test.ts'],
+          globalSetup: ['test/editor/install.mjs'],
+          poolOptions: { forks: { singleFork: true } },
+          testTimeout: 180_000,
+          hookTimeout: 180_000,
+          expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 100 } },
+        },
+      },
+    ],
+  },
+});
