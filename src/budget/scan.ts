@@ -4,8 +4,9 @@ import { Reader } from '../hosts/common/reader';
 import type { Host, Place } from '../hosts/host';
 import { type Model, modelFor } from '../hosts/models';
 import type { Piece, Problem, Sent, Skill } from '../hosts/setup';
-import { type Count, counterFor } from '../tokens/counter';
-import { DEFAULT_TOKENIZER, type Tokenizer } from '../tokens/tokenizers';
+import { fromO200k } from '../tokens/claude-estimate';
+import { counterFor } from '../tokens/counter';
+import { DEFAULT_TOKENIZER, type Tokenizer, tokenizerOf } from '../tokens/tokenizers';
 import { type Catalogs, loadedServers, type ServerStatus, statusOf } from './server-status';
 
 /** One host started in one place, with the user's overrides of what it would choose itself. */
@@ -48,19 +49,19 @@ export function scan(files: Files, session: Session, catalogs: Catalogs): Scan {
   const setup = host.discover(reader);
   const known = modelFor(host.models, overrides.model ?? setup.model);
   const model = { ...known, window: overrides.window ?? known.window };
-  const tokenizer = overrides.tokenizer ?? model.tokenizer ?? DEFAULT_TOKENIZER;
+  const tokenizer = overrides.tokenizer ?? tokenizerOf(model.id) ?? DEFAULT_TOKENIZER;
   const servers = setup.servers.map((server) => statusOf(server, host, catalogs));
-  const { baseline, defersTools, pieces } = setup.render({ servers: loadedServers(servers), model, toolSearch: overrides.toolSearch });
+  const { baseline: measuredBaseline, defersTools, pieces } = setup.render({ servers: loadedServers(servers), model, toolSearch: overrides.toolSearch });
 
-  const count = counterFor(tokenizer);
-  const counted = pieces.map((piece): Item => ({ ...piece, resident: tokensOf(piece.resident, count), onDemand: tokensOf(piece.onDemand, count) }));
+  const baseline = measuredBaseline === null ? null : fromO200k(tokenizer, measuredBaseline);
+  const counted = pieces.map((piece): Item => ({ ...piece, resident: tokensOf(piece.resident, tokenizer), onDemand: tokensOf(piece.onDemand, tokenizer) }));
   const items = [...(baseline === null ? [] : [baselineItem(host, baseline, counted)]), ...counted.filter(({ kind }) => kind !== 'baseline')];
   const totals = { baseline, resident: sum(items, (item) => item.resident), onDemand: sum(items, (item) => item.onDemand) };
   return { session, model, tokenizer, defersTools, totals, items, servers, skills: setup.skills, problems: reader.problems, seen: reader.seen };
 }
 
-function tokensOf(sent: Sent = [], count: Count): number {
-  return sum(sent, (part) => (typeof part === 'number' ? part : count(part)));
+function tokensOf(sent: Sent = [], tokenizer: Tokenizer): number {
+  return sum(sent, (part) => (typeof part === 'number' ? fromO200k(tokenizer, part) : counterFor(tokenizer)(part)));
 }
 
 function baselineItem(host: Host, baseline: number, counted: readonly Item[]): Item {

@@ -6,7 +6,7 @@ import { UnreadableFile } from '../files/files';
 import { withoutBom } from '../formats/text';
 import { sum } from '../formats/values';
 import { counterFor } from '../tokens/counter';
-import { DEFAULT_TOKENIZER } from '../tokens/tokenizers';
+import { DEFAULT_TOKENIZER, isExact, tokenizerOf } from '../tokens/tokenizers';
 import { type CommonOptions, withCommonOptions } from './options';
 import { print, printJson } from './output';
 
@@ -15,13 +15,13 @@ export function addCount(program: Command): void {
     .description('count the tokens in files')
     .argument('<file...>', 'text files')
     .action((names: string[], options: CommonOptions, command: Command) => {
-      const tokenizer = options.tokenizer ?? DEFAULT_TOKENIZER;
+      const tokenizer = options.tokenizer ?? tokenizerOf(options.model ?? '') ?? DEFAULT_TOKENIZER;
       const count = counterFor(tokenizer);
       const files = names.map((file) => ({ file, tokens: count(withoutBom(read(command, file))) }));
       const total = sum(files, ({ tokens }) => tokens);
       if (options.json) return printJson({ files, total, tokenizer });
       const rows = files.length > 1 ? [...files, { file: 'total', tokens: total }] : files;
-      print(rows.map(({ file, tokens }) => `${exact(tokens).padStart(exact(total).length)}  ${file}`));
+      print(rows.map(({ file, tokens }) => `${isExact(tokenizer) ? '' : '≈'}${exact(tokens).padStart(exact(total).length)}  ${file}`));
     });
 }
 

@@ -5,6 +5,7 @@ import { groupBy, sum } from '../formats/values';
 import { shortPath } from '../hosts/common/reader';
 import type { Place } from '../hosts/host';
 import type { Finding } from '../rules/rule';
+import { isExact, tokenizerOf } from '../tokens/tokenizers';
 import type { Report, ReportServer } from './report';
 
 export function buildReport(scan: Scan, more: { place: Place; findings: readonly Finding[]; transient?: Transient; budget: number }): Report {
@@ -34,7 +35,7 @@ export function buildReport(scan: Scan, more: { place: Place; findings: readonly
 }
 
 export function isEstimated({ model, tokenizer, session }: Scan): boolean {
-  return model.tokenizer !== tokenizer || !session.host.checkedAgainst;
+  return tokenizerOf(model.id) !== tokenizer || !isExact(tokenizer) || !session.host.checkedAgainst;
 }
 
 export function reportServers({ servers, items }: Scan, show: (file: string) => string): { server: ServerStatus; reported: ReportServer }[] {

@@ -1,19 +1,23 @@
 import cl100k from 'js-tiktoken/ranks/cl100k_base';
 import o200k from 'js-tiktoken/ranks/o200k_base';
 import { rememberByText } from '../formats/remember';
+import { estimate, featuresOf } from './claude-estimate';
 import { countMerged } from './merge';
 import { NO_RANK, RankTable } from './rank-table';
-import type { Tokenizer } from './tokenizers';
+import { isExact, type Tokenizer } from './tokenizers';
 
 export type Count = (text: string) => number;
 
 const encodings = { o200k_base: o200k, cl100k_base: cl100k };
 const counters = new Map<Tokenizer, Count>();
 
-/** An exact counter. Special tokens such as `<|endoftext|>` count as the plain text that they are in a user's file. */
+/** Special tokens such as `<|endoftext|>` count as the plain text that they are in a user's file. */
 export function counterFor(tokenizer: Tokenizer): Count {
   let counter = counters.get(tokenizer);
-  if (!counter) counters.set(tokenizer, (counter = rememberByText(createCounter(encodings[tokenizer]))));
+  if (!counter) {
+    counter = rememberByText(isExact(tokenizer) ? createCounter(encodings[tokenizer]) : (text) => estimate(tokenizer, featuresOf(text, counterFor('o200k_base')(text))));
+    counters.set(tokenizer, counter);
+  }
   return counter;
 }
 
