@@ -30,6 +30,8 @@ export interface Host {
   /** Where it looks for skills, the best place for a new one first. */
   skillRoots(files: Files, place: Place): SkillRoot[];
   skillSwitch: SkillSwitch;
+  /** True for a host that lists skills without their descriptions, where a pointer's name must say what it is for. */
+  listsOnlySkillNames?: boolean;
   transcripts?: Transcripts;
 }
 

@@ -1,10 +1,6 @@
-import type { Tokenizer } from '../tokens/tokenizers';
-
 export interface Model {
   id: string;
   window: number;
-  /** Absent when the model's own tokenizer is not one of ours, which makes every count an estimate. */
-  tokenizer?: Tokenizer;
   /** Whether the host can defer tool definitions for it. */
   toolSearch: boolean;
   /** o200k_base tokens of an interactive session in an empty workspace, with tool search on and off. */

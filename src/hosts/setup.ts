@@ -66,7 +66,7 @@ export interface Skill {
 }
 
 export interface Problem {
-  rule: 'invalid-config' | 'invalid-skill';
+  rule: 'invalid-config' | 'invalid-skill' | 'dropped-content';
   severity: 'error' | 'warning';
   message: string;
   source: Source;
@@ -110,4 +110,6 @@ export interface Piece {
   onDemand?: Sent;
   /** Why it is in these buckets. */
   why: string;
+  /** What the host leaves out of it, as a sentence for a diagnostic at `source`. */
+  dropped?: string;
 }

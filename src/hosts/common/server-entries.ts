@@ -15,14 +15,17 @@ export interface Dialect {
   types: Readonly<Record<string, Launch['transport']>>;
   /** The transport of an entry with a `url` and no `type`, if it accepts one. */
   untypedUrl?: RemoteLaunch['transport'];
-  reads: { cwd?: boolean; envFile?: boolean; nonStringEnv?: boolean; disabled?: boolean; inputs?: boolean };
+  /** The keys beyond the common ones that it obeys. */
+  reads: { cwd?: boolean; envFile?: boolean; nonStringEnv?: boolean; disabled?: boolean; enabled?: boolean; inputs?: boolean };
+  /** For a host with keys of its own: the entry as `type`, `command`, `args`, `env`, `cwd`, `url` and `headers`. */
+  normalize?(fields: Fields): Fields;
   /** How to switch a server off, for users who tried a key that does nothing. */
   offSwitch: string;
   expand(text: string): string;
 }
 
 export interface ServerMap {
-  json: JsonFile;
+  json: Pick<JsonFile, 'file' | 'value' | 'rejected' | 'sourceOf' | 'endLineOf'>;
   /** Where the map is in the file. */
   at: readonly string[];
   scope: Scope;
@@ -39,19 +42,20 @@ export function readServerMap(reader: Reader, map: ServerMap, dialect: Dialect):
     const fields = asFields(entry);
     const server: Server = { name, scope, source: json.sourceOf([...at, name]), endLine: json.endLineOf([...at, name]), inputs: [], fields };
     if (!map.readOnly) server.remove = (draft) => editJson(draft, json.file, (text) => removeMembers(text, at, [name]));
-    const launch = readLaunch(reader, fields, map.folder, dialect);
+    const launch = readLaunch(reader, dialect.normalize?.(fields) ?? fields, map.folder, dialect);
     if ('cause' in launch) {
       reader.invalid(json.sourceOf([...at, name, launch.key]), `${reader.hostLabel} cannot load “${name}”: ${launch.cause}.`, { subject: name });
       return { ...server, off: { state: 'failed', reason: `Its entry is invalid: ${launch.cause}.` } };
     }
     server.launch = launch;
     if (dialect.reads.inputs) server.inputs = inputIdsOf(launch).map((id) => ({ id, password: true }));
-    const ignoredKey = fields.enabled === false ? 'enabled' : fields.disabled === true && !dialect.reads.disabled ? 'disabled' : undefined;
+    const offKeys = (['enabled', 'disabled'] as const).filter((key) => fields[key] === (key === 'disabled'));
+    const obeyedKey = offKeys.find((key) => dialect.reads[key]);
     if (json.rejected) server.off = { state: 'failed', reason: json.rejected };
-    else if (fields.disabled === true && dialect.reads.disabled) server.off = { state: 'disabled', reason: 'Its entry has `"disabled": true`.' };
-    else if (ignoredKey) {
-      const message = `${reader.hostLabel} ignores \`${ignoredKey}\`, so “${name}” is still loaded. ${dialect.offSwitch}`;
-      reader.invalid(json.sourceOf([...at, name, ignoredKey]), message, { severity: 'warning', subject: name });
+    else if (obeyedKey) server.off = { state: 'disabled', reason: `Its entry sets \`${obeyedKey}\` to ${obeyedKey === 'disabled'}.` };
+    else if (offKeys[0]) {
+      const message = `${reader.hostLabel} ignores \`${offKeys[0]}\`, so “${name}” is still loaded. ${dialect.offSwitch}`;
+      reader.invalid(json.sourceOf([...at, name, offKeys[0]]), message, { severity: 'warning', subject: name });
     }
     return server;
   });

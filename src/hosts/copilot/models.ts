@@ -2,13 +2,13 @@ import { like, type Model, type ModelTable } from '../models';
 
 // With no MCP tools nothing is deferred, so the baseline is the same in both modes.
 const sonnet: Model = { id: 'claude-sonnet-4.6', window: 1_000_000, toolSearch: true, baseline: { deferred: 12_440, eager: 12_440 } };
-const gpt: Model = { id: 'gpt-5.4', window: 1_050_000, tokenizer: 'o200k_base', toolSearch: true, baseline: { deferred: 13_137, eager: 13_137 } };
+const gpt: Model = { id: 'gpt-5.4', window: 1_050_000, toolSearch: true, baseline: { deferred: 13_137, eager: 13_137 } };
 
 export const models: ModelTable = {
   known: [sonnet, gpt],
   guess(id) {
     if (isClaude(id)) return like(sonnet, { window: 200_000, toolSearch: !/-3|-4(\.[01])?$/.test(id) });
-    return like(gpt, { window: 128_000, tokenizer: /^(gpt|o\d)/.test(id) ? 'o200k_base' : undefined, toolSearch: /^gpt-(5\.[4-9]|[6-9])/.test(id) });
+    return like(gpt, { window: 128_000, toolSearch: /^gpt-(5\.[4-9]|[6-9])/.test(id) });
   },
 };
 
