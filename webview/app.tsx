@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { PanelState } from '../src/engine/panel-messages';
 import { caveatsOf } from '../src/engine/wording';
 import { Buckets } from './buckets';
 import { Icon, TextField } from './controls';
+import { send } from './editor';
 import { Findings, FixTools } from './findings';
 import { Header } from './header';
+import { Hosts } from './hosts';
 import { Meters } from './meters';
 import { Notices } from './notices';
 import { PreviewPage } from './preview';
@@ -17,7 +19,8 @@ const FINDINGS_UNDER_BUCKETS = 3;
 export function App({ state }: { state: PanelState }): VNode {
   const [tab, setTab] = useState('budget');
   const [filter, setFilter] = useState('');
-  const { report, editor, preview, message } = state;
+  useEffect(() => send({ type: 'show', tab }), [tab]);
+  const { report, editor, preview, message, comparison } = state;
   if (!report) {
     return (
       <main class="empty" role="status">
@@ -27,8 +30,9 @@ export function App({ state }: { state: PanelState }): VNode {
   }
   const tabs = [
     { id: 'budget', label: 'Budget' },
-    { id: 'fixes', label: 'Fixes', count: report.findings.length },
+    { id: 'fixes', label: report.capture ? 'Findings' : 'Fixes', count: report.findings.length },
     { id: 'servers', label: 'Servers', count: report.servers.length },
+    ...(editor || comparison ? [{ id: 'hosts', label: 'Hosts' }] : []),
   ];
   return (
     <>
@@ -47,8 +51,9 @@ export function App({ state }: { state: PanelState }): VNode {
           {tab === 'fixes' && <Findings report={report} filter={filter} />}
           {tab === 'fixes' && editor && <FixTools choices={editor.choices} />}
           {tab === 'servers' && <Servers report={report} editor={editor} filter={filter} />}
+          {tab === 'hosts' && <Hosts report={report} comparison={comparison} filter={filter} />}
         </div>
-        <footer class="muted">{caveatsOf(report).slice(report.checkedAgainst ? 0 : 1).join(' ')}</footer>
+        <footer class="muted">{caveatsOf(report).slice(report.checkedAgainst || report.capture ? 0 : 1).join(' ')}</footer>
       </main>
     </>
   );

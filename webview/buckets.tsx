@@ -20,10 +20,14 @@ export function Buckets(props: ViewProps & { filter: string }): VNode {
       const isMeasuring = props.editor?.measuring.includes(name);
       return { key: `unknown:${file}:${name}`, label: name, icon: state === 'failed' ? 'error' : 'server', category: 'tools', tokens: isMeasuring ? 'measuring…' : STATE_LABELS[state], why: reason, source: { file, line } };
     });
+  const unknownBaseline: TreeNode[] =
+    totals.baseline === null && !report.capture && filter === ''
+      ? [{ key: 'baseline', label: `${report.hostLabel} itself`, ...KINDS.baseline, tokens: 'unknown', why: 'Nobody has measured this host’s own prompt, so it is not in the total.' }]
+      : [];
   const skipped = conversation?.skippedLines ? `, ${counted(conversation.skippedLines, 'damaged line')} skipped` : '';
   return (
     <div class="buckets">
-      <Bucket title="Resident" total={figure(totals.resident, !report.complete)} subtitle="Sent with every request" nodes={[...nodesOf(props, 'resident'), ...unknown]} filter={filter}>
+      <Bucket title="Resident" total={figure(totals.resident, !report.complete)} subtitle="Sent with every request" nodes={[...unknownBaseline, ...nodesOf(props, 'resident'), ...unknown]} filter={filter}>
         Nothing is known to be resident.
       </Bucket>
       <Bucket title="On demand" total={figure(totals.onDemand, !report.complete)} subtitle="Sent when the agent asks for it" nodes={nodesOf(props, 'onDemand')} filter={filter}>
@@ -32,7 +36,7 @@ export function Buckets(props: ViewProps & { filter: string }): VNode {
       <Bucket
         title="Transient"
         total={figure(totals.transient)}
-        subtitle={conversation ? `${conversation.hostLabel} conversation, ${ago(conversation.updatedAt)}${skipped}` : 'Piles up in a conversation'}
+        subtitle={report.capture ? 'The history in this request' : conversation ? `${conversation.hostLabel} conversation, ${ago(conversation.updatedAt)}${skipped}` : 'Piles up in a conversation'}
         nodes={conversation ? transientNodes(conversation, filter) : []}
         filter={filter}
       >

@@ -2,9 +2,13 @@ import type { PanelAction } from '../src/engine/panel-messages';
 
 declare const acquireVsCodeApi: (() => { postMessage(action: PanelAction): void }) | undefined;
 
-const api = typeof acquireVsCodeApi === 'undefined' ? undefined : acquireVsCodeApi();
+export const isInEditor = typeof acquireVsCodeApi !== 'undefined';
 
-/** False in a saved HTML report. */
+/** A saved report and an inspected request carry their state with them, and nothing in them can be clicked through. */
+export const embeddedState = document.getElementById('state')?.textContent;
+
+const api = isInEditor && !embeddedState ? acquireVsCodeApi?.() : undefined;
+
 export const hasEditor = api !== undefined;
 
 export function send(action: PanelAction): void {

@@ -1,14 +1,18 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Choices, Offer, Report, ReportFinding } from '../src/engine/report';
-import { roughly, savingOf } from '../src/engine/wording';
+import { firstOfEachRule, roughly, savingOf } from '../src/engine/wording';
 import { Button, Icon, Link } from './controls';
 import { hasEditor, send } from './editor';
 import { Notice } from './notices';
 import { matches, Prose, SourceLink } from './text';
 
+const MOST_OF_ONE_RULE = 8;
+
 export function Findings({ report, filter, most, showAll }: { report: Report; filter: string; most?: number; showAll?(): void }): VNode {
   const findings = report.findings.filter(({ message, rule, file }) => matches(filter, message, rule, file));
-  const shown = findings.slice(0, most);
+  const [isExpanded, setExpanded] = useState(false);
+  const shown = firstOfEachRule(findings, isExpanded ? Infinity : most ? 2 : MOST_OF_ONE_RULE).shown.slice(0, most);
   return (
     <section class="findings" aria-label="Findings">
       {report.findings.length === 0 && <Notice icon={report.complete ? 'pass' : 'info'}>{report.complete ? 'There is nothing worth cutting.' : 'Nothing to fix so far. Measuring the servers may show more.'}</Notice>}
@@ -16,7 +20,7 @@ export function Findings({ report, filter, most, showAll }: { report: Report; fi
       {shown.map((finding) => (
         <Finding finding={finding} mark={roughly(report)} />
       ))}
-      {showAll && shown.length < findings.length && <Link onClick={showAll}>Show all {findings.length} findings</Link>}
+      {shown.length < findings.length && <Link onClick={showAll ?? (() => setExpanded(true))}>Show all {findings.length} findings</Link>}
     </section>
   );
 }

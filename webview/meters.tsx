@@ -19,16 +19,16 @@ export function Meters({ report }: { report: Report }): VNode {
     <section class="meters" aria-label="Summary">
       <div class="meter">
         <p>
-          <strong data-figure="resident">{figure(totals.resident)}</strong> resident
+          <strong>{figure(totals.resident)}</strong> resident{totals.baseline === null && !report.capture ? ', without the host’s own prompt' : ''}
           <span class="aside">
             {percent(totals.resident, window)} of the {compact(window)} window{totals.transient ? `, ${percent(used, window)} with the conversation` : ''}
           </span>
         </p>
         <Bar shares={inWindow} whole={Math.max(window, used)} label={`${exact(used)} of ${exact(window)} tokens of the window are used`} />
       </div>
-      <div class="meter">
+      <div class="meter" hidden={report.capture !== undefined}>
         <p>
-          <strong data-figure="own">{figure(own)}</strong> from your set-up
+          <strong>{figure(own)}</strong> from your set-up
           <span class={own > budget ? 'aside over' : 'aside'}>
             {own > budget && <Icon name="warning" />} {own > budget ? `${compact(own - budget)} over` : `${percent(own, budget)} of`} the{' '}
             {hasEditor ? <Link title="Change the budget" onClick={() => send({ type: 'command', command: 'budget' })}>{limit}</Link> : limit}

@@ -20,7 +20,7 @@ export function Notices({ report, editor, showServers }: ViewProps & { showServe
           Restricted Mode: no server is started. Everything else works. <Link onClick={() => send({ type: 'command', command: 'trust' })}>Manage trust</Link>
         </Notice>
       )}
-      {!report.checkedAgainst && <Notice icon="info">{caveatsOf(report)[0]}</Notice>}
+      {!report.checkedAgainst && !report.capture && <Notice icon="info">{caveatsOf(report)[0]}</Notice>}
     </div>
   );
 }

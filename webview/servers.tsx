@@ -41,7 +41,7 @@ function Server({ server, report, editor }: ViewProps & { server: ReportServer }
         )}
         <p class="muted">
           <SourceLink file={file} line={line} />
-          {tools !== null && ` · ${ageOf(server)}`}
+          {tools !== null && !report.capture && ` · ${ageOf(server)}`}
         </p>
       </div>
       <div class="actions">

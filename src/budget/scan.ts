@@ -3,7 +3,7 @@ import { sum } from '../formats/values';
 import { Reader } from '../hosts/common/reader';
 import type { Host, Place } from '../hosts/host';
 import { type Model, modelFor } from '../hosts/models';
-import type { Piece, Problem, Sent, Skill } from '../hosts/setup';
+import type { Piece, Problem, Rendering, Sent, Skill } from '../hosts/setup';
 import { fromO200k } from '../tokens/claude-estimate';
 import { counterFor } from '../tokens/counter';
 import { DEFAULT_TOKENIZER, type Tokenizer, tokenizerOf } from '../tokens/tokenizers';
@@ -43,6 +43,7 @@ export interface Scan {
   seen: ReadonlySet<string>;
 }
 
+/** Fixes ask every host what it finds, and few of them what that costs, so nothing is counted until a figure is read. */
 export function scan(files: Files, session: Session, catalogs: Catalogs): Scan {
   const { host, place, overrides } = session;
   const reader = new Reader(files, place, host.label);
@@ -51,13 +52,35 @@ export function scan(files: Files, session: Session, catalogs: Catalogs): Scan {
   const model = { ...known, window: overrides.window ?? known.window };
   const tokenizer = overrides.tokenizer ?? tokenizerOf(model.id) ?? DEFAULT_TOKENIZER;
   const servers = setup.servers.map((server) => statusOf(server, host, catalogs));
-  const { baseline: measuredBaseline, defersTools, pieces } = setup.render({ servers: loadedServers(servers), model, toolSearch: overrides.toolSearch });
+  let cost: Cost | undefined;
+  const costed = (): Cost => (cost ??= costOf(host, setup.render({ servers: loadedServers(servers), model, toolSearch: overrides.toolSearch }), tokenizer));
+  return {
+    session,
+    model,
+    tokenizer,
+    servers,
+    skills: setup.skills,
+    problems: reader.problems,
+    seen: reader.seen,
+    get defersTools() {
+      return costed().defersTools;
+    },
+    get totals() {
+      return costed().totals;
+    },
+    get items() {
+      return costed().items;
+    },
+  };
+}
 
-  const baseline = measuredBaseline === null ? null : fromO200k(tokenizer, measuredBaseline);
-  const counted = pieces.map((piece): Item => ({ ...piece, resident: tokensOf(piece.resident, tokenizer), onDemand: tokensOf(piece.onDemand, tokenizer) }));
+type Cost = Pick<Scan, 'defersTools' | 'totals' | 'items'>;
+
+function costOf(host: Host, rendering: Rendering, tokenizer: Tokenizer): Cost {
+  const baseline = rendering.baseline === null ? null : fromO200k(tokenizer, rendering.baseline);
+  const counted = rendering.pieces.map((piece): Item => ({ ...piece, resident: tokensOf(piece.resident, tokenizer), onDemand: tokensOf(piece.onDemand, tokenizer) }));
   const items = [...(baseline === null ? [] : [baselineItem(host, baseline, counted)]), ...counted.filter(({ kind }) => kind !== 'baseline')];
-  const totals = { baseline, resident: sum(items, (item) => item.resident), onDemand: sum(items, (item) => item.onDemand) };
-  return { session, model, tokenizer, defersTools, totals, items, servers, skills: setup.skills, problems: reader.problems, seen: reader.seen };
+  return { defersTools: rendering.defersTools, items, totals: { baseline, resident: sum(items, (item) => item.resident), onDemand: sum(items, (item) => item.onDemand) } };
 }
 
 function tokensOf(sent: Sent = [], tokenizer: Tokenizer): number {

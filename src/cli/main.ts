@@ -3,6 +3,7 @@ import { description, version } from '../../package.json';
 import { Refusal } from '../files/files';
 import { addCount } from './count';
 import { addFix } from './fix';
+import { addInspect } from './inspect';
 import { printError, printJson } from './output';
 import { addResolve } from './resolve';
 import { addScan } from './scan';
@@ -11,7 +12,7 @@ import { addUndo } from './undo';
 const EXIT = { refused: 1, usage: 2 };
 
 const program = new Command('context-budget').description(description).version(version).exitOverride().showHelpAfterError('Add --help for the options.');
-for (const add of [addScan, addCount, addFix, addUndo, addResolve]) add(program);
+for (const add of [addScan, addCount, addFix, addUndo, addResolve, addInspect]) add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

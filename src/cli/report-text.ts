@@ -1,11 +1,12 @@
-import type { Offer, Report, ReportFinding } from '../engine/report';
-import { ageOf, ago, caveatsOf, compact, counted, exact, groupsOf, ownResident, percent, roughly, savingOf, STATE_LABELS, TRANSIENT_LABELS, unknownServers } from '../engine/wording';
+import type { HostComparison, Offer, Report, ReportFinding } from '../engine/report';
+import { ageOf, ago, caveatsOf, compact, counted, exact, firstOfEachRule, groupsOf, ownResident, percent, roughly, savingOf, STATE_LABELS, TRANSIENT_LABELS, unknownServers } from '../engine/wording';
 import { groupBy, sum } from '../formats/values';
 import { type Line, styled } from './output';
 
 const NAME_WIDTH = 44;
 const BAR_WIDTH = 20;
 const MOST_GROUPS = 12;
+const MOST_OF_ONE_RULE = 5;
 
 export function reportLines(report: Report, listsAll: boolean): Line[] {
   const sections = [
@@ -14,10 +15,21 @@ export function reportLines(report: Report, listsAll: boolean): Line[] {
     bucketLines(report, 'onDemand', listsAll),
     transientLines(report),
     serverLines(report),
-    findingLines(report),
+    findingLines(report, listsAll),
     caveatsOf(report).map((caveat) => styled('dim', caveat)),
   ];
   return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+}
+
+export function comparisonLines({ hosts, ceiling, floor }: HostComparison): Line[] {
+  const scale = Math.max(1, floor, ...hosts.map(({ added }) => added));
+  const label = ({ label: name, model, complete, checkedAgainst }: HostComparison['hosts'][number]): string => `  ${name}, ${model}${complete ? '' : ' (incomplete)'}${checkedAgainst ? '' : ' *'}`;
+  return [
+    [styled('bold', 'Hosts'), styled('dim', '  resident tokens that this workspace adds; * was not checked against a real request')],
+    row('  Everything loaded', ceiling, Infinity),
+    ...hosts.toSorted((a, b) => b.added - a.added).map((host) => row(label(host), host.added, scale)),
+    row('  Names only', floor, Infinity),
+  ];
 }
 
 function summaryLines(report: Report): Line[] {
@@ -28,7 +40,7 @@ function summaryLines(report: Report): Line[] {
   return [
     styled('bold', `${hostLabel} · ${model}`),
     `${roughly(report)}${exact(totals.resident)} tokens resident, ${percent(totals.resident, window)} of a ${compact(window)} window`,
-    styled(own > budget ? 'red' : 'green', `${roughly(report)}${exact(own)} of them are yours, ${own > budget ? `${exact(own - budget)} over` : 'within'} the budget of ${exact(budget)}`),
+    ...(report.capture ? [] : [styled(own > budget ? 'red' : 'green', `${roughly(report)}${exact(own)} of them are yours, ${own > budget ? `${exact(own - budget)} over` : 'within'} the budget of ${exact(budget)}`)]),
     ...(unknown.length > 0 ? [styled('yellow', `Incomplete: ${counted(unknown.length, 'server')} not counted.${hint}`)] : []),
   ];
 }
@@ -44,27 +56,27 @@ function bucketLines(report: Report, bucket: 'resident' | 'onDemand', listsAll: 
   ];
 }
 
-function transientLines({ conversation, totals }: Report): Line[] {
+function transientLines({ conversation, totals, capture }: Report): Line[] {
   if (!conversation) return [[styled('bold', 'Transient'), styled('dim', '  no transcript of a conversation in this workspace')]];
   const total = totals.transient ?? 0;
   return [
-    heading('Transient', `${conversation.hostLabel}, ${ago(conversation.updatedAt)}`, total),
+    heading('Transient', capture ? 'history and tool results' : `${conversation.hostLabel}, ${ago(conversation.updatedAt)}`, total),
     ...[...groupBy(conversation.parts, ({ part }) => part)].map(([part, parts]) => row(`  ${TRANSIENT_LABELS[part]}`, sum(parts, ({ tokens }) => tokens), total)),
     ...(conversation.skippedLines > 0 ? [styled('yellow', `  ${counted(conversation.skippedLines, 'damaged line')} skipped`)] : []),
   ];
 }
 
-function serverLines({ servers }: Report): Line[] {
+function serverLines({ servers, capture }: Report): Line[] {
   const width = Math.min(Math.max(...servers.map(({ name }) => name.length)), NAME_WIDTH);
   const lines = servers.map((server): Line => {
     const { name, state, tools, reason } = server;
-    const status = tools === null ? STATE_LABELS[state] : `${counted(tools, 'tool')}, ${ageOf(server)}`;
+    const status = tools === null ? STATE_LABELS[state] : `${counted(tools, 'tool')}${capture ? '' : `, ${ageOf(server)}`}`;
     return [`  ${name.padEnd(width)}  `, state === 'failed' ? styled('red', status) : status, styled('dim', reason && state !== 'unmeasured' ? `  ${reason}` : '')];
   });
   return lines.length > 0 ? [styled('bold', 'Servers'), ...lines] : [];
 }
 
-function findingLines({ findings, host, complete }: Report): Line[] {
+function findingLines({ findings, host, complete }: Report, listsAll: boolean): Line[] {
   if (findings.length === 0) return complete ? ['There is nothing worth cutting.'] : [];
   const colours = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
   const linesOf = ({ severity, file, line, message, rule, fixes }: ReportFinding): Line[] => [
@@ -72,7 +84,8 @@ function findingLines({ findings, host, complete }: Report): Line[] {
     `    ${message}`,
     ...fixes.flatMap((fix): Line[] => [`    → ${fix.title} (${savingOf(fix)})`, styled('dim', `      ${commandFor(fix, host)}`)]),
   ];
-  return [styled('bold', 'Findings'), ...findings.flatMap(linesOf)];
+  const { shown, hidden } = firstOfEachRule(findings, listsAll ? Infinity : MOST_OF_ONE_RULE);
+  return [styled('bold', 'Findings'), ...shown.flatMap(linesOf), ...hidden.map(([rule, count]) => styled('dim', `  …and ${count} more of ${rule}; --all lists them.`))];
 }
 
 /** Names come from the user's files, so they are quoted for the shell that this may be pasted into. */

@@ -19,6 +19,8 @@ export function choicesFor(workspace: Workspace, canUndo: boolean): Choices {
     folders: folders.length > 1 ? folders : [],
     skills: skillChoices(workspace),
     canUndo,
+    // The editor is the only kind of host that spans a workspace's folders.
+    hasEditorSwitches: selected.host.spansRoots,
   };
 }
 

@@ -21,10 +21,12 @@ import type { Tool } from '../servers/catalog';
 import { annotationsFor } from './annotations';
 import { buildReport } from './build-report';
 import { choicesFor } from './choices';
+import { compareHosts } from './compare-hosts';
 import { fileCostOf } from './file-cost';
+import { inspect, type InspectOptions } from './inspect';
 import { Measurements, type MeasureProgress, type MeasureRequest } from './measurements';
 import { previewOf } from './preview';
-import type { Choices, FileAnnotations, FileCost, FixRequest, LaunchRequest, Preview, Report, SessionKey } from './report';
+import type { Choices, FileAnnotations, FileCost, FixRequest, HostComparison, LaunchRequest, Preview, Report, SessionKey } from './report';
 import { DEFAULT_BUDGET, DEFAULT_TIMEOUT_SECONDS, type Machine, type Settings } from './settings';
 import { keyOf, openWorkspace, placeOf, seenFrom } from './workspace';
 
@@ -94,6 +96,14 @@ export class Engine {
 
   choices(): Choices {
     return choicesFor(this.edited(), this.history().hasRecords());
+  }
+
+  compareHosts(): HostComparison {
+    return compareHosts(this.edited());
+  }
+
+  inspect(file: string, options: InspectOptions): Report {
+    return inspect(file, { tokenizer: this.settings.tokenizer, ...options });
   }
 
   annotations(): FileAnnotations[] {

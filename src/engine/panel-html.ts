@@ -18,7 +18,7 @@ export function panelHtml(assetFolder: string, state?: PanelState): string {
 <title>Context Budget</title>
 <style nonce="${nonce}">${asset('webview.css')}</style>
 </head>
-<body${state ? ' class="saved"' : ''}>
+<body>
 <div id="app"></div>
 ${data}
 <script nonce="${nonce}">${asset('webview.js')}</script>

@@ -1,4 +1,4 @@
-import type { Choices, FixRequest, Preview, Report } from './report';
+import type { Choices, FixRequest, HostComparison, Preview, Report } from './report';
 
 /** All that the panel draws. */
 export interface PanelState {
@@ -15,11 +15,13 @@ export interface PanelState {
     markedOff?: string[];
   };
   preview?: Preview;
+  /** Computed only while its tab is shown. */
+  comparison?: HostComparison;
 }
 
 /** What the user did in the panel. */
 export type PanelAction =
-  | { type: 'ready' }
+  | { type: 'show'; tab: string }
   | { type: 'open'; file: string; line: number }
   | { type: 'choose'; host?: string; model?: string; folder?: string }
   | { type: 'measure'; names?: string[] }

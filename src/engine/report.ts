@@ -1,6 +1,6 @@
 // What the engine tells the CLI, the extension and the panel. `Report` is also the JSON of `scan`, so no field is ever renamed.
 import type { ServerState } from '../budget/server-status';
-import type { TransientPart } from '../conversations/newest';
+import type { TransientPart } from '../conversations/live-context';
 import type { FixRequest, Note } from '../fixes/fix';
 import type { Effect } from '../fixes/plan';
 import type { Span } from '../formats/text';
@@ -36,6 +36,24 @@ export interface Report {
   servers: ReportServer[];
   findings: ReportFinding[];
   conversation: ReportConversation | null;
+  /** Present when the report is of a captured request and not of a workspace. */
+  capture?: { file: string; request: number; requests: { api: string; model: string | null; tools: number; parts: number }[]; uncountedMedia: number };
+}
+
+export interface HostComparison {
+  hosts: (Pick<Report, 'model' | 'checkedAgainst' | 'estimated' | 'complete' | 'toolSearch'> & {
+    id: string;
+    label: string;
+    inUse: boolean;
+    tools: number;
+    skills: number;
+    baseline: number | null;
+    /** Resident tokens above the baseline. */
+    added: number;
+  })[];
+  /** What the selected host's set-up would add with everything loaded, and with instruction files and names only. */
+  ceiling: number;
+  floor: number;
 }
 
 export interface ReportItem {
@@ -99,6 +117,8 @@ export interface Choices {
   folders: { path: string; name: string }[];
   skills: SkillChoice[];
   canUndo: boolean;
+  /** Whether the host switches servers off in a UI that nobody else can read. */
+  hasEditorSwitches: boolean;
 }
 
 export interface SkillChoice {

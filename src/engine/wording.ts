@@ -1,5 +1,5 @@
 // How figures and states are put into words. The panel bundles this too, so it imports only types.
-import type { Offer, Report, ReportItem, ReportServer, ServerState, TransientPart } from './report';
+import type { Offer, Report, ReportFinding, ReportItem, ReportServer, ServerState, TransientPart } from './report';
 
 export function exact(tokens: number): string {
   return tokens.toLocaleString('en-US');
@@ -68,11 +68,14 @@ export function unknownServers({ servers }: Pick<Report, 'servers'>): ReportServ
 
 /** What a reader must know to trust the figures. */
 export function caveatsOf(report: Report): string[] {
-  const { hostLabel, checkedAgainst, model, modelAssumedLike, tokenizer, estimated } = report;
+  const { hostLabel, checkedAgainst, model, modelAssumedLike, tokenizer, estimated, capture, totals } = report;
+  const checked = checkedAgainst ? `Checked against real requests of ${hostLabel} ${checkedAgainst}.` : `${hostLabel} has not been checked against a real request: these figures follow its documented behaviour.`;
   return [
-    checkedAgainst ? `Checked against real requests of ${hostLabel} ${checkedAgainst}.` : `${hostLabel} has not been checked against a real request: these figures follow its documented behaviour.`,
+    capture ? `Request ${capture.request} of ${capture.requests.length} in ${capture.file}. Servers are told from the tools’ names.` : checked,
+    ...(capture?.uncountedMedia ? [`${counted(capture.uncountedMedia, 'image or other attachment')} not counted.`] : []),
+    ...(totals.baseline === null && !capture ? ['The host’s own prompt is unknown, and is not in the total.'] : []),
     ...(modelAssumedLike ? [`${model} is not a model we have measured, so it is treated like ${modelAssumedLike}, with a window of ${compact(report.window)}.`] : []),
-    estimated ? `Counted with ${tokenizer}; ≈ marks figures that are estimates for ${model}.` : `Counted exactly with ${tokenizer}.`,
+    estimated ? `≈ marks an estimate for ${model}, made with ${tokenizer}.` : `Counted exactly with ${tokenizer}.`,
   ];
 }
 
@@ -99,7 +102,15 @@ export function groupsOf(items: readonly ReportItem[], bucket: 'resident' | 'onD
   for (const group of groups.values()) {
     group.items.sort((a, b) => b[bucket] - a[bucket]);
     if (group.kind === 'skill' || group.kind === 'subagent') group.label = counted(group.items.length, group.kind);
+    if (group.key === 'tool') group.label = 'The agent’s own tools';
     if (group.kind === 'overhead') group.label = 'Host wrapping';
   }
   return [...groups.values()].sort((a, b) => b.tokens - a.tokens);
+}
+
+/** The findings to show, and how many more of each rule there are. At a listing cap one rule can have hundreds. */
+export function firstOfEachRule(findings: readonly ReportFinding[], most: number): { shown: ReportFinding[]; hidden: [rule: string, count: number][] } {
+  const seen = new Map<string, number>();
+  const shown = findings.filter(({ rule }) => seen.set(rule, (seen.get(rule) ?? 0) + 1).get(rule)! <= most);
+  return { shown, hidden: [...seen].filter(([, count]) => count > most).map(([rule, count]) => [rule, count - most]) };
 }

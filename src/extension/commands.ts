@@ -3,6 +3,7 @@ import { isRefusal } from '../engine/remote';
 import type { FixRequest, SessionKey, SkillChoice } from '../engine/report';
 import { forgetConsent } from './consent';
 import { applyFix, skillsRequest, undoFix } from './fixes';
+import { inspectRequest } from './inspect';
 import { measure } from './measure';
 import type { Model } from './model';
 import type { Panel } from './panel';
@@ -33,6 +34,7 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
       const preview = panel.closePreview();
       return preview && applyFix(model, preview);
     },
+    inspectRequest: (file?: unknown) => inspectRequest(model, file),
     undo: () => undoFix(model),
     forgetApprovals: () => forgetConsent(model.context).then(() => vscode.window.showInformationMessage('Context Budget will ask again before it starts any server.')),
   };

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { MeasureProgress } from '../engine/measurements';
 import { type RemoteEngine, startEngine } from '../engine/remote';
 import type { Choices, FileAnnotations, Report } from '../engine/report';
+import type { Settings } from '../engine/settings';
 import { type Picks, readSettings, writePicks } from './settings';
 
 export interface Snapshot {
@@ -46,8 +47,15 @@ export class Model {
       return this.show(undefined, 'Open a folder to see what a coding agent sends for it.');
     }
     if (this.running) void this.running.engine.configure(settings);
-    else this.running = startEngine(this.context.asAbsolutePath('dist/worker.js'), settings, { progress: (progress) => this.progressed.fire(progress) });
+    else this.running = this.start(settings);
     this.updateSoon(0);
+  }
+
+  /** For work that needs no workspace. A window with no folder gets an engine for just that long. */
+  async withEngine<T>(use: (engine: RemoteEngine) => Promise<T>): Promise<T> {
+    if (this.engine) return use(this.engine);
+    const borrowed = this.start({ roots: [this.context.extensionPath] });
+    return use(borrowed.engine).finally(() => borrowed.stop());
   }
 
   async pick(picks: Picks): Promise<void> {
@@ -91,6 +99,10 @@ export class Model {
     const { running } = this;
     this.running = undefined;
     await running?.stop();
+  }
+
+  private start(settings: Settings): ReturnType<typeof startEngine> {
+    return startEngine(this.context.asAbsolutePath('dist/worker.js'), settings, { progress: (progress) => this.progressed.fire(progress) });
   }
 
   private async update(): Promise<void> {

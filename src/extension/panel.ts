@@ -3,7 +3,7 @@ import { panelHtml } from '../engine/panel-html';
 import type { PanelAction, PanelState } from '../engine/panel-messages';
 import type { Preview } from '../engine/report';
 import type { Model } from './model';
-import { EDITOR_HOST, readPicks, SECTION } from './settings';
+import { readPicks, SECTION } from './settings';
 
 const VIEW_TYPE = 'contextBudget.panel';
 const OPTIONS: vscode.WebviewOptions = { enableScripts: true, localResourceRoots: [] };
@@ -19,6 +19,7 @@ const COMMANDS: Record<Extract<PanelAction, { type: 'command' }>['command'], [co
 export class Panel implements vscode.Disposable {
   private view?: vscode.WebviewPanel;
   private preview?: Preview;
+  private tab?: string;
   /** A panel that was opened only to show a preview goes away with it. */
   private isBorrowed = false;
   private readonly subscriptions: vscode.Disposable[];
@@ -69,17 +70,23 @@ export class Panel implements vscode.Disposable {
   }
 
   private post(): void {
+    void this.state().then((state) => this.view?.visible && this.view.webview.postMessage(state));
+  }
+
+  private async state(): Promise<PanelState> {
+    const comparison = this.tab === 'hosts' && this.view?.visible ? await this.model.engine?.compareHosts() : undefined;
     const { snapshot, message, measuring } = this.model;
-    const markedOff = snapshot?.report.host === EDITOR_HOST ? (readPicks(this.context).serversOff ?? []) : undefined;
+    const markedOff = snapshot?.choices.hasEditorSwitches ? (readPicks(this.context).serversOff ?? []) : undefined;
     const editor = snapshot && { choices: snapshot.choices, isTrusted: vscode.workspace.isTrusted, measuring, markedOff };
-    if (this.view?.visible) void this.view.webview.postMessage({ report: snapshot?.report, message, editor, preview: this.preview } satisfies PanelState);
+    return { report: snapshot?.report, message, editor, preview: this.preview, comparison };
   }
 
   private act(action: PanelAction): unknown {
     const { model } = this;
     const { executeCommand } = vscode.commands;
     switch (action.type) {
-      case 'ready':
+      case 'show':
+        this.tab = action.tab;
         return this.post();
       case 'open':
         return this.reveal(action.file, action.line);

@@ -4,7 +4,7 @@ import type { Settings } from '../engine/settings';
 
 export const SECTION = 'contextBudget';
 /** The host that this editor is. */
-export const EDITOR_HOST = 'vscode';
+const EDITOR_HOST = 'vscode';
 
 /** What was picked in the panel. It is kept for this workspace on this machine, so that looking at another host edits no settings file. */
 export interface Picks {

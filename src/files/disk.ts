@@ -11,8 +11,10 @@ export class Disk implements Files {
   private readonly listings = new Map<string, Entry[]>();
   private readonly realPaths = new Map<string, string>();
 
+  constructor(private readonly maxMegabytes = MAX_FILE_MEGABYTES) {}
+
   read(file: string): string | undefined {
-    if (!this.texts.has(file)) this.texts.set(file, readText(file, this.watch(file)));
+    if (!this.texts.has(file)) this.texts.set(file, readText(file, this.watch(file), this.maxMegabytes));
     const text = this.texts.get(file);
     if (text instanceof UnreadableFile) throw text;
     return text;
@@ -73,11 +75,11 @@ function stampOf(stats: fs.Stats | undefined): string {
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'missing';
 }
 
-function readText(file: string, stats: fs.Stats | undefined): string | UnreadableFile | undefined {
+function readText(file: string, stats: fs.Stats | undefined, maxMegabytes: number): string | UnreadableFile | undefined {
   if (!stats) return undefined;
   // Reading a FIFO would block for ever.
   if (!stats.isFile()) return new UnreadableFile(file, stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
-  if (stats.size > MAX_FILE_MEGABYTES * 2 ** 20) return new UnreadableFile(file, `it is larger than the limit of ${MAX_FILE_MEGABYTES} MB`);
+  if (stats.size > maxMegabytes * 2 ** 20) return new UnreadableFile(file, `it is larger than the limit of ${maxMegabytes} MB`);
   try {
     return fs.readFileSync(file, 'utf8');
   } catch (error) {

@@ -13,7 +13,7 @@ import { writePointer } from './pointer/pointer-files';
 import { fileOf, placeOf, type Pointer, type RecordedSkill } from './pointer/record';
 
 const TRADE_OFF =
-  'The trade-off: the agent no longer sees each skill’s description, so it has to think of looking. It may miss a skill that it would have picked from the listing. Slash commands keep working.';
+  'The trade-off: the agent no longer sees each skill’s description, so it has to think of looking. It may miss a skill that it would have picked from the listing.';
 
 /** Takes skills out of the listing, and lists one short skill that tells the agent how to find them. */
 export const pointers: Fix = {
@@ -27,8 +27,8 @@ export const pointers: Fix = {
       if (wanted.length > 0) throw new Refusal(obstacleNotes(wanted).map(({ text }) => text).join(' '));
       return { title: `No ${request.scope === 'all' ? '' : `${request.scope ?? 'project'} `}skill is left to convert`, notes: [] };
     }
-    const placed = placePointers(workspace, chosen);
     const { switches, hidden } = hide(workspace, draft, chosen);
+    const placed = placePointers(workspace, chosen, draft);
     const notes: Note[] = [];
     for (const [pointer, candidates] of placed) {
       const { record } = pointer;

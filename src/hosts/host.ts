@@ -65,6 +65,8 @@ export interface SkillSwitch {
   id: string;
   /** For the preview: what hiding does to the user's files. */
   summary: string;
+  /** The state that it leaves a skill in, where that is not `manual`. */
+  leaves?: 'off';
   /** Returns, for each skill, the setting that it had before. */
   hide(draft: Overlay, place: Place, skills: readonly Skill[]): (string | null)[];
   show(draft: Overlay, place: Place, scope: Scope, skills: readonly HiddenSkill[]): void;

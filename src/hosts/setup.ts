@@ -63,6 +63,8 @@ export interface Skill {
   reason?: string;
   /** A prompt file that the host lists among its skills. */
   isCommand: boolean;
+  /** The plugin that it comes with. The host's switches for single skills do not reach it. */
+  plugin?: string;
 }
 
 export interface Problem {

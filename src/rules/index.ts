@@ -1,4 +1,5 @@
 import type { Workspace } from '../fixes/fix';
+import { droppedContent } from './dropped-content';
 import { duplicateServer } from './duplicate-server';
 import { invalidFiles } from './invalid-files';
 import { overlappingServers } from './overlapping-servers';
@@ -7,7 +8,7 @@ import { shadowedServer } from './shadowed-server';
 import { skillListing } from './skill-listing';
 import { stalePointer } from './stale-pointer';
 
-const RULES: readonly Rule[] = [invalidFiles, duplicateServer, overlappingServers, shadowedServer, skillListing, stalePointer];
+const RULES: readonly Rule[] = [invalidFiles, duplicateServer, overlappingServers, shadowedServer, droppedContent, skillListing, stalePointer];
 
 const URGENCY: Record<Severity, number> = { error: 2, warning: 1, info: 0 };
 

@@ -8,7 +8,7 @@ const SMALLEST_SAVING = 500;
 
 /** Skill descriptions that a pointer would replace at a worthwhile saving. */
 export const skillListing: Rule = ({ skills, items }, workspace) =>
-  [...groupBy(skills.filter(({ state, isCommand }) => state === 'listed' && !isCommand), ({ scope }) => scope)].flatMap(([scope, listed]): Finding[] => {
+  [...groupBy(skills.filter(({ state, isCommand, plugin }) => state === 'listed' && !isCommand && !plugin), ({ scope }) => scope)].flatMap(([scope, listed]): Finding[] => {
     const files = new Set(listed.map(({ source }) => source.file));
     const tokens = sum(items, ({ kind, source, resident }) => (kind === 'skill' && files.has(source?.file ?? '') ? resident : 0));
     const fixes = tokens < SMALLEST_SAVING ? [] : offer(workspace, { id: pointers.id, scope }).filter(({ saves }) => (saves ?? 0) >= SMALLEST_SAVING);

@@ -2,7 +2,7 @@ import { listOf, plural } from '../../formats/text';
 import { groupBy } from '../../formats/values';
 import type { Skill } from '../../hosts/setup';
 import { isInWorkspace, type Note, type Workspace } from '../fix';
-import type { Library, SkillView } from './library';
+import { isAuthorsManual, isWithheld, type Library, type SkillView } from './library';
 
 /** A skill that some host in use lists. */
 export interface Candidate {
@@ -19,7 +19,8 @@ export function candidatesIn(workspace: Workspace, library: Library): Candidate[
     const used = views.filter(({ session }) => workspace.inUse.includes(session));
     const skill = used.find((view) => view.skill.state === 'listed')?.skill;
     if (!skill) return [];
-    if (used.some((view) => view.skill.state === 'off' || view.skill.state === 'manual')) {
+    if (isAuthorsManual(skill)) return [{ file, skill, views, obstacle: 'its author made it manual-only, so a pointer must not offer it' }];
+    if (used.some((view) => isWithheld(view.skill))) {
       return [{ file, skill, views, obstacle: 'another host in use keeps it from the model, and a shared index would offer it again' }];
     }
     const isLinkedOut = skill.scope === 'project' && !isInWorkspace(workspace, file);

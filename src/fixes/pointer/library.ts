@@ -11,12 +11,12 @@ export interface SkillView {
   skill: Skill;
 }
 
-/** By real path, each skill file as every host sees it, the selected host first. Pointers and commands are left out. */
+/** By real path, each skill file as every host sees it, the selected host first. Pointers, commands and plugins' skills are left out. */
 export type Library = Map<string, [SkillView, ...SkillView[]]>;
 
 export function libraryOf(workspace: Workspace): Library {
   const views = [...new Set([workspace.selected, ...workspace.inUse, ...workspace.sessions])].flatMap((session) =>
-    workspace.scan(session).skills.filter((skill) => !skill.isCommand && !isPointer(workspace, skill)).map((skill) => ({ session, skill })),
+    workspace.scan(session).skills.filter((skill) => !skill.isCommand && !skill.plugin && !isPointer(workspace, skill)).map((skill) => ({ session, skill })),
   );
   return groupBy(views, ({ skill }) => workspace.files.realPath(skill.source.file));
 }
@@ -25,7 +25,11 @@ export function libraryOf(workspace: Workspace): Library {
 export function offeredBy(workspace: Workspace, library: Library, pointer: Pointer): Skill[] {
   return pointer.record.skills.flatMap((recorded) => {
     const views = library.get(fileOf(pointer, recorded)) ?? [];
-    const isWithdrawn = views.some(({ session, skill }) => isAuthorsManual(skill, recorded) || (skill.state === 'off' && workspace.inUse.includes(session)));
+    const isOurDoing = ({ session, skill }: SkillView): boolean => {
+      const { skillSwitch } = session.host;
+      return (skillSwitch.id in recorded.switches && skill.state === (skillSwitch.leaves ?? 'manual')) || (frontmatterSwitch.id in recorded.switches && skill.state === 'manual');
+    };
+    const isWithdrawn = views.some((view) => isAuthorsManual(view.skill, recorded) || (isWithheld(view.skill) && workspace.inUse.includes(view.session) && !isOurDoing(view)));
     const loadable = views.find(({ skill }) => skill.state !== 'dropped');
     return loadable && !isWithdrawn ? [loadable.skill] : [];
   });
@@ -42,6 +46,10 @@ export function isOffered({ state }: Skill): boolean {
   return state === 'listed' || state === 'conditional';
 }
 
-function isAuthorsManual({ fields }: Skill, recorded?: RecordedSkill): boolean {
+export function isWithheld({ state }: Skill): boolean {
+  return state === 'off' || state === 'manual';
+}
+
+export function isAuthorsManual({ fields }: Skill, recorded?: RecordedSkill): boolean {
   return /^(true|yes|on|1)$/i.test(String(fields[MANUAL_KEY])) && !recorded?.switches[frontmatterSwitch.id];
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Session } from '../../budget/scan';
-import { exists } from '../../files/files';
+import { exists, type Files } from '../../files/files';
 import type { Workspace } from '../fix';
 import type { Candidate } from './candidates';
 import { isOffered, type SkillView } from './library';
@@ -8,12 +8,14 @@ import { findPointers, placeOf, type Pointer } from './record';
 
 /** The names differ because a host shows only one skill of each name. */
 const NAMES = { project: 'find-skill', user: 'find-user-skill' };
+/** For a host that lists no descriptions, where the name is all that the agent sees. */
+const TELLING_NAMES = { project: 'search-hidden-skills-before-any-task', user: 'search-hidden-user-skills-before-any-task' };
 
 /**
  * Gives each skill a pointer in its own scope, such that every host that loses the skill from its listing sees a pointer to it.
- * That takes one pointer, unless the hosts share no skills folder.
+ * That takes one pointer, unless the hosts share no skills folder. `hidden` is the files with the switches thrown.
  */
-export function placePointers(workspace: Workspace, candidates: readonly Candidate[]): Map<Pointer, Candidate[]> {
+export function placePointers(workspace: Workspace, candidates: readonly Candidate[], hidden: Files): Map<Pointer, Candidate[]> {
   const { files, sessions } = workspace;
   const rootsOf = new Map(sessions.map((session) => [session, new Set(session.host.skillRoots(files, session.place).map(({ folder }) => files.realPath(folder)))]));
   const sees = (session: Session, root: string): boolean => rootsOf.get(session)?.has(root) === true;
@@ -22,8 +24,9 @@ export function placePointers(workspace: Workspace, candidates: readonly Candida
 
   const create = ({ session, skill }: SkillView): Pointer => {
     const root = files.realPath(skill.root);
-    let name = NAMES[skill.scope];
-    for (let number = 2; takenNames.has(name) || exists(files, path.join(root, name)); number++) name = `${NAMES[skill.scope]}-${number}`;
+    const stem = (workspace.inUse.some(({ host }) => host.listsOnlySkillNames) ? TELLING_NAMES : NAMES)[skill.scope];
+    let name = stem;
+    for (let number = 2; takenNames.has(name) || exists(files, path.join(root, name)); number++) name = `${stem}-${number}`;
     takenNames.add(name);
     const pointer = { folder: path.join(root, name), scope: skill.scope, place: placeOf(session.place, skill), record: { version: 1 as const, bare: false, skills: [], readRules: {} } };
     pointers.push(pointer);
@@ -31,7 +34,9 @@ export function placePointers(workspace: Workspace, candidates: readonly Candida
   };
 
   const placed = new Map<Pointer, Candidate[]>();
-  const losersOf = ({ views }: Candidate): SkillView[] => views.filter(({ skill }) => isOffered(skill));
+  const readers = new Set(candidates.flatMap(({ views }) => views.map(({ session }) => session)));
+  const stillOffered = new Map([...readers].map((session) => [session, new Set(workspace.scan(session, hidden).skills.filter(isOffered).map(({ source }) => source.file))]));
+  const losersOf = ({ views }: Candidate): SkillView[] => views.filter(({ session, skill }) => isOffered(skill) && !stillOffered.get(session)?.has(skill.source.file));
   // The skills that most hosts read come first, so that their pointer can serve the rest.
   for (const candidate of candidates.toSorted((a, b) => losersOf(b).length - losersOf(a).length)) {
     for (let waiting = losersOf(candidate); waiting[0]; ) {

@@ -43,7 +43,7 @@ export function filesMentioning(workspace: Workspace, server: ServerStatus): str
 
 function obstacleToDeleting(workspace: Workspace, draft: Overlay, server: ServerStatus, { allowOutside, harms }: TakeOutOptions): string | undefined {
   const { selected, sessions } = workspace;
-  if (!server.remove) return `${selected.host.label} rewrites that file while it runs`;
+  if (!server.remove) return `${selected.host.label} manages that file itself`;
   const isOutside = !isInWorkspace(workspace, server.source.file);
   if (isOutside && (!allowOutside || selected.host.switchServerOff)) return 'your other projects use that file too';
   const trial = new Overlay(draft);

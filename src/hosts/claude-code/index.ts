@@ -2,6 +2,7 @@ import type { Host } from '../host';
 import { modelFor } from '../models';
 import { instructionPieces } from './instructions';
 import { models } from './models';
+import { readPlugins } from './plugins';
 import { readServers } from './servers';
 import { configFolder, readSettings } from './settings';
 import { skillPieces } from './skill-listing';
@@ -22,10 +23,11 @@ export const claudeCode: Host = {
   userMarker: configFolder,
   discover(reader) {
     const settings = readSettings(reader);
-    const skills = readSkills(reader, settings);
-    const fixedPieces = [...instructionPieces(reader, settings), ...subagentPieces(reader, settings)];
+    const plugins = readPlugins(reader, settings);
+    const skills = readSkills(reader, settings, plugins);
+    const fixedPieces = [...instructionPieces(reader, settings), ...subagentPieces(reader, settings, plugins)];
     return {
-      servers: readServers(reader, settings),
+      servers: readServers(reader, settings, plugins),
       skills,
       model: settings.model,
       render(request) {

@@ -55,9 +55,11 @@ function memoryPieces(reader: Reader): Piece[] {
   const file = path.join(projectFolder(reader.place, reader.place.roots[0]), 'memory', 'MEMORY.md');
   const text = reader.text(file)?.trim();
   if (!text) return [];
-  const quoted = text.split('\n').slice(0, MEMORY_LINES).map((line) => `> ${line}\n`).join('');
-  const resident = [TOKENS.memoryPreamble, `Contents of ${file}`, TOKENS.scopeLabel, quoted];
-  return [instructionsPiece(reader, file, { resident, why: `The first ${MEMORY_LINES} lines of the agent’s own memory are loaded into every request.` })];
+  const lines = text.split('\n');
+  const resident = [TOKENS.memoryPreamble, `Contents of ${file}`, TOKENS.scopeLabel, lines.slice(0, MEMORY_LINES).map((line) => `> ${line}\n`).join('')];
+  const piece = instructionsPiece(reader, file, { resident, why: `The first ${MEMORY_LINES} lines of the agent’s own memory are loaded into every request.` });
+  if (lines.length <= MEMORY_LINES) return [piece];
+  return [{ ...piece, source: { file, span: { line: MEMORY_LINES + 1, column: 1, length: 0 } }, dropped: `Claude Code loads only the first ${MEMORY_LINES} lines of this file.` }];
 }
 
 function isScoped(rule: string): boolean {

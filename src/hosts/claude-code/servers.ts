@@ -1,14 +1,15 @@
 import path from 'node:path';
 import { valueAt } from '../../formats/jsonc';
-import { asStrings } from '../../formats/values';
+import { asStrings, isFields } from '../../formats/values';
 import type { Reader } from '../common/reader';
 import { type Dialect, expandBraces, readServerMap, reportMisplacedServers, shadowByName } from '../common/server-entries';
 import type { Server } from '../setup';
+import { declaredPaths, type Plugin } from './plugins';
 import { REJECTED, type Settings } from './settings';
 import { toolPrefix } from './tools';
 
 /** This project's entries in `~/.claude.json` beat `.mcp.json`, which beats the user-wide entries. */
-export function readServers(reader: Reader, settings: Settings): Server[] {
+export function readServers(reader: Reader, settings: Settings, plugins: readonly Plugin[]): Server[] {
   const [folder] = reader.place.roots;
   const dialect: Dialect = {
     types: { stdio: 'stdio', http: 'http', 'streamable-http': 'http', sse: 'sse' },
@@ -31,13 +32,32 @@ export function readServers(reader: Reader, settings: Settings): Server[] {
     if (settings.deniedServers.includes(name)) return 'deniedMcpServers';
     return offInUi.includes(name) ? 'disabledMcpServers' : undefined;
   };
-  const servers = [...fromState([...ownEntry, 'mcpServers']), ...project, ...fromState(['mcpServers'])].map((server): Server => {
+  const configured = [...fromState([...ownEntry, 'mcpServers']), ...project, ...fromState(['mcpServers'])];
+  const servers = [...configured, ...plugins.flatMap((plugin) => pluginServers(reader, plugin, dialect))].map((server): Server => {
     const setting = switchedOffBy(server);
     return { ...server, toolFilter: deniedTools(server.name, settings.deny), off: server.off ?? (setting ? { state: 'disabled', reason: `It is listed in \`${setting}\`.` } : undefined) };
   });
   // A declined `.mcp.json` entry is never loaded, so it does not hide a user-wide one of the same name.
   const isDeclined = (server: Server): boolean => server.scope === 'project' && declined.includes(server.name);
-  return [...shadowByName(reader, servers.filter((server) => !isDeclined(server))), ...servers.filter(isDeclined)];
+  return [...shadowByName(reader, servers.filter((server) => !isDeclined(server))).map(shadowPluginTwin), ...servers.filter(isDeclined)];
+}
+
+function pluginServers(reader: Reader, plugin: Plugin, dialect: Dialect): Server[] {
+  const files = [path.join(plugin.folder, '.mcp.json'), ...declaredPaths(plugin, 'mcpServers')];
+  // A plugin's file may be the bare map of servers.
+  const maps = [...new Set(files)].flatMap((file) => reader.json(file, REJECTED) ?? []).map((json) => ({ json, at: 'mcpServers' in json.value ? ['mcpServers'] : [] }));
+  if (plugin.manifest && isFields(plugin.manifest.value.mcpServers)) maps.push({ json: plugin.manifest, at: ['mcpServers'] });
+  const own = { ...dialect, expand: (text: string) => dialect.expand(text.replaceAll('${CLAUDE_PLUGIN_ROOT}', plugin.folder)) };
+  return maps
+    .flatMap((map) => readServerMap(reader, { ...map, scope: 'user', folder: reader.place.roots[0], readOnly: true }, own))
+    .map((server) => ({ ...server, name: `plugin:${plugin.name}:${server.name}` }));
+}
+
+/** The host skips a plugin's server when an earlier one has the very same command or URL. */
+function shadowPluginTwin(server: Server, index: number, all: readonly Server[]): Server {
+  const signatureOf = ({ launch }: Server): string => JSON.stringify(launch?.transport === 'stdio' ? [launch.command, launch.args] : launch?.url);
+  const twin = server.name.startsWith('plugin:') && !server.off ? all.slice(0, index).find((other) => !other.off && signatureOf(other) === signatureOf(server)) : undefined;
+  return twin ? { ...server, off: { state: 'shadowed', reason: `Claude Code uses “${twin.name}”, which has the same command, in its place.` } } : server;
 }
 
 function deniedTools(server: string, deny: readonly string[]): Server['toolFilter'] {

@@ -16,6 +16,7 @@ export interface Settings {
   disabledProjectServers: string[];
   deniedServers: string[];
   skillOverrides: Fields;
+  enabledPlugins: Fields;
   instructionExcludes: string[];
   autoMemory: boolean;
   listingFraction?: number;
@@ -54,6 +55,7 @@ export function readSettings(reader: Reader): Settings {
     disabledProjectServers: all('disabledMcpjsonServers').flatMap(asStrings),
     deniedServers: asStrings(all('deniedMcpServers').flatMap(asList).map((rule) => asFields(rule).serverName)),
     skillOverrides: merged('skillOverrides'),
+    enabledPlugins: merged('enabledPlugins'),
     instructionExcludes: all('claudeMdExcludes').flatMap(asStrings),
     autoMemory: all('autoMemoryEnabled').at(-1) !== false && !isTruthy(env.CLAUDE_CODE_DISABLE_AUTO_MEMORY),
     listingFraction: asNumber(all('skillListingBudgetFraction').at(-1)),

@@ -3,6 +3,7 @@ import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/piece
 import type { Piece, Skill } from '../setup';
 import type { ClaudeModel } from './models';
 import type { Settings } from './settings';
+import { cutNotice } from './tools';
 
 const WINDOW_FRACTION = 0.01;
 const DESCRIPTION_CHARACTERS = 1536;
@@ -23,21 +24,22 @@ export function skillPieces(skills: readonly Skill[], settings: Settings, model:
   }
   const overBudget = `The listing is over its cap of ${budget.toLocaleString('en-US')} characters, so only this skill’s name is listed.`;
   return [
-    ...entries.map(({ skill, short, full }) => {
-      if (!described.has(skill)) return skillPiece(skill, `${short}\n`, overBudget);
-      return skillPiece(skill, `${full}\n`, full === short ? '`skillOverrides` lists only its name.' : LISTED_IN_FULL);
+    ...entries.map(({ skill, short, full, dropped }): Piece => {
+      if (!described.has(skill)) return { ...skillPiece(skill, `${short}\n`, overBudget), dropped: `Claude Code drops this description. ${overBudget} The most used skills keep theirs.` };
+      return { ...skillPiece(skill, `${full}\n`, full === short ? '`skillOverrides` lists only its name.' : LISTED_IN_FULL), dropped };
     }),
     ...unlistedSkillPieces(skills),
   ];
 }
 
-function entryOf(skill: Skill, settings: Settings): { short: string; full: string } {
-  const title = asString(skill.fields.name);
+function entryOf(skill: Skill, settings: Settings): { short: string; full: string; dropped?: string } {
+  const written = asString(skill.fields.name);
+  const title = written && skill.plugin ? `${skill.plugin}:${written}` : written;
   const short = `- ${skill.name}${title && title !== skill.name && /^[\w.:-]+$/.test(title) ? ` (${title})` : ''}`;
-  if (settings.skillOverrides[skill.name] === 'name-only') return { short, full: short };
+  if (!skill.plugin && settings.skillOverrides[skill.name] === 'name-only') return { short, full: short };
   const limit = settings.listingDescriptionCharacters ?? DESCRIPTION_CHARACTERS;
   const text = [skill.description, asString(skill.fields.when_to_use)].filter(Boolean).join(' - ').replace(/[\r\n]/g, ' ').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  return { short, full: `${short}: ${text.length > limit ? `${text.slice(0, limit - 1)}…` : text}` };
+  return { short, full: `${short}: ${text.length > limit ? `${text.slice(0, limit - 1)}…` : text}`, dropped: cutNotice('this description', text, limit) };
 }
 
 function scoreOf(usage: unknown): number {

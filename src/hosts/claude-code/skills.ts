@@ -5,6 +5,7 @@ import type { Reader } from '../common/reader';
 import { findCommandFiles, findSkillFiles, reportCutDescription, reportSkill, shadowSkills, type SkillFile, skillFrom } from '../common/skill-files';
 import type { Place, SkillRoot } from '../host';
 import type { Skill } from '../setup';
+import { type Plugin, pluginPaths } from './plugins';
 import { configFolder, isTruthy, type Settings } from './settings';
 
 const FALLBACK_CHARACTERS = 100;
@@ -17,12 +18,18 @@ export function skillRoots(place: Place, kind = 'skills'): [user: SkillRoot, pro
 }
 
 /** A user's skill beats the project's of the same name, and any skill beats a command. */
-export function readSkills(reader: Reader, settings: Settings): Skill[] {
+export function readSkills(reader: Reader, settings: Settings, plugins: readonly Plugin[]): Skill[] {
   const found = [...findSkillFiles(reader, skillRoots(reader.place), 1), ...findCommandFiles(reader, skillRoots(reader.place, 'commands').toReversed(), Infinity)];
-  return shadowSkills(reader, found.map((file) => readSkill(reader, file, settings)));
+  const ofPlugins = (kind: 'commands' | 'skills'): Skill[] =>
+    plugins.flatMap((plugin) => {
+      const roots = pluginPaths(plugin, kind).map((folder): SkillRoot => ({ folder, scope: 'user' }));
+      const files = kind === 'skills' ? findSkillFiles(reader, roots, 1) : findCommandFiles(reader, roots, Infinity);
+      return files.map((file) => ({ ...readSkill(reader, { ...file, placeName: `${plugin.name}:${file.placeName}` }, {}), plugin: plugin.name }));
+    });
+  return shadowSkills(reader, [...found.map((file) => readSkill(reader, file, settings.skillOverrides)), ...ofPlugins('commands'), ...ofPlugins('skills')]);
 }
 
-function readSkill(reader: Reader, found: SkillFile, settings: Settings): Skill {
+function readSkill(reader: Reader, found: SkillFile, overrides: Fields): Skill {
   const { markdown, placeName: name } = found;
   const fields = markdown.state === 'broken' ? {} : markdown.fields;
   const written = asString(fields.description)?.trim();
@@ -36,7 +43,7 @@ function readSkill(reader: Reader, found: SkillFile, settings: Settings): Skill 
   }
   reportCutDescription(reader, found);
   const description = written || firstLineOf(markdown.body);
-  return { ...skillFrom(found, { name, description, ...stateOf(fields, settings.skillOverrides[name]) }), fields };
+  return { ...skillFrom(found, { name, description, ...stateOf(fields, overrides[name]) }), fields };
 }
 
 function stateOf(fields: Fields, override: unknown): Pick<Skill, 'state' | 'reason'> {

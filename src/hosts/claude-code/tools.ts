@@ -1,3 +1,4 @@
+import { plural } from '../../formats/text';
 import { sum } from '../../formats/values';
 import type { Tool } from '../../servers/catalog';
 import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
@@ -26,12 +27,14 @@ export function defersTools({ env, deny }: Settings, servers: readonly LoadedSer
 export function toolPieces(servers: readonly LoadedServer[], defers: boolean): Piece[] {
   const pieces = servers.flatMap((server) => {
     const { tools, instructions } = server.catalog;
-    const own = tools.map((tool) =>
-      defers && server.fields.alwaysLoad !== true && tool._meta?.['anthropic/alwaysLoad'] !== true
-        ? toolPiece(server, tool, definitionOf(server, tool, SEARCHED_DESCRIPTION_LIMIT), [`${wireName(server, tool)}\n`])
-        : toolPiece(server, tool, definitionOf(server, tool, TEXT_LIMIT)),
-    );
-    return instructions ? [...own, serverInstructionsPiece(server, `## ${server.name}\n${truncate(instructions.trim(), TEXT_LIMIT)}\n\n`)] : own;
+    const own = tools.map((tool): Piece => {
+      const isDeferred = defers && server.fields.alwaysLoad !== true && tool._meta?.['anthropic/alwaysLoad'] !== true;
+      const limit = isDeferred ? SEARCHED_DESCRIPTION_LIMIT : TEXT_LIMIT;
+      const piece = toolPiece(server, tool, definitionOf(server, tool, limit), isDeferred ? [`${wireName(server, tool)}\n`] : undefined);
+      return { ...piece, dropped: cutNotice(`the description of ${tool.name}`, tool.description ?? '', limit) };
+    });
+    const text = instructions?.trim();
+    return text ? [...own, { ...serverInstructionsPiece(server, `## ${server.name}\n${truncate(text, TEXT_LIMIT)}\n\n`), dropped: cutNotice('this server’s instructions', text, TEXT_LIMIT) }] : own;
   });
   if (servers.some(({ catalog }) => catalog.instructions)) pieces.push(overhead('Server instructions heading', INSTRUCTIONS_HEADING_TOKENS, 'Added once when any server has instructions.'));
   if (servers.some(({ catalog }) => catalog.hasResources)) {
@@ -57,4 +60,8 @@ function safeName(name: string): string {
 
 function truncate(text: string, limit: number): string {
   return text.length > limit ? `${text.slice(0, limit)}… [truncated]` : text;
+}
+
+export function cutNotice(what: string, text: string, limit: number): string | undefined {
+  return text.length > limit ? `Claude Code cuts ${what} after ${limit.toLocaleString('en-US')} of its ${plural(text.length, 'character')}.` : undefined;
 }

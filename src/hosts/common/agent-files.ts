@@ -12,7 +12,7 @@ export interface Subagent extends Pick<Markdown, 'fields' | 'body'> {
 
 /** The subagents in folders given in order of precedence, one for each name. */
 export function readSubagents(reader: Reader, folders: readonly string[], host: { namesByFile: boolean; repairsYaml: boolean }): Subagent[] {
-  const files = folders.flatMap((folder) => reader.walk(folder, { wanted: (name) => name.endsWith('.md') }));
+  const files = folders.flatMap((folder) => reader.markdownAt(folder));
   const agents = files.flatMap((file): Subagent[] => {
     const { state, flaw, fields, body, spanOf } = parseMarkdown(reader.text(file) ?? '');
     // A README among the agents is not a mistake.

@@ -60,6 +60,11 @@ export class Reader {
     return found;
   }
 
+  /** The Markdown files under a folder, or the one file that the path names. */
+  markdownAt(place: string, depth = Infinity): string[] {
+    return place.endsWith('.md') ? [place] : this.walk(place, { wanted: (name) => name.endsWith('.md'), depth });
+  }
+
   /** Files of these names in the subfolders of a workspace folder. Hidden and linked folders are not the project's own source. */
   nested(root: string, names: readonly string[]): string[] {
     const realRoot = this.files.realPath(root);

@@ -40,9 +40,9 @@ export function findSkillFiles(reader: Reader, roots: readonly SkillRoot[], dept
 /** Prompt files that a host lists among its skills. One in a subfolder is named `folder:file`. */
 export function findCommandFiles(reader: Reader, roots: readonly SkillRoot[], depth: number): SkillFile[] {
   return roots.flatMap((root) =>
-    reader.walk(root.folder, { wanted: (name) => name.endsWith('.md'), depth }).flatMap((file) => {
+    reader.markdownAt(root.folder, depth).flatMap((file) => {
       const text = reader.text(file, 'invalid-skill');
-      const placeName = path.relative(root.folder, file).slice(0, -'.md'.length).replaceAll(path.sep, ':');
+      const placeName = (path.relative(root.folder, file) || path.basename(file)).slice(0, -'.md'.length).replaceAll(path.sep, ':');
       return text === undefined ? [] : [{ ...root, file, markdown: parseMarkdown(text), placeName, isCommand: true }];
     }),
   );

@@ -22,7 +22,8 @@ export function skillPieces(skills: readonly Skill[], budget: number): Piece[] {
     if ((room -= entry.length) >= 0) return void pieces.push(skillPiece(skill, entry, LISTED_IN_FULL));
     namesOnly++;
     const isNamed = (nameRoom -= skill.name.length + 2) >= 0;
-    pieces.push(isNamed ? skillPiece(skill, ` ${skill.name},`, `${overBudget}, so only this skill’s name is listed.`) : skillPiece(skill, '', `${overBudget}, and the list of names is full too, so the model is not told about this skill.`));
+    const why = isNamed ? `${overBudget}, so only this skill’s name is listed.` : `${overBudget}, and the list of names is full too, so the model is not told about this skill.`;
+    pieces.push({ ...skillPiece(skill, isNamed ? ` ${skill.name},` : '', why), dropped: `This description is dropped. ${why}` });
   };
   listed.filter(({ isCommand }) => !isCommand).forEach(add);
   const pushedOut = BUILT_IN.reduce((tokens, builtIn) => tokens + ((room -= builtIn.characters + 1) >= 0 ? 0 : builtIn.tokens), 0);

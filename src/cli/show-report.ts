@@ -1,0 +1,29 @@
+import fs from 'node:fs';
+import type { Command } from 'commander';
+import { panelHtml } from '../engine/panel-html';
+import type { PanelState } from '../engine/panel-messages';
+import type { Report } from '../engine/report';
+import { print, printJson, printProgress } from './output';
+import { comparisonLines, reportLines } from './report-text';
+
+export interface ReportOptions {
+  all?: boolean;
+  html?: string;
+  hosts?: boolean;
+  json?: boolean;
+}
+
+export function withReportOptions(command: Command): Command {
+  return command.option('--all', 'list every tool, skill and finding').option('--html <file>', 'also write the panel as one self-contained page');
+}
+
+export async function showReport(command: Command, state: PanelState & { report: Report }, options: ReportOptions): Promise<void> {
+  const { report } = state;
+  const comparison = options.hosts ? state.comparison : undefined;
+  if (options.html) {
+    await fs.promises.writeFile(options.html, panelHtml(__dirname, state)).catch((error: NodeJS.ErrnoException) => command.error(`error: ${options.html} could not be written (${error.code})`));
+    printProgress(`Wrote ${options.html}`);
+  }
+  if (options.json) printJson({ ...report, comparison });
+  else print([...reportLines(report, options.all === true), ...(comparison ? ['', ...comparisonLines(comparison)] : [])]);
+}

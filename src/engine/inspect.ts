@@ -1,0 +1,107 @@
+import path from 'node:path';
+import { overlapOf } from '../budget/overlap';
+import { LiveContext } from '../conversations/live-context';
+import { Refusal } from '../files/files';
+import { plural } from '../formats/text';
+import { groupBy, sum } from '../formats/values';
+import { HOSTS } from '../hosts/registry';
+import { readCapture } from '../requests/read-capture';
+import type { ModelRequest, RequestPart } from '../requests/request';
+import { type Attributed, attributeTools } from '../requests/tool-servers';
+import { type Count, counterFor } from '../tokens/counter';
+import { DEFAULT_TOKENIZER, isExact, tokenizerOf } from '../tokens/tokenizers';
+import type { Report, ReportFinding, ReportItem } from './report';
+import { DEFAULT_BUDGET, type Settings } from './settings';
+
+const DEFAULT_WINDOW = 200_000;
+
+export interface InspectOptions extends Pick<Settings, 'tokenizer' | 'window' | 'model'> {
+  /** Which request of a HAR, from 1. By default the last that offers tools, which has the longest history. */
+  request?: number;
+}
+
+/** A captured request as a report. None of the request's text is in it, only names and counts. */
+export function inspect(file: string, options: InspectOptions): Report {
+  const requests = readCapture(file);
+  const number = options.request ?? (requests.findLastIndex(({ tools }) => tools.length > 0) + 1 || requests.length);
+  const request = requests[number - 1];
+  const name = path.basename(file);
+  if (!request) throw new Refusal(`${name} has ${plural(requests.length, 'request')}, so there is no request ${number}.`);
+  const model = options.model ?? request.model ?? 'unknown model';
+  const tokenizer = options.tokenizer ?? tokenizerOf(model) ?? DEFAULT_TOKENIZER;
+  const count = counterFor(tokenizer);
+  const tools = attributeTools(request.tools);
+  const { opening, history } = splitOpening(request);
+  const items = [...promptItems(opening, count), ...tools.map((tool) => toolItem(tool, count))];
+  const context = new LiveContext(tokenizer);
+  for (const part of history) {
+    if (part.type === 'user' || part.type === 'assistant' || part.type === 'system') context.add({ type: 'message', from: part.type === 'assistant' ? 'assistant' : 'user', text: part.text });
+    else if (part.type !== 'media') context.add(part.type === 'tool-call' || part.type === 'tool-result' ? part : { type: 'reasoning', text: part.text });
+  }
+  const parts = context.parts();
+  const servers = [...groupBy(tools, ({ server }) => server)].flatMap(([server, own]) => (server === undefined ? [] : [{ name: server, tools: own.filter((tool) => tool.name !== tool.namespace) }]));
+  const total = (bucket: 'resident' | 'onDemand', server?: string): number => sum(items, (item) => (server === undefined || item.server === server ? item[bucket] : 0));
+  return {
+    schemaVersion: 1,
+    host: 'request',
+    hostLabel: `${request.api} request`,
+    checkedAgainst: null,
+    model,
+    modelAssumedLike: null,
+    tokenizer,
+    estimated: tokenizerOf(model) !== tokenizer || !isExact(tokenizer),
+    window: options.window ?? HOSTS.flatMap(({ models }) => models.known).find(({ id }) => id === model)?.window ?? DEFAULT_WINDOW,
+    toolSearch: items.some(({ onDemand }) => onDemand > 0),
+    budget: DEFAULT_BUDGET,
+    complete: true,
+    totals: { baseline: null, resident: total('resident'), onDemand: total('onDemand'), transient: sum(parts, ({ tokens }) => tokens) },
+    items,
+    servers: servers.map((server) => ({ name: server.name, file: name, line: 1, state: 'measured', tools: server.tools.length, resident: total('resident', server.name), onDemand: total('onDemand', server.name), measurable: false })),
+    findings: overlapFindings(servers, name, (server) => total('resident', server) + total('onDemand', server)),
+    conversation: { host: 'request', hostLabel: request.api, file: name, updatedAt: 0, skippedLines: 0, parts },
+    capture: {
+      file: name,
+      request: number,
+      requests: requests.map((each) => ({ api: each.api, model: each.model ?? null, tools: each.tools.length, parts: each.parts.length })),
+      uncountedMedia: request.parts.filter(({ type }) => type === 'media').length,
+    },
+  };
+}
+
+/** Hosts also put instructions and listings in tagged blocks of the first user turn. Those are sent every time, like the system prompt. */
+function splitOpening({ parts }: ModelRequest): { opening: RequestPart[]; history: RequestPart[] } {
+  const firstReply = parts.findIndex(({ type }) => type !== 'system' && type !== 'user' && type !== 'media');
+  const isOpening = (part: RequestPart, index: number): boolean =>
+    (firstReply < 0 || index < firstReply) && (part.type === 'system' || (part.type === 'user' && /<\/[\w -]+>\s*$/.test(part.text.slice(-80))));
+  return { opening: parts.filter(isOpening), history: parts.filter((part, index) => !isOpening(part, index)) };
+}
+
+function promptItems(opening: readonly RequestPart[], count: Count): ReportItem[] {
+  return [...groupBy(opening, ({ type }) => type)].map(([type, parts]) => ({
+    kind: 'instructions',
+    name: type === 'system' ? 'System prompt' : 'Context added to the first message',
+    resident: sum(parts, (part) => ('text' in part ? count(part.text) : 0)),
+    onDemand: 0,
+    why: type === 'system' ? 'Sent ahead of the conversation.' : 'Tagged blocks that the agent puts beside what the user typed.',
+  }));
+}
+
+function toolItem({ fields, server, bareName }: Attributed, count: Count): ReportItem {
+  const tokens = count(JSON.stringify(fields));
+  return fields.defer_loading === true
+    ? { kind: 'tool', name: bareName, server, resident: 0, onDemand: tokens, why: 'Marked `defer_loading`, so the provider keeps it out of the context until it is searched for.' }
+    : { kind: 'tool', name: bareName, server, resident: tokens, onDemand: 0, why: 'Its whole definition is in the request.' };
+}
+
+function overlapFindings(servers: readonly { name: string; tools: Attributed[] }[], file: string, tokensOf: (server: string) => number): ReportFinding[] {
+  const withCatalogs = servers.map(({ name, tools }) => ({
+    name,
+    catalog: { tools: tools.map(({ bareName, description, schema }) => ({ name: bareName, description, inputSchema: schema })), hasResources: false },
+  }));
+  return withCatalogs.flatMap((second, index): ReportFinding[] => {
+    const first = withCatalogs.slice(0, index).find((earlier) => overlapOf(earlier, second));
+    if (!first) return [];
+    const message = `“${second.name}” offers the same ${plural(overlapOf(first, second)!.shared, 'tool')} as “${first.name}”. Its definitions take ${plural(tokensOf(second.name), 'token')}.`;
+    return [{ rule: 'overlapping-servers', severity: 'warning', message, file, line: 1, subjects: [first.name, second.name], fixes: [] }];
+  });
+}

@@ -1,0 +1,50 @@
+import path from 'node:path';
+import { Disk } from '../files/disk';
+import { Refusal, UnreadableFile } from '../files/files';
+import { parseJsonc, valueAt } from '../formats/jsonc';
+import { withoutBom } from '../formats/text';
+import { asFields, asList, asString } from '../formats/values';
+import { parseBody } from './parse-body';
+import type { ModelRequest } from './request';
+
+export const MAX_CAPTURE_MEGABYTES = 256;
+
+const APIS = 'Anthropic Messages, OpenAI Chat Completions, OpenAI Responses or Gemini';
+
+/** The model requests in a file that holds one request body, or a HAR. Of a HAR, only bodies are read, and never headers or cookies. */
+export function readCapture(file: string): [ModelRequest, ...ModelRequest[]] {
+  const name = path.basename(file);
+  const json = readJson(file, name);
+  const entries = valueAt(asFields(json), ['log', 'entries']);
+  const [first, ...rest] = Array.isArray(entries) ? asList(entries).flatMap(requestOfEntry) : [parseBody(json) ?? []].flat();
+  if (first) return [first, ...rest];
+  throw new Refusal(Array.isArray(entries) ? `${name} is a HAR file, but none of its entries has the body of an ${APIS} request.` : `${name} is neither the body of an ${APIS} request, nor a HAR file of them.`);
+}
+
+function readJson(file: string, name: string): unknown {
+  let text: string | undefined;
+  try {
+    text = new Disk(MAX_CAPTURE_MEGABYTES).read(file);
+    if (text === undefined) throw new Refusal(`${name} does not exist.`);
+    return JSON.parse(withoutBom(text));
+  } catch (error) {
+    if (error instanceof UnreadableFile) throw new Refusal(`${name} cannot be read: ${error.message}.`);
+    if (text === undefined) throw error;
+    // The slower parser forgives comments and trailing commas, and gives a line without quoting the text.
+    const { value, error: flaw } = parseJsonc(text);
+    if (flaw) throw new Refusal(`${name}:${flaw.span.line} is not valid JSON (${flaw.message}).`);
+    return value;
+  }
+}
+
+function requestOfEntry(entry: unknown): ModelRequest[] {
+  const { url, postData } = asFields(asFields(entry).request);
+  const { text, encoding } = asFields(postData);
+  try {
+    const request = parseBody(JSON.parse(encoding === 'base64' ? Buffer.from(String(text), 'base64').toString() : String(text)));
+    // Gemini names the model in the URL.
+    return request ? [{ ...request, model: request.model ?? /\/models\/([\w.-]+):/.exec(asString(url) ?? '')?.[1] }] : [];
+  } catch {
+    return [];
+  }
+}
