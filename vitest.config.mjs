@@ -15,6 +15,7 @@ export default defineConfig({
           expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 100 } },
         },
       },
+      { test: { name: 'wire', include: ['test/wire/*.test.ts'], globalSetup: ['test/wire/rig/install.mjs'], poolOptions: { forks: { singleFork: true } }, testTimeout: 900_000, expect: { requireAssertions: true } } },
     ],
   },
 });

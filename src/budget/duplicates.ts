@@ -1,7 +1,10 @@
-import { groupBy } from '../formats/values';
+import { groupBy, sortedEntries } from '../formats/values';
 import { identityOf } from '../servers/identity';
 import { unwrap } from '../servers/unwrap';
 import { type ActiveServer, activeServers, type ServerStatus } from './server-status';
+
+/** Keys outside the launch that choose an account or limit what the server reaches. */
+const ACCOUNT_KEYS = /auth|helper|token|credential|sandbox|scopes|audience|env_/i;
 
 /** Each set of servers that are one server under several names, in the host's order. */
 export function duplicateGroups(servers: readonly ServerStatus[]): ActiveServer[][] {
@@ -9,8 +12,12 @@ export function duplicateGroups(servers: readonly ServerStatus[]): ActiveServer[
 }
 
 /** Equal for two entries when either gives the agent everything that the other does. */
-export function capabilityOf({ launch, toolFilter }: ActiveServer): string {
-  return identityOf(launch) + JSON.stringify([toolFilter?.only?.toSorted(), toolFilter?.except?.toSorted()]);
+export function capabilityOf({ launch, toolFilter, fields }: ActiveServer): string {
+  const account = sortedEntries(fields).filter(([key]) => ACCOUNT_KEYS.test(key));
+  // Two variables that happen to be equal or unset here may differ on the next machine.
+  const ownVariables = Object.keys(launch.transport === 'stdio' ? launch.env : {});
+  const variables = Array.from(JSON.stringify(fields).matchAll(/[$]\{?(?:env:)?([A-Z_][A-Z\d_]*)\b|\{env:(\w+)/g), (match) => match[1] ?? match[2] ?? '').filter((name) => !ownVariables.includes(name));
+  return JSON.stringify([identityOf(launch), account, [...new Set(variables)].sort(), toolFilter?.only?.toSorted(), toolFilter?.except?.toSorted()]);
 }
 
 /** One pin beside `latest` is the same server, unless their tools are known to differ. Two different pins are deliberate. */

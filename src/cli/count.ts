@@ -27,7 +27,8 @@ export function addCount(program: Command): void {
 
 function read(command: Command, file: string): string {
   try {
-    return new Disk().read(path.resolve(file)) ?? command.error(`error: ${file} does not exist`);
+    const text = new Disk().read(path.resolve(file)) ?? command.error(`error: ${file} does not exist`);
+    return text.includes('\0') ? command.error(`error: ${file} is not UTF-8 text`) : text;
   } catch (error) {
     if (!(error instanceof UnreadableFile)) throw error;
     return command.error(`error: ${file} cannot be read: ${error.message}`);

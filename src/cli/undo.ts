@@ -7,9 +7,10 @@ export function addUndo(program: Command): void {
   withCommonOptions(program.command('undo'))
     .description('revert the last written fix')
     .argument('[dir]', 'the workspace', '.')
-    .action(async (folder: string, options: CommonOptions, command: Command) => {
-      const undone = (await openEngine(command, folder, { ...options, probe: false })).undo();
+    .option('--skip', 'forget the last fix without reverting it, to reach the one before')
+    .action(async (folder: string, options: CommonOptions & { skip?: boolean }, command: Command) => {
+      const undone = (await openEngine(command, folder, { ...options, probe: false })).undo({ skip: options.skip });
       if (options.json) printJson(undone);
-      else print([`Undid: ${undone.title}. Restored ${counted(undone.files.length, 'file')}.`]);
+      else print([options.skip ? `Forgot: ${undone.title}. Its edits stay.` : `Undid: ${undone.title}. Restored ${counted(undone.files.length, 'file')}.`]);
     });
 }

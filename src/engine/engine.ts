@@ -166,8 +166,8 @@ export class Engine {
     this.reread();
   }
 
-  undo(): { title: string; files: string[] } {
-    const { title, files } = this.history().undo();
+  undo({ skip = false } = {}): { title: string; files: string[] } {
+    const { title, files } = skip ? this.history().skip() : this.history().undo();
     this.reread();
     const root = this.disk.realPath(this.settings.roots[0]);
     return { title, files: files.map((file) => (isInside(root, file) ? path.relative(root, file) : file)) };

@@ -69,7 +69,7 @@ export class Measurements {
         fingerprint,
         names: same.map(({ name }) => name),
         file: shortPath(session.place, source.file),
-        description: describeLaunch(launch) + (isElsewhere ? ` (in ${shortPath(session.place, launch.cwd)})` : ''),
+        description: describeLaunch(launch, 'consent') + (isElsewhere ? ` (in ${shortPath(session.place, launch.cwd)})` : ''),
         isRemote: launch.transport !== 'stdio',
         isMeasured: state === 'measured',
         inputs,

@@ -6,11 +6,11 @@ import { Refusal } from './files';
 import type { FileEdit } from './overlay';
 
 /** Throws unless every file still holds exactly the bytes that its edit starts from. */
-export function assertUnchanged(edits: readonly FileEdit[], since: string): void {
+export function assertUnchanged(edits: readonly FileEdit[], since: string, advice = ''): void {
   for (const { file, before } of edits) {
     const bytes = bytesOf(file);
     if (bytes && !isUtf8(bytes)) throw new Refusal(`${file} is not valid UTF-8, so editing it would damage it. Nothing was changed.`);
-    if ((bytes?.toString() ?? null) !== before) throw new Refusal(`${file} has changed since ${since}. Nothing was changed.`);
+    if ((bytes?.toString() ?? null) !== before) throw new Refusal(`${file} has changed since ${since}. Nothing was changed.${advice}`);
   }
 }
 

@@ -52,11 +52,18 @@ export class UndoHistory {
       const current = bytesOf(file)?.toString() ?? null;
       return current === before ? [] : [{ file, before: generated ? current : after, after: before }];
     });
-    assertUnchanged(reversed, 'the fix');
+    assertUnchanged(reversed, `the fix (${record.title})`, ' Take the fix back by hand or with restore-skills; “undo --skip” then moves on to the one before.');
     writeEdits(reversed);
     removeEmptyFolders(record.createdFolders);
     fs.rmSync(recordFile);
     return { title: record.title, files: reversed.map(({ file }) => file) };
+  }
+
+  /** Forgets the last fix and leaves its edits in place. */
+  skip(): { title: string; files: string[] } {
+    const { recordFile, record } = this.last();
+    fs.rmSync(recordFile);
+    return { title: record.title, files: [] };
   }
 
   hasRecords(): boolean {

@@ -2,15 +2,15 @@ import path from 'node:path';
 import { isInside, portablePath, Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
 import { listOf, plural } from '../formats/text';
-import { groupBy } from '../formats/values';
 import { shortPath } from '../hosts/common/reader';
 import type { SkillSwitch } from '../hosts/host';
-import type { Fix, FixRequest, Note, Workspace } from './fix';
+import type { Fix, FixRequest, Note } from './fix';
 import { type Candidate, candidatesIn, hostRunNotes, obstacleNotes } from './pointer/candidates';
+import { hide, withTrialObstacles } from './pointer/hide';
 import { libraryOf } from './pointer/library';
 import { placePointers } from './pointer/placement';
 import { writePointer } from './pointer/pointer-files';
-import { fileOf, placeOf, type Pointer, type RecordedSkill } from './pointer/record';
+import { fileOf, type Pointer } from './pointer/record';
 
 const TRADE_OFF =
   'The trade-off: the agent no longer sees each skill’s description, so it has to think of looking. It may miss a skill that it would have picked from the listing.';
@@ -20,8 +20,7 @@ export const pointers: Fix = {
   id: 'pointers',
   summary: 'replace listed skills with one pointer skill and an index',
   plan(workspace, request, draft) {
-    const library = libraryOf(workspace);
-    const wanted = pick(candidatesIn(workspace, library), request);
+    const wanted = withTrialObstacles(workspace, pick(candidatesIn(workspace, libraryOf(workspace)), request));
     const chosen = wanted.filter(({ obstacle }) => !obstacle);
     if (chosen.length === 0) {
       if (wanted.length > 0) throw new Refusal(obstacleNotes(wanted).map(({ text }) => text).join(' '));
@@ -39,7 +38,7 @@ export const pointers: Fix = {
       record.skills = [...earlier.values()];
       record.bare = request.bare ?? workspace.barePointer ?? record.bare;
       notes.push({ kind: 'info', text: `The pointer is ${shortPath(pointer.place, pointer.folder)}, with an index to grep and a script for ranked search.` }, ...grantReadAccess(draft, pointer, switches));
-      writePointer(workspace, library, draft, pointer);
+      writePointer(workspace, draft, pointer);
     }
     const subject = chosen.length === 1 ? `“${chosen[0]!.skill.name}”` : plural(chosen.length, 'skill');
     return {
@@ -68,25 +67,6 @@ function pick(candidates: readonly Candidate[], { only, scope = 'project' }: Fix
   if (missing === undefined) return inScope.filter((candidate) => namesOf(candidate).some((name) => wanted.has(name)));
   const elsewhere = candidates.find((candidate) => namesOf(candidate).includes(missing));
   throw new Refusal(elsewhere ? `“${missing}” is a ${elsewhere.skill.scope} skill. Choose the scope “all” to convert it.` : `No skill named “${missing}” is listed. It may be hidden already, manual-only or invalid.`);
-}
-
-/** Hides each skill for every host in use that lists it. Hosts that share a switch throw it once. */
-function hide(workspace: Workspace, draft: Overlay, chosen: readonly Candidate[]): { switches: SkillSwitch[]; hidden: Map<string, RecordedSkill['switches']> } {
-  const hidden = new Map<string, RecordedSkill['switches']>(chosen.map(({ file }) => [file, {}]));
-  const switches = new Set<SkillSwitch>();
-  for (const session of workspace.inUse) {
-    const { skillSwitch } = session.host;
-    const pending = chosen.flatMap(({ file, views }) => {
-      const skill = views.find((view) => view.session === session && view.skill.state === 'listed')?.skill;
-      return skill && !hidden.get(file)?.[skillSwitch.id] ? [{ file, skill, place: placeOf(session.place, skill) }] : [];
-    });
-    for (const group of groupBy(pending, ({ place }) => place.roots[0]).values()) {
-      const previous = skillSwitch.hide(draft, group[0].place, group.map(({ skill }) => skill));
-      group.forEach(({ file, skill }, index) => (hidden.get(file)![skillSwitch.id] = { name: skill.name, previous: previous[index] ?? null }));
-      switches.add(skillSwitch);
-    }
-  }
-  return { switches: [...switches], hidden };
 }
 
 function grantReadAccess(draft: Overlay, pointer: Pointer, switches: readonly SkillSwitch[]): Note[] {

@@ -1,15 +1,14 @@
 import type { Fix } from './fix';
-import { libraryOf } from './pointer/library';
-import { writeIndex } from './pointer/pointer-files';
+import { refreshPointer } from './pointer/pointer-files';
 import { findPointers } from './pointer/record';
 
-/** Rebuilds each pointer's index from the skills as they are now. */
+/** Rebuilds each pointer's index and topics from the skills as they are now. */
 export const refreshPointers: Fix = {
   id: 'refresh-pointers',
   summary: 'rebuild the index of each pointer',
   plan(workspace, { scope = 'project' }, draft) {
     const pointers = findPointers(workspace).filter((pointer) => scope === 'all' || pointer.scope === scope);
-    for (const pointer of pointers) writeIndex(workspace, libraryOf(workspace), draft, pointer);
+    for (const pointer of pointers) refreshPointer(workspace, draft, pointer);
     return { title: draft.edits().length > 0 ? 'Refresh the skill index' : 'Every skill index is fresh', notes: [] };
   },
 };

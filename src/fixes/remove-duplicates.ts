@@ -47,12 +47,13 @@ export const removeDuplicates: Fix = {
 
 /**
  * The most expendable first: one that can go without harm, that is the user's own (the project's copy serves teammates),
- * that nothing refers to, that pins no version, and that comes later.
+ * that is not approved, that nothing refers to, that pins no version, and that comes later.
  */
 export function inOrderOfRemoval(workspace: Workspace, group: readonly ActiveServer[]): ActiveServer[] {
   const reasonsToKeep = (server: ActiveServer): boolean[] => [
     unlessRefused(() => takeOut(workspace, new Overlay(workspace.files), server, { allowOutside: false, harms: losesCapability })) === undefined,
     server.scope === 'project',
+    server.isApproved === true,
     filesMentioning(workspace, server).length > 0,
     unwrap(server.launch).version !== undefined,
   ];

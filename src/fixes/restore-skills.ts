@@ -1,8 +1,7 @@
-import { Refusal } from '../files/files';
-import { plural } from '../formats/text';
+import { exists, Refusal } from '../files/files';
+import { listOf, plural } from '../formats/text';
 import { uniqueBy } from '../formats/values';
 import type { Fix } from './fix';
-import { libraryOf } from './pointer/library';
 import { writePointer } from './pointer/pointer-files';
 import { fileOf, findPointers, type RecordedSkill } from './pointer/record';
 
@@ -11,7 +10,6 @@ export const restoreSkills: Fix = {
   id: 'restore-skills',
   summary: 'list skills that a pointer hid again',
   plan(workspace, { only, scope = 'project' }, draft) {
-    const library = libraryOf(workspace);
     const all = findPointers(workspace);
     const pointers = all.filter((pointer) => scope === 'all' || pointer.scope === scope);
     const namesOf = ({ name, switches }: RecordedSkill): string[] => [name, ...Object.values(switches).map((setting) => setting.name)];
@@ -34,9 +32,12 @@ export const restoreSkills: Fix = {
         if (record.skills.length === 0 && pointer.scope === 'user' && record.readRules[id]) readAccess?.revoke(draft, place, record.readRules[id]);
       }
       for (const skill of leaving) restored.set(fileOf(pointer, skill), skill.name);
-      writePointer(workspace, library, draft, pointer);
+      writePointer(workspace, draft, pointer);
     }
     if (restored.size === 0) return { title: 'No skill is hidden by a pointer', notes: hint ? [{ kind: 'info', text: hint.trim() }] : [] };
-    return { title: `Restore ${restored.size === 1 ? `skill “${[...restored.values()][0]}”` : plural(restored.size, 'skill')} to the listing`, notes: [] };
+    const gone = [...restored].filter(([file]) => !exists(workspace.files, file)).map(([, name]) => name);
+    const text = `No longer found: ${listOf(gone)}. If one was renamed, check that its new copy is not still hidden.`;
+    const subject = restored.size === 1 ? `skill “${[...restored.values()][0]}”` : plural(restored.size - gone.length, 'skill');
+    return { title: `Restore ${subject} to the listing`, notes: gone.length > 0 ? [{ kind: 'warning', text }] : [] };
   },
 };

@@ -48,9 +48,10 @@ export const parseMarkdown: (text: string) => Markdown = rememberByText((text) =
 export function setFrontmatterLine(text: string, key: string, line: string | null): { text: string; previous: string | null } {
   const block = frontmatterBlock(text);
   if (typeof block === 'string') return { text, previous: null };
-  const found = new RegExp(`^(["']?${key}["']?[ \\t]*:.*)(\\r?\\n)`, 'm').exec(block.yaml);
+  const indent = /^( *)[^\s#]/m.exec(block.yaml)?.[1] ?? '';
+  const found = new RegExp(`^${indent}(["']?${key}["']?[ \\t]*:.*)(\\r?\\n)`, 'm').exec(block.yaml);
   const start = block.offset + (found?.index ?? block.yaml.length);
-  const replacement = line === null ? '' : line + (found?.[2] ?? lineEndOf(text));
+  const replacement = line === null ? '' : indent + line + (found?.[2] ?? lineEndOf(text));
   return { text: text.slice(0, start) + replacement + text.slice(start + (found?.[0].length ?? 0)), previous: found?.[1] ?? null };
 }
 

@@ -3,6 +3,9 @@ import { exists, type Files } from '../files/files';
 import type { Host, Place } from './host';
 import { HOSTS } from './registry';
 
+/** Nearly every host reads these, so once the user has named one they point to no other. */
+const COMMON_TO_ALL = ['AGENTS.md', '.agents/skills'];
+
 export interface Detection {
   /** The host to show. */
   host: Host;
@@ -11,8 +14,7 @@ export interface Detection {
 }
 
 /**
- * A file that only one host reads shows that it is used. A file that several read is weaker evidence,
- * and counts only while the user has not named a host.
+ * A file that only one host reads shows that it is used. A file that several read is weaker evidence.
  */
 export function detectHosts(files: Files, place: Place, options: { chosen?: Host; preferred?: Host }): Detection {
   const found = (markers: readonly string[]): number => markers.filter((marker) => place.roots.some((root) => exists(files, path.join(root, marker)))).length;
@@ -26,12 +28,11 @@ export function detectHosts(files: Files, place: Place, options: { chosen?: Host
 
   const certain = ranked.filter(({ own }) => own > 0).map(({ host }) => host);
   const inUse = new Set([options.chosen ?? ranked[0]!.host, ...certain]);
-  if (!options.chosen) {
-    // Someone put each shared file there, so at least one of the hosts that read it is in use.
-    for (const marker of new Set(HOSTS.flatMap((host) => host.markers.shared))) {
-      const readers = ranked.map(({ host }) => host).filter((host) => host.markers.shared.includes(marker));
-      if (found([marker]) > 0 && !readers.some((host) => inUse.has(host))) inUse.add(readers[0]!);
-    }
+  // Someone put each shared file there, so at least one of the hosts that read it is in use.
+  for (const marker of new Set(HOSTS.flatMap((host) => host.markers.shared))) {
+    const readers = ranked.map(({ host }) => host).filter((host) => host.markers.shared.includes(marker));
+    const isTooVague = options.chosen !== undefined && COMMON_TO_ALL.includes(marker);
+    if (!isTooVague && found([marker]) > 0 && !readers.some((host) => inUse.has(host))) inUse.add(readers[0]!);
   }
   return { host: [...inUse][0]!, inUse: [...inUse] };
 }

@@ -18,7 +18,9 @@ export interface ModelTable<M extends Model = Model> {
 
 export function modelFor<M extends Model>(table: ModelTable<M>, id: string | undefined): M {
   if (id === undefined) return table.known[0];
-  return table.known.find((model) => model.id === id) ?? { ...table.guess(id), id };
+  const model = table.known.find((known) => known.id === id) ?? table.guess(id);
+  // An alias becomes the model that it stands for.
+  return model.assumedLike === undefined ? model : { ...model, id };
 }
 
 export function like<M extends Model>(model: M, differences: Partial<M> = {}): M {

@@ -34,6 +34,8 @@ export interface Server {
   off?: { state: 'disabled' | 'shadowed' | 'failed'; reason: string };
   /** Why its tools stay out of this host's requests although it is on. */
   withheld?: string;
+  /** True when the user has approved this entry by name, so that a twin would have to be approved anew. */
+  isApproved?: boolean;
   /** The host's switches for single tools. Absent when all tools are allowed. */
   toolFilter?: { only?: string[]; except?: string[] };
   /** The entry as written. It holds secrets. */

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { digest } from '../files/private-store';
 import { sortedEntries } from '../formats/values';
-import type { Launch } from './launch';
+import { type Launch, mapLaunch, UNSET } from './launch';
 import { unwrap } from './unwrap';
 
 /** Equal for two launches of one server with the same arguments, environment and folder, however each is spelled. The version is left aside. */
 export function identityOf(launch: Launch): string {
-  const { kind, name, args, env, runnerOptions } = unwrap(launch);
+  const { kind, name, args, env, runnerOptions } = unwrap(mapLaunch(launch, (text) => text.replace(UNSET, '$${$1}')));
   const folder = launch.transport === 'stdio' && kind !== 'url' ? launch.cwd : undefined;
   const normal = (word: string): string => (folder !== undefined && /^(\.\.?($|[\\/])|\/)/.test(word) ? path.resolve(folder, word) : word);
   const words = args.flatMap((arg) => /^(--[\w-]+)=(.*)$/s.exec(arg)?.slice(1) ?? [arg]).map(normal);

@@ -46,8 +46,19 @@ export function inputIdsOf(launch: Launch): string[] {
   return [...ids];
 }
 
+/**
+ * What a host writes for a variable that it would replace with nothing. Two such variables are not the same value,
+ * so the name stays in the launch until it starts.
+ */
+export function unsetVariable(name: string): string {
+  return `\${unset:${name}}`;
+}
+
+export const UNSET = /\$\{unset:([^}]*)\}/g;
+
+/** The launch as it is really started. */
 export function withInputs(launch: Launch, values: Readonly<Record<string, string>>): Launch {
-  return mapLaunch(launch, (text) => text.replace(ASKED, (written, kind: string, name: string) => values[inputId(kind, name)] ?? written));
+  return mapLaunch(launch, (text) => text.replace(UNSET, '').replace(ASKED, (written, kind: string, name: string) => values[inputId(kind, name)] ?? written));
 }
 
 function inputId(kind: string, name: string): string {

@@ -37,7 +37,7 @@ export function redactJson(text: string): string {
   return applySplices(text, splices);
 }
 
-/** A commented-out server keeps its secrets, so every quoted value goes. */
+/** People keep old passwords and whole servers in comments, so only a comment's shape is shown. */
 export function redactComment(comment: string): string {
-  return redactText(comment.replace(/("(?:[^"\\\n]|\\.)*"|'[^'\n]*')(\s*[:=])?/g, (quoted, _, isKey) => (isKey ? quoted : `"${MASK}"`)));
+  return comment.replace(/^([ \t]*(?:\/\/|\/\*|#|\*(?!\/))?)(.*?)(\*\/)?$/gm, (line, opening: string, text: string, closing = '') => (text.trim() ? `${opening} ${MASK}${closing && ' */'}` : line));
 }

@@ -4,19 +4,25 @@ import { unwrap } from './unwrap';
 
 export const MASK = '•••';
 
-const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential|bearer|cookie|signature|private|dsn|connection|(\b|_)pat(\b|_)/i;
+const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential|bearer|cookie|signature|private|dsn|connection|(\b|_)(pat|pw|pin)(\b|_)/i;
 const SECRET_SHORT_FLAG = /^-[aktu]$|^-p$/i;
 const VARIABLE = /^\$\{[\w:.]+\}$/;
-const RUNNER_WORD = /^(-y|npx|bunx|pnpm|uvx|node|python3?|docker)$/;
+const COMMON_WORD = /^(npx|npm|bunx?|pnpm|yarn|uvx?|pipx|node|python3?|docker|podman|cmd|(ba|z)?sh|env|exec|dlx|run|tool|start|serve|server|mcp|stdio|https?|sse|true|false)$/;
 
-/** A launch as one line that is safe to show. Variables and headers appear by name only. */
-export function describeLaunch(launch: Launch): string {
+/**
+ * A report may be passed on, so it shows only flags, programs and paths.
+ * Someone who is asked to run a command must see what it does, so for `consent` short plain words show too.
+ */
+export type Audience = 'report' | 'consent';
+
+/** A launch as one line. Variables and headers appear by name only. */
+export function describeLaunch(launch: Launch, audience: Audience): string {
   if (launch.transport !== 'stdio') return [redactUrl(launch.url), ...Object.keys(launch.headers).map((header) => `${header}: ${MASK}`)].join(' ');
-  return [...Object.keys(launch.env).map((variable) => `${variable}=${MASK}`), ...redactArguments([launch.command, ...launch.args])].join(' ');
+  return [...Object.keys(launch.env).map((variable) => `${variable}=${MASK}`), ...redactArguments([launch.command, ...launch.args], audience)].join(' ');
 }
 
 /** A command and its arguments, one for one, with whatever could be a secret hidden. */
-export function redactArguments(words: readonly string[]): string[] {
+export function redactArguments(words: readonly string[], audience: Audience = 'report'): string[] {
   const [command = '', ...args] = words;
   const { kind, name } = unwrap({ transport: 'stdio', command, args, env: {}, cwd: '' });
   const program = kind !== 'url' && /^[\w@/.-]+$/.test(name) ? name : undefined;
@@ -30,7 +36,7 @@ export function redactArguments(words: readonly string[]): string[] {
     // One argument can be a whole shell line.
     return word.replace(/\S+/g, (part) => {
       const isProgram = program !== undefined && part.startsWith(program) && /^((@|==|:)[\w.^~-]{1,20})?$/.test(part.slice(program.length));
-      const shown = isProgram ? part : redactWord(part, previous);
+      const shown = isProgram ? part : redactWord(part, previous, audience);
       previous = part;
       return shown;
     });
@@ -38,7 +44,7 @@ export function redactArguments(words: readonly string[]): string[] {
 }
 
 export function redactUrl(url: string): string {
-  const [, scheme = '', userInfo, host = '', route = '', query = ''] = /^([\w+.:-]+:\/\/)?([^]*@)?([^/?#;]*)([^?#;]*)([^]*)$/.exec(url) ?? [];
+  const [, scheme = '', userInfo, host = '', route = '', query = ''] = /^([\w+.:-]+:\/\/)?([^/?#]*@|[^/?#@]*:(?!\d+[/?#])[^]*@)?([^/?#;&=]*)([^?#;]*)([^]*)$/.exec(url) ?? [];
   const segments = route.replace(/[^/]+/g, (segment) => (isPlain(segment) || /^v\d+$/.test(segment) ? segment : MASK));
   return `${scheme}${userInfo ? `${MASK}@` : ''}${host.replace(/[^.]+/g, (label) => (looksRandom(label) ? MASK : label))}${segments}${query && `?${MASK}`}`;
 }
@@ -68,7 +74,7 @@ export interface Secrets {
 export function secretsOf(launch: Launch, inherited: Environment, typed: readonly string[] = []): Secrets {
   const named = Object.entries(launch.transport === 'stdio' ? launch.env : launch.headers);
   const words = launch.transport === 'stdio' ? [launch.command, ...launch.args] : [launch.url];
-  const shown = describeLaunch(launch);
+  const shown = describeLaunch(launch, 'report');
   const partsOf = (value: string): string[] => [value, ...value.split(/[\s=:@/?&;,"'\\{}]+/)];
   const hidden = words.flatMap(partsOf).filter((part) => !shown.includes(part));
   const byName = [...named, ...Object.entries(inherited)].flatMap(([name, value]) => (value && SECRET_NAME.test(name) && !/^(OLD)?PWD$/.test(name) ? [value, value.split(' ').at(-1)!] : []));
@@ -79,19 +85,19 @@ export function secretsOf(launch: Launch, inherited: Environment, typed: readonl
   return { possible: [...new Set(possible)], likely: [...new Set(likely)] };
 }
 
-function redactWord(word: string, previous: string): string {
-  if (VARIABLE.test(word) || RUNNER_WORD.test(word) || /^--[a-z][a-z\d-]*$|^-[a-z]{1,3}$|^[-|&;<>]+$/i.test(word)) return looksRandom(word) ? MASK : word;
+function redactWord(word: string, previous: string, audience: Audience): string {
+  if (VARIABLE.test(word) || /^--[a-z][a-z\d-]*$|^-[a-z]{1,3}$|^[-|&;<>]+$/i.test(word)) return looksRandom(word) ? MASK : word;
   const assignment = /^(-{0,2}[a-z_][\w.-]*)=([^]+)$/i.exec(word);
   if (assignment && !looksRandom(assignment[1]!)) {
     const [, name = '', value = ''] = assignment;
-    return `${name}=${name.startsWith('-') || VARIABLE.test(value) ? redactWord(value, name) : MASK}`;
+    return `${name}=${VARIABLE.test(value) || (name.startsWith('-') && !SECRET_NAME.test(name)) ? redactWord(value, name, audience) : MASK}`;
   }
   if (/^-|^bearer$/i.test(previous) && !previous.includes('=') && (SECRET_NAME.test(previous) || SECRET_SHORT_FLAG.test(previous))) return MASK;
   if (word.includes('://')) return redactUrl(word);
   // A variable that a container takes from outside.
   if (/^(-e|--env)$/.test(previous) && /^[A-Z_]+$/.test(word)) return word;
   const isPath = /^(\/|\.\.?([\\/]|$)|~|\$\{\w+\}|[a-z]:\\)|\.(m?js|cjs|ts|py|sh|jar|json|ya?ml|toml|db)$/i.test(word) && /^[\w./\\:~${}@-]+$/.test(word);
-  return (isPath && !looksRandom(word)) || isPlain(word) ? word : MASK;
+  return (isPath && !looksRandom(word)) || COMMON_WORD.test(word) || (audience === 'consent' && isPlain(word)) ? word : MASK;
 }
 
 function isPlain(word: string): boolean {

@@ -40,6 +40,8 @@ test.each([
   [run('docker run -e T=1 img'), run('docker run -e T=2 img')],
   [{ command: 'sh', args: ['-c', 'cd a && npx db'] }, run('npx db')],
   [http('https://a.example.com', { Authorization: 'one' }), http('https://a.example.com', { Authorization: 'two' })],
+  [run('npx db ${env:PROD_URL}'), run('npx db ${env:DEV_URL}')],
+  [{ url: 'https://a.example.com', oauth: { clientId: 'work' } }, { url: 'https://a.example.com', oauth: { clientId: 'home' } }],
   [run('npx db ${input:a}'), run('npx db ${input:b}')],
   [run('npx @playwright/mcp'), run('npx @playwright/mcp --extension')],
 ])('two servers: %j and %j', async (a, b) => {
@@ -90,12 +92,12 @@ describe('remove-duplicates', () => {
     expect(statesOf(await scan(box, 'claude-code'))).toEqual(['shared:unmeasured', 'mine:disabled']);
   });
 
-  test('keeps the name that a subagent uses, and a pinned version', () => {
+  test('keeps the name that a subagent uses, a pinned version, and an approved entry', () => {
     const agent = '---\nname: helper\ndescription: Helps.\ntools: mcp__b__query\n---\n';
-    const servers = { a: run('npx db'), b: run('npx db'), c: run('npx other'), d: run('npx other@1.0.0') };
-    const box = sandbox({ '.mcp.json': { mcpServers: servers }, '.claude/agents/helper.md': agent });
+    const servers = { a: run('npx db'), b: run('npx db'), c: run('npx other'), d: run('npx other@1.0.0'), e: run('third'), f: run('third') };
+    const box = sandbox({ '.mcp.json': { mcpServers: servers }, '.claude/agents/helper.md': agent, '.claude/settings.local.json': { enabledMcpjsonServers: ['f'] } });
     applyFix(box, 'claude-code', REMOVE);
-    expect(Object.keys(box.json('.mcp.json').mcpServers)).toEqual(['b', 'd']);
+    expect(Object.keys(box.json('.mcp.json').mcpServers)).toEqual(['b', 'd', 'f']);
   });
 
   test('does not let a hidden entry of the same name take the removed one’s place', async () => {

@@ -62,6 +62,7 @@ test('a manual-only skill is never offered, even if it becomes one later', () =>
   expect(lookUp(box, 'drop the production database')).toMatch(/^No skill/);
   engineFor(box).refreshIndexes();
   expect([indexed(box), engineFor(box).resolve('drop the production database', 5)]).toEqual([['deployApp', 'pdf-forms'], []]);
+  expect(box.read(`${POINTER}/SKILL.md`)).not.toContain('review');
   applyFix(box, 'claude-code', { id: 'restore-skills' });
   expect(box.read('.claude/skills/drop/SKILL.md')).toBe(manual('drop'));
 });
@@ -106,6 +107,34 @@ test('warns about skills that need the host, and leaves one that is linked from 
   const notes = applyFix(box.link('.claude/skills/linked', box.path('~/linked')), 'claude-code', CONVERT).notes.map(({ text }) => text).join('\n');
   expect(notes).toMatch(/`context` takes effect only when the host runs a skill.*forked[^]*linked stays listed/);
   expect(indexed(box)).not.toContain('linked');
+});
+
+test('leaves a skill that the switch would damage or fail to hide, and follows a renamed one', async () => {
+  const box = sandbox({
+    ...skillsIn('.claude/skills'),
+    '.claude/skills/indented/SKILL.md': `---\n  name: indented\n  description: ${PADDING}\n---\n`,
+    '.claude/skills/flow/SKILL.md': '---\n{name: flow, description: Flows.}\n---\n',
+    '.claude/skills/latin/SKILL.md': Buffer.from(skill('latin', 'Café.'), 'latin1'),
+    '.github/copilot-instructions.md': 'Be brief.',
+  });
+  applyFix(box, 'claude-code', CONVERT);
+  expect(await listed(box, 'vscode')).toEqual(['find-skill', 'flow', 'latin']);
+  fs.renameSync(box.path('.claude/skills/review'), box.path('.claude/skills/renamed'));
+  engineFor(box).refreshIndexes();
+  expect(lookUp(box, '审查')).toContain('renamed/SKILL.md');
+  applyFix(box, 'vscode', { id: 'restore-skills' });
+  expect(await listed(box, 'vscode')).toHaveLength(6);
+
+  const overridden = sandbox({ ...skillsIn('.claude/skills'), '.claude/settings.local.json': { skillOverrides: { review: 'on' } } });
+  expect(applyFix(overridden, 'claude-code', CONVERT)).toMatchObject({ title: 'Convert 2 skills to pointers', notes: expect.arrayContaining([{ kind: 'info', text: expect.stringContaining('review stays listed') }]) });
+});
+
+test('one project’s settings never rewrite the user’s index', () => {
+  const box = sandbox(skillsIn('~/.claude/skills'));
+  applyFix(box, 'claude-code', { ...CONVERT, scope: 'user' });
+  const before = box.snapshot('~/');
+  engineFor(box.write({ '.claude/settings.json': { skillOverrides: { review: 'off' } } })).refreshIndexes();
+  expect(box.snapshot('~/')).toEqual(before);
 });
 
 test('says so where a pointer would save nothing', async () => {

@@ -26,7 +26,8 @@ test('refuses a file that changed since the preview, or since the fix', () => {
   applyFix(box, 'claude-code', remove('a'));
   box.write({ '.mcp.json': servers('d') });
   expect(() => engineFor(box).undo()).toThrow(/changed since the fix/);
-  expect(box.json('.mcp.json')).toEqual(servers('d'));
+  engineFor(box).undo({ skip: true });
+  expect([box.json('.mcp.json'), records(box)]).toEqual([servers('d'), []]);
 });
 
 test('refuses to rewrite bytes that are not UTF-8', () => {

@@ -1,5 +1,5 @@
 import type { Session } from '../../budget/scan';
-import { groupBy } from '../../formats/values';
+import { groupBy, uniqueBy } from '../../formats/values';
 import { frontmatterSwitch, MANUAL_KEY } from '../../hosts/common/frontmatter-switch';
 import type { Skill } from '../../hosts/setup';
 import type { Workspace } from '../fix';
@@ -11,35 +11,40 @@ export interface SkillView {
   skill: Skill;
 }
 
-/** By real path, each skill file as every host sees it, the selected host first. Pointers, commands and plugins' skills are left out. */
+/** By real path, each skill file as every host sees it. Pointers, commands and plugins' skills are left out. */
 export type Library = Map<string, [SkillView, ...SkillView[]]>;
 
 export function libraryOf(workspace: Workspace): Library {
-  const views = [...new Set([workspace.selected, ...workspace.inUse, ...workspace.sessions])].flatMap((session) =>
+  return libraryOver(workspace, [...new Set([workspace.selected, ...workspace.inUse, ...workspace.sessions])]);
+}
+
+/**
+ * The skills that a pointer offers to the model: those it hid, unless they have since been deleted, switched off or made manual-only.
+ * Teammates and other windows share an index, so this depends neither on the selected host nor, for a user's pointer, on the workspace.
+ */
+export function offeredBy(workspace: Workspace, pointer: Pointer): Skill[] {
+  const ownless = (session: Session): Session => ({ ...session, place: { ...session.place, roots: [pointer.folder], editor: undefined } });
+  const library = libraryOver(workspace, pointer.scope === 'project' ? workspace.sessions : uniqueBy(workspace.sessions, ({ host }) => host).map(ownless));
+  return pointer.record.skills.flatMap((recorded) => {
+    const views = library.get(fileOf(pointer, recorded)) ?? [];
+    const isSwitchedOffByHand = ({ session: { host }, skill }: SkillView): boolean => host.skillSwitch.id in recorded.switches && skill.state === 'off' && host.skillSwitch.leaves !== 'off';
+    const loadable = views.find(({ skill }) => skill.state !== 'dropped');
+    return loadable && !views.some((view) => isAuthorsManual(view.skill, recorded) || isSwitchedOffByHand(view)) ? [loadable.skill] : [];
+  });
+}
+
+function libraryOver(workspace: Workspace, sessions: readonly Session[]): Library {
+  const views = sessions.flatMap((session) =>
     workspace.scan(session).skills.filter((skill) => !skill.isCommand && !skill.plugin && !isPointer(workspace, skill)).map((skill) => ({ session, skill })),
   );
   return groupBy(views, ({ skill }) => workspace.files.realPath(skill.source.file));
-}
-
-/** The skills that a pointer offers to the model: those it hid, unless they have since been deleted, switched off or made manual-only. */
-export function offeredBy(workspace: Workspace, library: Library, pointer: Pointer): Skill[] {
-  return pointer.record.skills.flatMap((recorded) => {
-    const views = library.get(fileOf(pointer, recorded)) ?? [];
-    const isOurDoing = ({ session, skill }: SkillView): boolean => {
-      const { skillSwitch } = session.host;
-      return (skillSwitch.id in recorded.switches && skill.state === (skillSwitch.leaves ?? 'manual')) || (frontmatterSwitch.id in recorded.switches && skill.state === 'manual');
-    };
-    const isWithdrawn = views.some((view) => isAuthorsManual(view.skill, recorded) || (isWithheld(view.skill) && workspace.inUse.includes(view.session) && !isOurDoing(view)));
-    const loadable = views.find(({ skill }) => skill.state !== 'dropped');
-    return loadable && !isWithdrawn ? [loadable.skill] : [];
-  });
 }
 
 /** Every skill that the agent may use, whether a host lists it or a pointer stands for it. */
 export function usableSkills(workspace: Workspace): Skill[] {
   const library = libraryOf(workspace);
   const listed = [...library.values()].flatMap((views) => views.find((view) => workspace.inUse.includes(view.session) && isOffered(view.skill))?.skill ?? []);
-  return [...listed, ...findPointers(workspace).flatMap((pointer) => offeredBy(workspace, library, pointer))];
+  return [...listed, ...findPointers(workspace).flatMap((pointer) => offeredBy(workspace, pointer))];
 }
 
 export function isOffered({ state }: Skill): boolean {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { z } from 'zod';
-import { exists, Refusal } from '../../files/files';
+import { exists, portablePath, Refusal } from '../../files/files';
 import { parseStored } from '../../files/private-store';
 import { withoutBom } from '../../formats/text';
 import { uniqueBy } from '../../formats/values';
@@ -47,8 +47,20 @@ export function findPointers(workspace: Workspace): Pointer[] {
     const file = path.join(folder, RECORD_FILE);
     const record = parseStored(withoutBom(files.read(file) ?? ''), pointerRecord);
     if (!record) throw new Refusal(`${shortPath(place, file)} is damaged or was written by a newer version. Restore it from version control.`);
-    return { folder, scope: skill.scope, place, record };
+    return withMovesFollowed(workspace, { folder, scope: skill.scope, place, record });
   });
+}
+
+/** A switch inside a skill's folder moves with it, so a skill whose folder was renamed is found again by its name. */
+function withMovesFollowed(workspace: Workspace, pointer: Pointer): Pointer {
+  const { files, sessions } = workspace;
+  for (const recorded of pointer.record.skills.filter((skill) => !exists(files, fileOf(pointer, skill)))) {
+    const moved = sessions
+      .flatMap((session) => workspace.scan(session).skills.filter(({ name }) => name === recorded.switches[session.host.skillSwitch.id]?.name))
+      .find(({ state, scope }) => state !== 'listed' && scope === pointer.scope);
+    if (moved) recorded.file = portablePath(pointer.folder, files.realPath(moved.source.file));
+  }
+  return pointer;
 }
 
 export function isPointer({ files }: Workspace, skill: Skill): boolean {

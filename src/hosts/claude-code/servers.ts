@@ -25,8 +25,10 @@ export function readServers(reader: Reader, settings: Settings, plugins: readonl
   if (json) reportMisplacedServers(reader, json, 'mcpServers');
   const project = json ? readServerMap(reader, { json, at: ['mcpServers'], scope: 'project', folder }, dialect) : [];
 
-  const offInUi = asStrings(valueAt(state?.value ?? {}, [...ownEntry, 'disabledMcpServers']));
-  const declined = [...settings.disabledProjectServers, ...asStrings(valueAt(state?.value ?? {}, [...ownEntry, 'disabledMcpjsonServers']))];
+  const remembered = (key: string): string[] => asStrings(valueAt(state?.value ?? {}, [...ownEntry, key]));
+  const offInUi = remembered('disabledMcpServers');
+  const declined = [...settings.disabledProjectServers, ...remembered('disabledMcpjsonServers')];
+  const approved = [...settings.approvedProjectServers, ...remembered('enabledMcpjsonServers')];
   const switchedOffBy = ({ name, scope }: Server): string | undefined => {
     if (scope === 'project' && declined.includes(name)) return 'disabledMcpjsonServers';
     if (settings.deniedServers.includes(name)) return 'deniedMcpServers';
@@ -35,7 +37,8 @@ export function readServers(reader: Reader, settings: Settings, plugins: readonl
   const configured = [...fromState([...ownEntry, 'mcpServers']), ...project, ...fromState(['mcpServers'])];
   const servers = [...configured, ...plugins.flatMap((plugin) => pluginServers(reader, plugin, dialect))].map((server): Server => {
     const setting = switchedOffBy(server);
-    return { ...server, toolFilter: deniedTools(server.name, settings.deny), off: server.off ?? (setting ? { state: 'disabled', reason: `It is listed in \`${setting}\`.` } : undefined) };
+    const off = server.off ?? (setting ? { state: 'disabled', reason: `It is listed in \`${setting}\`.` } : undefined);
+    return { ...server, off, toolFilter: deniedTools(server.name, settings.deny), isApproved: approved.includes(server.name) };
   });
   // A declined `.mcp.json` entry is never loaded, so it does not hide a user-wide one of the same name.
   const isDeclined = (server: Server): boolean => server.scope === 'project' && declined.includes(server.name);

@@ -14,6 +14,7 @@ export interface Settings {
   model?: string;
   deny: string[];
   disabledProjectServers: string[];
+  approvedProjectServers: string[];
   deniedServers: string[];
   skillOverrides: Fields;
   enabledPlugins: Fields;
@@ -53,6 +54,7 @@ export function readSettings(reader: Reader): Settings {
     model: env.ANTHROPIC_MODEL ?? asString(all('model').at(-1)),
     deny: all('permissions').flatMap((permissions) => asStrings(asFields(permissions).deny)),
     disabledProjectServers: all('disabledMcpjsonServers').flatMap(asStrings),
+    approvedProjectServers: all('enabledMcpjsonServers').flatMap(asStrings),
     deniedServers: asStrings(all('deniedMcpServers').flatMap(asList).map((rule) => asFields(rule).serverName)),
     skillOverrides: merged('skillOverrides'),
     enabledPlugins: merged('enabledPlugins'),
