@@ -1,25 +1,30 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { added, measured, sandbox, scan } from '../support/engine';
+import { scan } from '../../src/budget/scan';
+import { Disk } from '../../src/files/disk';
+import { hostById } from '../../src/hosts/registry';
+import { added, sandbox } from '../support/engine';
 import { presetNames, writePreset } from '../support/presets.mjs';
-import { hasCorpus, shared } from '../support/shared.mjs';
+import { hasCorpus } from '../support/shared.mjs';
+import recorded from '../wire/recorded.json';
+import { HOME, SETUPS, WORKSPACE } from '../wire/rig/setups.mjs';
 
-const SETUPS = {
-  claude: ['claude-code', { model: 'claude-opus-5-6' }],
-  'claude-eager': ['claude-code', { model: 'claude-opus-5-6', toolSearch: false }],
-  copilot: ['copilot', { model: 'claude-sonnet-4.6' }],
-  'copilot-eager': ['copilot', { model: 'gpt-5.4', toolSearch: false }],
-};
+/** Some hosts send absolute paths, so the sandbox is shown at the place where the requests were recorded. */
+function mounted(box) {
+  const disk = new Disk();
+  const onDisk = (file) => path.join(box.base, path.relative('/mnt', file).replaceAll('..', 'outside'));
+  return { read: (file) => disk.read(onDisk(file)), list: (folder) => disk.list(onDisk(folder)), realPath: (file) => path.join('/mnt', path.relative(box.base, disk.realPath(onDisk(file)))) };
+}
 
 describe.skipIf(!hasCorpus)('against recorded real requests', () => {
-  test.each(presetNames())('%s is within 2% or 100 tokens', async (preset) => {
-    const sent = JSON.parse(fs.readFileSync(path.join(shared, 'wire/truth.json'), 'utf8'));
-    const box = writePreset(sandbox(), preset);
-    await measured(box, 'claude-code');
-    for (const [setup, [host, settings]] of Object.entries(SETUPS)) {
-      const real = sent[preset][setup] - sent.empty[setup];
-      expect(Math.abs(added(await scan(box, host, settings)) - real), setup).toBeLessThanOrEqual(Math.max(100, real * 0.02));
+  test.each(presetNames())('%s is within 2% or 100 tokens on every host', (preset) => {
+    const box = writePreset(sandbox(), preset).write({ '.git/HEAD': '' });
+    const catalogs = ({ args }) => ({ ...box.json(args.at(-1)), hasResources: false });
+    const place = { roots: [WORKSPACE], home: HOME, env: {}, platform: 'linux' };
+    for (const [setup, { host, ...overrides }] of Object.entries(SETUPS)) {
+      const sent = recorded[preset][setup] - recorded.empty[setup];
+      const predicted = added(scan(mounted(box), { host: hostById(host), place, overrides: { ...overrides, tokenizer: 'o200k_base' } }, catalogs));
+      expect.soft(Math.abs(predicted - sent), setup).toBeLessThanOrEqual(Math.max(100, sent * 0.02));
     }
   });
 });

@@ -1,0 +1,62 @@
+// The inner half of isolate.mjs. Paths are fixed because hosts send them, which would otherwise change the counts from run to run.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { dist } from '../../support/sandbox.mjs';
+import { startMockModel } from './mock-model.mjs';
+import { HOME, launchOf, PORT, WORKSPACE } from './setups.mjs';
+
+const HOST_TIMEOUT_MS = 180_000;
+
+if (process.pid !== 1 || Object.keys(os.networkInterfaces()).length > 0) throw new Error('Not isolated. Start this through isolate.mjs.');
+const job = JSON.parse(fs.readFileSync(process.argv[2], 'utf8'));
+const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore', 'ignore', 'inherit'] });
+const env = { PATH: process.env.PATH, HOME, TMPDIR: '/mnt/tmp', SHELL: '/bin/bash', LANG: 'C.UTF-8', NO_COLOR: '1' };
+
+run('ip', 'link', 'set', 'lo', 'up');
+run('mount', '-t', 'tmpfs', 'none', '/mnt');
+for (const folder of ['/mnt/tmp', '/mnt/node_modules', '/mnt/cache']) fs.mkdirSync(folder);
+run('mount', '--bind', '-o', 'ro', path.join(job.hostsFolder, 'node_modules'), '/mnt/node_modules');
+run('mount', '--bind', job.cache, '/mnt/cache');
+run('cp', '-a', job.root, WORKSPACE);
+run('cp', '-a', job.home, HOME);
+run('git', 'init', '-q', '-b', 'main', WORKSPACE);
+
+const results = [];
+for (const step of job.steps) results.push(step.cli ? runCli(step.cli) : await runHost(step));
+fs.writeFileSync(job.resultFile, JSON.stringify(results));
+// When process 1 leaves, so does every server that a host started.
+process.exit();
+
+function runCli(args) {
+  return JSON.parse(execFileSync(process.execPath, [path.join(dist, 'cli.js'), ...args, '--json'], { cwd: WORKSPACE, env, maxBuffer: 2 ** 28, stdio: ['ignore', 'pipe', 'pipe'] }));
+}
+
+async function runHost({ setup, script = [], args = [] }) {
+  const launch = launchOf(setup);
+  for (const [name, content] of Object.entries(launch.files)) seed(path.join(HOME, name), content);
+  const model = await startMockModel(PORT, script);
+  const options = { cwd: WORKSPACE, env: { ...env, XDG_CACHE_HOME: '/mnt/cache', ...launch.env }, timeout: HOST_TIMEOUT_MS, killSignal: 'SIGKILL' };
+  const host = spawn(path.join('/mnt/node_modules', launch.bin), [...launch.args, ...args], options);
+  let output = '';
+  for (const stream of [host.stdout, host.stderr]) stream.on('data', (chunk) => (output += chunk));
+  const exited = once(host, 'exit');
+  // A prompt that arrives before the servers have connected goes out without their tools.
+  if (launch.lateInput) await Promise.race([exited, delay(fs.existsSync(path.join(WORKSPACE, '.mcp.json')) ? 12_000 : 1000)]);
+  host.stdin.on('error', () => undefined).end(launch.lateInput);
+  await exited;
+  await model.close();
+  if (model.requests.length === 0) throw new Error(`${setup} sent no request:\n${output}`);
+  return { requests: model.requests, output };
+}
+
+/** Adds the rig's settings to whatever the test put in the file. */
+function seed(file, content) {
+  const present = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '';
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  if (typeof content === 'string') fs.writeFileSync(file, present.includes(content) ? present : content + present);
+  else fs.writeFileSync(file, JSON.stringify({ ...content, ...JSON.parse(present.replace(/^\/\/.*/gm, '') || '{}') }));
+}

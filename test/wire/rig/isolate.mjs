@@ -1,0 +1,22 @@
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { projectRoot } from '../../support/sandbox.mjs';
+import { hostsFolder, node } from './install.mjs';
+
+/**
+ * Runs steps on a copy of a sandbox, at /mnt/ws with its home at /mnt/home, in namespaces that have only loopback and an empty environment.
+ * A step is `{cli: args}`, which gives the CLI's JSON, or `{setup, script, args}`, which runs a real host and gives its requests.
+ */
+export async function isolated(box, steps) {
+  const [jobFile, resultFile] = ['job.json', 'results.json'].map((name) => path.join(box.base, name));
+  const cache = path.join(projectRoot, '.cache/wire-cache');
+  fs.mkdirSync(cache, { recursive: true });
+  fs.writeFileSync(jobFile, JSON.stringify({ steps, root: box.root, home: box.home, hostsFolder, cache, resultFile }));
+  const namespaces = [...(process.getuid() === 0 ? [] : ['--map-root-user']), '--net', '--mount', '--pid', '--fork', '--kill-child', '--mount-proc'];
+  const env = { PATH: `${path.dirname(node)}:/usr/sbin:/usr/bin:/sbin:/bin` };
+  await promisify(execFile)('unshare', [...namespaces, node, fileURLToPath(new URL('inside.mjs', import.meta.url)), jobFile], { env });
+  return JSON.parse(fs.readFileSync(resultFile, 'utf8'));
+}

@@ -1,0 +1,87 @@
+// Each host and model that is checked: how to point it at the mock model, and the same choice in the product's terms.
+
+export const PORT = 8400;
+export const HOME = '/mnt/home';
+export const WORKSPACE = '/mnt/ws';
+
+const ORIGIN = `http://127.0.0.1:${PORT}`;
+const KEY = 'not-a-key';
+const PROMPT = 'hello';
+
+export const SETUPS = {
+  claude: { host: 'claude-code', model: 'claude-opus-5-6' },
+  'claude-eager': { host: 'claude-code', model: 'claude-opus-5-6', toolSearch: false },
+  copilot: { host: 'copilot', model: 'claude-sonnet-4.6' },
+  'copilot-eager': { host: 'copilot', model: 'gpt-5.4', toolSearch: false },
+  codex: { host: 'codex', model: 'gpt-6.3-astra' },
+  gemini: { host: 'gemini-cli', model: 'gemini-3-pro-preview' },
+  opencode: { host: 'opencode', model: 'claude-sonnet-4-5' },
+};
+
+export function cliOptionsOf(setup) {
+  const { host, model, toolSearch } = SETUPS[setup];
+  return ['--host', host, '--model', model, '--tokenizer', 'o200k_base', ...(toolSearch === false ? ['--tool-search', 'off'] : [])];
+}
+
+export function launchOf(setup) {
+  return LAUNCHES[SETUPS[setup].host](SETUPS[setup]);
+}
+
+const LAUNCHES = {
+  'claude-code': ({ toolSearch }) => ({
+    bin: '@anthropic-ai/claude-code-linux-x64/claude',
+    args: ['-p', '--verbose', '--input-format', 'stream-json', '--output-format', 'stream-json'],
+    lateInput: `${JSON.stringify({ type: 'user', message: { role: 'user', content: PROMPT } })}\n`,
+    env: { ANTHROPIC_BASE_URL: ORIGIN, ANTHROPIC_API_KEY: KEY, DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', ...(toolSearch === false && { ENABLE_TOOL_SEARCH: 'false' }) },
+    files: { '.claude.json': { hasCompletedOnboarding: true, customApiKeyResponses: { approved: [KEY] }, projects: { [WORKSPACE]: { hasTrustDialogAccepted: true } } } },
+  }),
+  copilot: ({ model }) => ({
+    bin: '@github/copilot-linux-x64/copilot',
+    args: ['-p', PROMPT],
+    env: {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_AUTO_UPDATE: 'false',
+      COPILOT_MODEL: model,
+      COPILOT_PROVIDER_API_KEY: KEY,
+      COPILOT_PROVIDER_TYPE: model.startsWith('claude') ? 'anthropic' : 'openai',
+      COPILOT_PROVIDER_BASE_URL: model.startsWith('claude') ? ORIGIN : `${ORIGIN}/v1`,
+    },
+    files: { '.copilot/config.json': { trustedFolders: [WORKSPACE] } },
+  }),
+  codex: () => ({
+    bin: '.bin/codex',
+    args: ['exec', PROMPT],
+    env: { MOCK_KEY: KEY },
+    files: {
+      '.codex/config.toml': [
+        'model_provider = "mock"',
+        `model_providers.mock = { name = "mock", wire_api = "responses", base_url = "${ORIGIN}/v1", env_key = "MOCK_KEY" }`,
+        `projects."${WORKSPACE}".trust_level = "trusted"`,
+        'check_for_update_on_startup = false',
+        'analytics.enabled = false',
+        'feedback.enabled = false\n',
+      ].join('\n'),
+    },
+  }),
+  'gemini-cli': ({ model }) => ({
+    bin: '.bin/gemini',
+    // Without a terminal it leaves out every tool that would need approval.
+    args: ['-m', model, '--approval-mode', 'yolo', '-p', PROMPT],
+    env: { GOOGLE_GEMINI_BASE_URL: ORIGIN, GEMINI_API_KEY: KEY },
+    files: {
+      '.gemini/trustedFolders.json': { [WORKSPACE]: 'TRUST_FOLDER' },
+      '.gemini/settings.json': {
+        security: { auth: { selectedType: 'gemini-api-key' } },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+      },
+    },
+  }),
+  opencode: ({ model }) => ({
+    bin: 'opencode-linux-x64/bin/opencode',
+    args: ['run', '-m', `anthropic/${model}`, PROMPT],
+    env: { npm_config_offline: 'true', ...Object.fromEntries(['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD'].map((name) => [`OPENCODE_DISABLE_${name}`, '1'])) },
+    files: { '.config/opencode/opencode.json': { share: 'disabled', provider: { anthropic: { options: { baseURL: `${ORIGIN}/v1`, apiKey: KEY } } } } },
+  }),
+};
