@@ -1,0 +1,55 @@
+import { asString } from '../../formats/values';
+import { overhead } from '../common/pieces';
+import type { Reader } from '../common/reader';
+import type { Host } from '../host';
+import type { Setup } from '../setup';
+import { readExtensions } from './extensions';
+import { folderTreePieces } from './folder-tree';
+import { readInstructions } from './instructions';
+import { projectRootOf, skillRoots, userFolder } from './locations';
+import { models } from './models';
+import { readServers } from './servers';
+import { readSettings } from './settings';
+import { readSkills, skillPieces } from './skills';
+import { subagentPieces } from './subagents';
+import { skillSwitch, switchServerOff } from './switches';
+import { toolPieces, toolPrefix } from './tools';
+
+const GIT_GUIDANCE_TOKENS = 379;
+const CONTEXT_TAGS = '<loaded_context>\n<project_context>\n</project_context>\n</loaded_context>';
+
+export const geminiCli: Host = {
+  id: 'gemini-cli',
+  label: 'Gemini CLI',
+  checkedAgainst: '0.72.0',
+  spansRoots: false,
+  models,
+  capabilities: { roots: { listChanged: true } },
+  markers: { own: ['.gemini/settings.json', '.gemini/skills', '.gemini/agents', '.geminiignore'], shared: ['GEMINI.md', '.agents/skills'] },
+  userMarker: userFolder,
+  discover,
+  toolPrefix,
+  switchServerOff,
+  skillRoots: (_files, place) => skillRoots(place),
+  skillSwitch,
+};
+
+function discover(reader: Reader): Setup {
+  const { files, place } = reader;
+  const settings = readSettings(reader);
+  const extensions = readExtensions(reader);
+  const skills = readSkills(reader, settings, extensions);
+  const instructions = readInstructions(reader, settings, extensions);
+  const fixedPieces = [...instructions.pieces, ...subagentPieces(reader, settings, extensions), ...skillPieces(skills, settings), ...folderTreePieces(reader, settings)];
+  const unsent = projectRootOf(files, place.roots[0]) === undefined ? GIT_GUIDANCE_TOKENS : 0;
+  return {
+    servers: readServers(reader, settings, extensions),
+    skills,
+    model: place.env.GEMINI_MODEL || asString(settings.all('model.name')[0]),
+    render({ servers, model }) {
+      const hasContext = instructions.inFirstMessage || servers.some(({ catalog }) => catalog.instructions);
+      const tags = hasContext ? [overhead('Context tags', CONTEXT_TAGS, 'Added once around the project’s and the servers’ instructions.')] : [];
+      return { baseline: model.baseline ? model.baseline.eager - unsent : null, defersTools: false, pieces: [...fixedPieces, ...toolPieces(servers), ...tags] };
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import path from 'node:path';
+import { getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
+import { FIRST_LINE } from '../../formats/text';
+import { asFields, asList, asNumber, asString, asStrings, type Fields } from '../../formats/values';
+import { fullPath, type Reader } from '../common/reader';
+import type { Server } from '../setup';
+import type { Extension } from './extensions';
+import { homeOf, projectFolder, systemFolder, userFolder } from './locations';
+import type { Settings } from './settings';
+import { toolPrefix } from './tools';
+
+/** A file's priorities run from 0 to 999, so an administrator's rules beat all of the user's. */
+const TIERS = { extension: 0, user: 1000, system: 2000 };
+
+export interface ToolRule {
+  server?: string;
+  tool: string;
+  denies: boolean;
+  priority: number;
+}
+
+/** The rules that decide whether a tool is offered in an interactive session, strongest first. */
+export function readToolRules(reader: Reader, settings: Settings, extensions: readonly Extension[]): ToolRule[] {
+  const { place } = reader;
+  const filesAt = (at: string): string[] => (at.endsWith('.toml') ? [at] : reader.walk(at, { wanted: (name) => name.endsWith('.toml'), depth: 0 }));
+  const rulesAt = (at: string, tier: number): ToolRule[] => filesAt(at).flatMap((file) => rulesIn(reader, file, tier));
+  const chosen = settings.union('policyPaths').map((written) => fullPath(homeOf(place), place.roots[0], written));
+  const own = chosen.length > 0 ? chosen : [path.join(userFolder(place), 'policies')];
+  const inUse = new Set(own.flatMap(filesAt));
+  for (const file of filesAt(path.join(projectFolder(place), 'policies')).filter((found) => !inUse.has(found))) {
+    reader.invalid({ file, span: FIRST_LINE }, `${reader.hostLabel} does not read a project’s policies unless \`policyPaths\` names them.`, { severity: 'warning' });
+  }
+  const excluded = [...settings.union('tools.exclude'), ...extensions.flatMap(({ manifest }) => asStrings(manifest.value.excludeTools))];
+  return [
+    ...excluded.map((tool) => ({ tool, denies: true, priority: Number.MAX_SAFE_INTEGER })),
+    ...rulesAt(path.join(systemFolder(place), 'policies'), TIERS.system),
+    ...own.flatMap((at) => rulesAt(at, TIERS.user)),
+    ...extensions.flatMap(({ folder }) => rulesAt(path.join(folder, 'policies'), TIERS.extension)),
+  ].sort((a, b) => b.priority - a.priority);
+}
+
+/** What a server's own lists and the rules leave of its tools. */
+export function toolFilterOf({ name, fields }: Server, rules: readonly ToolRule[]): Server['toolFilter'] {
+  const prefix = toolPrefix(name);
+  const denied = new Map<string, boolean>();
+  for (const { server = '*', tool, denies } of rules) {
+    if (server !== '*' && server !== name) continue;
+    const bare = tool === 'mcp_*' ? '*' : tool.startsWith(prefix) ? tool.slice(prefix.length) : tool;
+    // A name with another server's prefix, or a wildcard inside a name, matches nothing here.
+    if (bare !== '*' && (bare.includes('*') || (bare === tool && tool.startsWith('mcp_')))) continue;
+    if (!denied.has(bare)) denied.set(bare, denies);
+    if (bare === '*') break;
+  }
+  const named = (denies: boolean): string[] => [...denied.keys()].filter((tool) => tool !== '*' && denied.get(tool) === denies);
+  const literal = (list: unknown): string[] => asStrings(list).filter((tool) => !tool.includes('*'));
+  const included = Array.isArray(fields.includeTools) ? literal(asStrings(fields.includeTools).map((tool) => tool.replace(/\(.*/, ''))) : undefined;
+  const only = denied.get('*') ? named(false).filter((tool) => included?.includes(tool) ?? true) : included;
+  const except = [...literal(fields.excludeTools), ...named(true)];
+  return only || except.length > 0 ? { only, except } : undefined;
+}
+
+function rulesIn(reader: Reader, file: string, tier: number): ToolRule[] {
+  return asList(readToml(reader, file).rule).map(asFields).flatMap((rule) => {
+    const denies = rule.decision === 'deny';
+    const modes = asStrings(rule.modes);
+    const isElsewhere = (modes.length > 0 && !modes.includes('default')) || rule.interactive === false || rule.subagent !== undefined;
+    // A tool that is denied only for some arguments is still offered.
+    const isPartial = denies && (rule.argsPattern ?? rule.commandPrefix ?? rule.commandRegex) !== undefined;
+    const server = asString(rule.mcpName);
+    if (isElsewhere || isPartial || rule.toolAnnotations !== undefined) return [];
+    // Without a server, a bare name is that of a built-in tool.
+    const tools = asStrings([rule.toolName].flat()).filter((tool) => server !== undefined || tool === '*' || tool.startsWith('mcp_'));
+    return tools.map((tool) => ({ server, tool, denies, priority: tier + (asNumber(rule.priority) ?? 0) }));
+  });
+}
+
+function readToml(reader: Reader, file: string): Fields {
+  const text = reader.text(file) ?? '';
+  try {
+    return asFields(getStaticTOMLValue(parseTOML(text)));
+  } catch (error) {
+    const span = error instanceof ParseError ? { line: error.lineNumber, column: error.column + 1, length: 0 } : FIRST_LINE;
+    reader.invalid({ file, span }, 'This file is not valid TOML, so none of its rules apply.');
+    return {};
+  }
+}

@@ -1,0 +1,61 @@
+import path from 'node:path';
+import { asFields, asStrings, type Fields } from '../../formats/values';
+import type { Reader } from '../common/reader';
+import { type Dialect, readServerMap, reportMisplacedServers, shadowByName } from '../common/server-entries';
+import type { Server } from '../setup';
+import type { Extension } from './extensions';
+import { userFolder } from './locations';
+import { readToolRules, toolFilterOf } from './policies';
+import type { Settings } from './settings';
+import { variableExpander } from './variables';
+
+const AT = ['mcpServers'];
+
+export function readServers(reader: Reader, settings: Settings, extensions: readonly Extension[]): Server[] {
+  const [folder] = reader.place.roots;
+  const expand = variableExpander(reader);
+  const dialect: Dialect = {
+    types: { stdio: 'stdio', http: 'http', sse: 'sse' },
+    untypedUrl: 'http',
+    reads: { cwd: true },
+    normalize,
+    offSwitch: 'To switch it off, list its name in `mcp.excluded`.',
+    expand,
+  };
+  const configured = settings.layers.flatMap(({ json, scope, isSystem }) => {
+    reportMisplacedServers(reader, json, 'mcpServers');
+    return readServerMap(reader, { json, at: AT, scope, folder, readOnly: isSystem }, dialect);
+  });
+  const bundled = extensions.flatMap((extension) => {
+    const own: Record<string, string> = { extensionPath: extension.folder, workspacePath: folder, '/': path.sep, pathSeparator: path.sep };
+    const expandOwn = (text: string): string => expand(text.replace(/\$\{(extensionPath|workspacePath|pathSeparator|\/)\}/g, (_, name: string) => own[name]!));
+    return readServerMap(reader, { json: extension.manifest, at: AT, scope: 'user', folder, readOnly: true }, { ...dialect, expand: expandOwn });
+  });
+  const rules = readToolRules(reader, settings, extensions);
+  const whyOff = offSwitches(reader, settings);
+  return shadowByName(reader, [...configured, ...bundled]).map((server) => {
+    const reason = server.off ? undefined : whyOff(server.name);
+    return { ...server, toolFilter: toolFilterOf(server, rules), ...(reason && { off: { state: 'disabled', reason } }) };
+  });
+}
+
+/** `httpUrl` beats `url`, and either beats `command`. `type` only chooses between the two remote transports. */
+function normalize({ httpUrl, type, command, ...rest }: Fields): Fields {
+  if (httpUrl) return { ...rest, type: 'http', url: httpUrl };
+  return rest.url ? { ...rest, type: type === 'sse' ? 'sse' : 'http' } : { ...rest, command };
+}
+
+function offSwitches(reader: Reader, settings: Settings): (name: string) => string | undefined {
+  const file = path.join(userFolder(reader.place), 'mcp-server-enablement.json');
+  const enablement = reader.settings([file], ['a comment', 'a trailing comma', 'a byte order mark'])[0]?.value ?? {};
+  const excluded = settings.union('mcp.excluded');
+  const allowLists = settings.all('mcp.allowed').map(asStrings);
+  // A name must be in every file's list, but when no name is, nothing is held back.
+  const allowed = allowLists.flat().filter((name) => allowLists.every((list) => list.includes(name)));
+  return (name) => {
+    if (!settings.trusted) return `${reader.hostLabel} starts no servers in a folder that you do not trust.`;
+    if (excluded.includes(name)) return 'It is listed in `mcp.excluded`.';
+    if (allowed.length > 0 && !allowed.includes(name)) return 'It is not listed in `mcp.allowed`.';
+    return asFields(enablement[name.toLowerCase().trim()]).enabled === false ? `It is switched off in ${reader.show(file)}.` : undefined;
+  };
+}

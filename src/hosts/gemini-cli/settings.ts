@@ -1,0 +1,136 @@
+import path from 'node:path';
+import { isInside } from '../../files/files';
+import { type Leniency, valueAt } from '../../formats/jsonc';
+import { asStrings, type Fields, isFields } from '../../formats/values';
+import { fullPath, type JsonFile, type Reader } from '../common/reader';
+import type { Scope } from '../setup';
+import { homeOf, settingsFile, systemFolder, userFolder } from './locations';
+
+export const REJECTED: readonly Leniency[] = ['a trailing comma', 'a byte order mark'];
+
+const TYPES = {
+  'an object': isFields,
+  'a string': (value: unknown): boolean => typeof value === 'string',
+  'true or false': (value: unknown): boolean => typeof value === 'boolean',
+  'a list of strings': (value: unknown): boolean => Array.isArray(value) && asStrings(value).length === value.length,
+  'a string or a list of strings': (value: unknown): boolean => [value].flat().every((item) => typeof item === 'string'),
+};
+
+/** The settings that change what is sent. */
+const KEYS = {
+  agents: 'an object',
+  'agents.overrides': 'an object',
+  context: 'an object',
+  'context.fileName': 'a string or a list of strings',
+  'context.includeDirectories': 'a list of strings',
+  'context.includeDirectoryTree': 'true or false',
+  'context.memoryBoundaryMarkers': 'a list of strings',
+  'context.fileFiltering.customIgnoreFilePaths': 'a list of strings',
+  'experimental.enableAgents': 'true or false',
+  mcp: 'an object',
+  'mcp.allowed': 'a list of strings',
+  'mcp.excluded': 'a list of strings',
+  model: 'an object',
+  'model.name': 'a string',
+  policyPaths: 'a list of strings',
+  skills: 'an object',
+  'skills.disabled': 'a list of strings',
+  'skills.enabled': 'true or false',
+  tools: 'an object',
+  'tools.exclude': 'a list of strings',
+} as const satisfies Record<string, keyof typeof TYPES>;
+type Key = keyof typeof KEYS;
+
+/** Keys of the old flat format, and where each now belongs. */
+const MOVED: Record<string, Key> = {
+  contextFileName: 'context.fileName',
+  includeDirectories: 'context.includeDirectories',
+  allowMCPServers: 'mcp.allowed',
+  excludeMCPServers: 'mcp.excluded',
+  excludeTools: 'tools.exclude',
+};
+
+export interface Layer {
+  json: JsonFile;
+  scope: Scope;
+  /** An administrator's file, which is never written. */
+  isSystem: boolean;
+}
+
+export interface Settings {
+  /** In order of precedence, with those that the host does not accept. */
+  layers: Layer[];
+  /** False only where the user has said so. A folder that they have not been asked about yet is taken as trusted. */
+  trusted: boolean;
+  /** A setting's well-typed values, in order of precedence. */
+  all(key: Key): unknown[];
+  /** For a list where the first file that sets it wins. */
+  first(key: Key): string[];
+  /** For a list that is joined across files. */
+  union(key: Key): string[];
+  isOff(key: Key): boolean;
+}
+
+export function readSettings(reader: Reader): Settings {
+  const { place } = reader;
+  const system = place.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || path.join(systemFolder(place), 'settings.json');
+  const defaults = place.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || path.join(path.dirname(system), 'system-defaults.json');
+  const [project, user] = [settingsFile(place, 'project'), settingsFile(place, 'user')];
+  const layers = [...new Set([system, project, user, defaults])].flatMap((file): Layer[] => {
+    const json = readFile(reader, file);
+    return json ? [{ json, scope: file === project && file !== user ? 'project' : 'user', isSystem: file !== project && file !== user }] : [];
+  });
+  const accepted = layers.filter(({ json }) => !json.rejected);
+  const trusted = isTrusted(reader, accepted.filter(({ scope }) => scope === 'user').map(({ json }) => json.value));
+  const values = accepted.filter(({ scope }) => trusted || scope === 'user').map(({ json }) => json.value);
+  const all = (key: Key): unknown[] => values.map((value) => valueAt(value, key.split('.'))).filter(TYPES[KEYS[key]]);
+  return {
+    layers,
+    trusted,
+    all,
+    first: (key) => asStrings(all(key).slice(0, 1).flat()),
+    union: (key) => [...new Set(asStrings(all(key).flat()))],
+    isOff: (key) => all(key)[0] === false,
+  };
+}
+
+/** The folders that a session may read: the one it starts in, then those that the settings add. */
+export function workspaceFolders({ place, files }: Reader, settings: Settings): string[] {
+  const added = settings.union('context.includeDirectories').map((written) => fullPath(homeOf(place), place.roots[0], written));
+  return [...new Set([place.roots[0], ...added.filter((folder) => files.list(folder).length > 0)])];
+}
+
+function readFile(reader: Reader, file: string): JsonFile | undefined {
+  const json = reader.json(file);
+  if (!json) return undefined;
+  const fatal = json.leniencies.find(({ kind }) => REJECTED.includes(kind));
+  if (fatal) {
+    const rejected = `${reader.hostLabel} does not start while this file has ${fatal.kind} (line ${fatal.span.line}).`;
+    reader.invalid({ file, span: fatal.span }, rejected);
+    return { ...json, rejected };
+  }
+  const warn = (at: string[], message: string): void => reader.invalid(json.sourceOf(at), message, { severity: 'warning' });
+  for (const [key, type] of Object.entries(KEYS)) {
+    const value = valueAt(json.value, key.split('.'));
+    if (value !== undefined && !TYPES[type](value)) warn(key.split('.'), `\`${key}\` must be ${type}.`);
+  }
+  for (const written of Object.keys(json.value)) {
+    const meant = Object.hasOwn(MOVED, written) ? MOVED[written] : written.includes('.') ? written : undefined;
+    const nested = meant?.split('.').reverse().map((key) => `\`${key}\``).join(' inside ');
+    if (nested) warn([written], `${reader.hostLabel} ignores \`${written}\` at the top level. It reads ${nested}.`);
+  }
+  return json;
+}
+
+function isTrusted(reader: Reader, userSettings: readonly Fields[]): boolean {
+  const { place, files } = reader;
+  const { GEMINI_RESTRICTED_MODE: restricted, GEMINI_CLI_TRUST_WORKSPACE: forced } = place.env;
+  if (restricted === 'true' || forced === 'false') return false;
+  const asks = userSettings.map((value) => valueAt(value, ['security', 'folderTrust', 'enabled'])).find(TYPES['true or false']);
+  if (forced === 'true' || asks === false) return true;
+  const rules = reader.json(place.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || path.join(userFolder(place), 'trustedFolders.json'))?.value ?? {};
+  const [nearest] = Object.entries(rules)
+    .filter(([folder, level]) => isInside(files.realPath(path.resolve(folder, level === 'TRUST_PARENT' ? '..' : '.')), files.realPath(place.roots[0])))
+    .sort(([a], [b]) => b.length - a.length);
+  return nearest?.[1] !== 'DO_NOT_TRUST';
+}

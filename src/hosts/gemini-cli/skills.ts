@@ -1,0 +1,76 @@
+import path from 'node:path';
+import { exists } from '../../files/files';
+import { parseMarkdown } from '../../formats/frontmatter';
+import { frontmatterBlock, looseFields } from '../../formats/frontmatter-block';
+import { asString } from '../../formats/values';
+import { MANUAL_KEY } from '../common/frontmatter-switch';
+import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
+import type { Reader } from '../common/reader';
+import { findSkillFiles, reportCutDescription, reportSkill, shadowSkills, SKILL_FILE, type SkillFile, skillFrom } from '../common/skill-files';
+import type { SkillRoot } from '../host';
+import type { Piece, Skill } from '../setup';
+import type { Extension } from './extensions';
+import { skillRoots } from './locations';
+import type { Settings } from './settings';
+
+/** Tokens of the host's own skills, which a skill of the same name or a switch takes out of the baseline. */
+const BUILT_IN = { 'skill-creator': 103, 'antigravity-support': 117 };
+
+export function readSkills(reader: Reader, settings: Settings, extensions: readonly Extension[]): Skill[] {
+  const bundled = extensions.map(({ folder }): SkillRoot => ({ folder: path.join(folder, 'skills'), scope: 'user' }));
+  const roots = [...skillRoots(reader.place).filter(({ scope }) => settings.trusted || scope === 'user'), ...bundled];
+  const inFolders = findSkillFiles(reader, roots, 1).filter(({ placeName }) => !placeName.startsWith('.'));
+  const found = roots.flatMap((root) => [...looseSkill(reader, root), ...inFolders.filter(({ folder, scope }) => folder === root.folder && scope === root.scope)]);
+  const isDisabled = disabledIn(settings);
+  return shadowSkills(reader, found.map((file) => readSkill(reader, file))).map((skill): Skill => {
+    if (skill.state !== 'listed') return skill;
+    if (settings.isOff('skills.enabled')) return { ...skill, state: 'off', reason: '`skills.enabled` is false.' };
+    if (isDisabled(skill.name)) return { ...skill, state: 'manual', reason: '`skills.disabled` keeps it out of the listing. It is sent when the agent reads its file.' };
+    return skill.fields[MANUAL_KEY] === true ? { ...skill, reason: `${reader.hostLabel} ignores \`${MANUAL_KEY}\`.` } : skill;
+  });
+}
+
+export function skillPieces(skills: readonly Skill[], settings: Settings): Piece[] {
+  const listed = skills.filter(({ state }) => state === 'listed');
+  const pieces = listed.map((skill): Piece => {
+    const { name, description, source } = skill;
+    const entry = `  <skill>\n    <name>${name}</name>\n    <description>${description}</description>\n    <location>${source.file}</location>\n  </skill>\n`;
+    // The `activate_skill` tool names each skill twice more: in its description and in an enum.
+    return { ...skillPiece(skill, entry, [LISTED_IN_FULL, skill.reason ?? []].flat().join(' ')), resident: [entry, ` '${name}',`, `${name}","`] };
+  });
+  const isDisabled = disabledIn(settings);
+  const gone = Object.entries(BUILT_IN)
+    .filter(([name]) => settings.isOff('skills.enabled') || isDisabled(name) || listed.some((skill) => skill.name === name))
+    .map(([name, tokens]): Piece => ({ kind: 'baseline', name, resident: [-tokens], why: `The host’s own skill “${name}” is switched off or replaced.` }));
+  return [...pieces, ...gone, ...unlistedSkillPieces(skills)];
+}
+
+function disabledIn(settings: Settings): (name: string) => boolean {
+  const names = new Set(settings.union('skills.disabled').map((name) => name.toLowerCase()));
+  return (name) => names.has(name.toLowerCase());
+}
+
+/** A `SKILL.md` that lies directly in a skills folder is loaded too. */
+function looseSkill(reader: Reader, root: SkillRoot): SkillFile[] {
+  const file = path.join(root.folder, SKILL_FILE);
+  const text = exists(reader.files, file) ? reader.text(file, 'invalid-skill') : undefined;
+  return text === undefined ? [] : [{ ...root, file, markdown: parseMarkdown(text), placeName: path.basename(root.folder), isCommand: false }];
+}
+
+function readSkill(reader: Reader, found: SkillFile): Skill {
+  const { state, fields, flaw, spanOf } = found.markdown;
+  const block = frontmatterBlock(reader.text(found.file, 'invalid-skill') ?? '');
+  // Where YAML does not give both fields as text, the host reads the lines as they stand.
+  const isYaml = state === 'valid' && typeof fields.name === 'string' && typeof fields.description === 'string';
+  const read = isYaml || typeof block === 'string' ? fields : looseFields(block.yaml);
+  const [name, description] = [asString(read.name)?.replace(/[:\\/<>*?"|]/g, '-'), asString(read.description)];
+  if (name !== undefined && description !== undefined) {
+    if (isYaml) reportCutDescription(reader, found);
+    return skillFrom(found, { name, description, state: 'listed' });
+  }
+  const missing = name === undefined ? 'name' : 'description';
+  const cause = typeof block === 'string' && flaw ? flaw : { message: `it has no \`${missing}\``, span: spanOf(missing) };
+  const reason = `${reader.hostLabel} drops this skill, because ${cause.message}.`;
+  reportSkill(reader, found, cause.span, 'error', reason);
+  return skillFrom(found, { name: name ?? found.placeName, description: description ?? '', state: 'dropped', reason });
+}
