@@ -1,0 +1,109 @@
+import path from 'node:path';
+import { parseJsonc } from '../../formats/jsonc';
+import { FIRST_LINE } from '../../formats/text';
+import { asFields, type Fields, isFields, mapValues } from '../../formats/values';
+import { fullPath, type JsonFile, type Reader } from '../common/reader';
+import type { Scope } from '../setup';
+import { CONFIG_NAMES, type ConfigFolder, configFolders, projectFolders, userConfigFiles, userFolder } from './locations';
+
+export interface Layer {
+  json: JsonFile;
+  /** With variables expanded, so it can hold secrets that the file does not. */
+  value: Fields;
+  scope: Scope;
+  /** It comes from an environment variable, so there is no file to edit. */
+  isInline: boolean;
+}
+
+export interface Config {
+  /** The config files and the folders of agent files, in the order that they are merged. */
+  sources: (Layer | ConfigFolder)[];
+  layers: Layer[];
+  merged: Fields;
+}
+
+const TYPES: Record<string, [expected: string, test: (value: unknown) => boolean]> = {
+  model: ['a string', (value) => typeof value === 'string' || isFields(value)],
+  default_agent: ['a string', (value) => typeof value === 'string'],
+  instructions: ['a list of strings', (value) => Array.isArray(value) && value.every((item) => typeof item === 'string')],
+  mcp: ['an object with a key for each server', isFields],
+  agent: ['an object with a key for each agent', (value) => isFields(value) && Object.values(value).every(isFields)],
+  tools: ['an object of true and false', (value) => isFields(value) && Object.values(value).every((item) => typeof item === 'boolean')],
+  permission: ['"allow", "ask" or "deny", or an object of those', isPermission],
+};
+
+export function readConfig(reader: Reader): Config {
+  const { files, place } = reader;
+  const read = (paths: readonly string[], scope: Scope): Layer[] => paths.flatMap((file) => reader.json(file) ?? []).map((json) => layerOf(reader, json, scope));
+  const namesIn = (folder: string): string[] => CONFIG_NAMES.map((name) => path.join(folder, name));
+  const custom = place.env.OPENCODE_CONFIG;
+  const sources = [
+    ...read([...userConfigFiles(place), ...(custom ? [path.resolve(place.roots[0], custom)] : [])], 'user'),
+    ...read(projectFolders(files, place).toReversed().flatMap(namesIn), 'project'),
+    ...configFolders(files, place).flatMap((found) => [...(found.folder === userFolder(place) ? [] : read(namesIn(found.folder), found.scope)), found]),
+    ...inlineLayers(reader),
+  ];
+  const layers = sources.filter((source) => 'json' in source);
+  return { sources, layers, merged: mergeAll(layers.map(({ value }) => withPermissionMap(value))) };
+}
+
+/** Objects merge key by key, and a key keeps the place where it first appeared. Anything else is replaced. */
+export function mergeAll(values: readonly Fields[]): Fields {
+  const merged = new Map<string, unknown>();
+  for (const [key, value] of values.flatMap((fields) => Object.entries(fields))) {
+    const earlier = merged.get(key);
+    merged.set(key, isFields(earlier) && isFields(value) ? mergeAll([earlier, value]) : value);
+  }
+  return Object.fromEntries(merged);
+}
+
+/** `"permission": "ask"` is short for `{ "*": "ask" }`. */
+export function withPermissionMap(fields: Fields): Fields {
+  return typeof fields.permission === 'string' ? { ...fields, permission: { '*': fields.permission } } : fields;
+}
+
+function inlineLayers(reader: Reader): Layer[] {
+  const { OPENCODE_CONFIG_CONTENT: config, OPENCODE_PERMISSION: permission } = reader.place.env;
+  const texts = { OPENCODE_CONFIG_CONTENT: config, OPENCODE_PERMISSION: permission && `{"permission":${permission}}` };
+  return Object.entries(texts).flatMap(([name, text]) => {
+    if (!text) return [];
+    const source = { file: path.join(reader.place.roots[0], `$${name}`), span: FIRST_LINE };
+    const document = parseJsonc(text);
+    if (document.error) reader.invalid(source, `The variable ${name} is not valid JSON (${document.error.message}), so nothing in it is loaded.`);
+    return [{ ...layerOf(reader, { ...document, file: source.file, sourceOf: () => source }, 'user'), isInline: true }];
+  });
+}
+
+function layerOf(reader: Reader, json: JsonFile, scope: Scope): Layer {
+  let rejected: string | undefined;
+  const reject = (at: readonly string[], cause: string): void => {
+    rejected = `${reader.hostLabel} does not start with this config, because ${cause}.`;
+    reader.invalid(json.sourceOf(at), rejected);
+  };
+  const expandText = (text: string, at: readonly string[]): string =>
+    text
+      .replace(/\{env:([^}]+)\}/g, (_, name: string) => reader.place.env[name] ?? '')
+      .replace(/\{file:([^}]+)\}/g, (written, name: string) => {
+        const content = reader.text(fullPath(reader.place.home, path.dirname(json.file), name));
+        // The name is left out: a variable may have put a secret in it.
+        if (content === undefined) reject(at, `\`${at.at(-1)}\` has a \`{file:…}\` that cannot be read`);
+        return content?.trim() ?? written;
+      });
+  const expand = (value: unknown, at: readonly string[]): unknown => {
+    if (typeof value === 'string') return expandText(value, at);
+    if (Array.isArray(value)) return value.map((item) => expand(item, at));
+    return isFields(value) ? mapValues(value, (child, key) => expand(child, [...at, key])) : value;
+  };
+  // Providers are left out, so that the files holding their keys are never opened.
+  const value = asFields(expand({ ...json.value, provider: undefined, providers: undefined }, []));
+  for (const [key, [expected, test]] of Object.entries(TYPES)) {
+    if (value[key] === undefined || test(value[key])) continue;
+    reject([key], `\`${key}\` must be ${expected}`);
+    delete value[key];
+  }
+  return { json: { ...json, rejected }, value, scope, isInline: false };
+}
+
+function isPermission(value: unknown): boolean {
+  return isFields(value) ? Object.values(value).every(isPermission) : value === 'allow' || value === 'ask' || value === 'deny';
+}

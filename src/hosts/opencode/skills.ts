@@ -1,0 +1,81 @@
+import path from 'node:path';
+import { type Files, isInside } from '../../files/files';
+import type { Flaw } from '../../formats/text';
+import { asFields, asString, asStrings, uniqueBy } from '../../formats/values';
+import { MANUAL_KEY } from '../common/frontmatter-switch';
+import { escapeXml, LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
+import { fullPath, type Reader } from '../common/reader';
+import { reportCutDescription, reportSkill, shadowSkills, SKILL_FILE, type SkillFile, skillFrom } from '../common/skill-files';
+import type { Place, SkillRoot } from '../host';
+import type { Piece, Skill } from '../setup';
+import type { Config } from './config';
+import { configFolders, foldersUp, isSet } from './locations';
+import { parseHostMarkdown } from './markdown';
+import { denial, removesTool, type Rule } from './permissions';
+
+/** The host loads all copies of a name at once and keeps the last to finish. This is the order that it starts them in, reversed. */
+export function skillRoots(files: Files, place: Place): SkillRoot[] {
+  const own = configFolders(files, place).toReversed().flatMap(({ folder, scope }) => ['skills', 'skill'].map((name) => ({ folder: path.join(folder, name), scope })));
+  if (isSet(place, 'DISABLE_EXTERNAL_SKILLS')) return own;
+  const names = isSet(place, 'DISABLE_CLAUDE_CODE', 'DISABLE_CLAUDE_CODE_SKILLS') ? ['.agents'] : ['.agents', '.claude'];
+  const parents = new Set([...foldersUp(files, place.roots[0]), place.home]);
+  const shared = [...parents].flatMap((parent) => names.map((name): SkillRoot => ({ folder: path.join(parent, name, 'skills'), scope: parent === place.home ? 'user' : 'project' })));
+  return [...own, ...shared];
+}
+
+export function readSkills(reader: Reader, config: Config, rules: readonly Rule[]): Skill[] {
+  const { files, place } = reader;
+  const { skills } = config.merged;
+  const added = asStrings(Array.isArray(skills) ? skills : asFields(skills).paths).map((written): SkillRoot => {
+    const folder = fullPath(place.home, place.roots[0], written);
+    return { folder, scope: isInside(place.roots[0], folder) ? 'project' : 'user' };
+  });
+  // Unlike other hosts it also loads a skill inside a skill, and one at the top of a root.
+  const paths = [...added.toReversed(), ...skillRoots(files, place)].flatMap((root) =>
+    reader.walk(root.folder, { wanted: (name) => name.toLowerCase() === 'skill.md' }).map((file) => ({ ...root, file })),
+  );
+  const found = uniqueBy(paths, ({ file }) => files.realPath(file)).flatMap((at): SkillFile[] => {
+    const text = reader.text(at.file, 'invalid-skill');
+    return text === undefined ? [] : [{ ...at, markdown: parseHostMarkdown(text), placeName: path.basename(path.dirname(at.file)), isCommand: false }];
+  });
+  return shadowSkills(reader, found.map((file) => readSkill(reader, file, rules)));
+}
+
+export function skillPieces(skills: readonly Skill[]): Piece[] {
+  const entryOf = ({ name, description, source }: Skill): string =>
+    `  <skill>\n    <name>${name}</name>\n    <description>${description}</description>\n    <location>${escapeXml(source.file)}</location>\n  </skill>\n`;
+  return [...skills.filter(({ state }) => state === 'listed').map((skill) => skillPiece(skill, entryOf(skill), LISTED_IN_FULL)), ...unlistedSkillPieces(skills)];
+}
+
+function readSkill(reader: Reader, found: SkillFile, rules: readonly Rule[]): Skill {
+  const { fields, spanOf } = found.markdown;
+  const name = asString(fields.name) ?? found.placeName;
+  const description = asString(fields.description) ?? '';
+  const skill = (state: Skill['state'], reason?: string): Skill => skillFrom(found, { name, description, state, reason });
+  const flaw = flawOf(found);
+  if (flaw) {
+    const reason = `${reader.hostLabel} drops this skill, because ${flaw.message}.`;
+    reportSkill(reader, found, flaw.span, 'error', reason);
+    return skill('dropped', reason);
+  }
+  reportCutDescription(reader, found);
+  const rule = denial(rules, 'skill', name);
+  if (rule?.subject === name) return skill('manual', '`permission.skill` keeps it out of the listing. It is sent when its file is read.');
+  if (rule || removesTool(rules, 'skill')) return skill('off', 'A pattern in `permission` or `tools` denies it.');
+  if (fields.description === undefined) {
+    const reason = `This skill has no \`description\`, so ${reader.hostLabel} does not list it.`;
+    reportSkill(reader, found, spanOf('description'), 'warning', reason);
+    return skill('manual', reason);
+  }
+  if (fields[MANUAL_KEY] === true) {
+    reportSkill(reader, found, spanOf(MANUAL_KEY), 'warning', `${reader.hostLabel} ignores \`${MANUAL_KEY}\`, so this skill is still listed. Deny it in \`permission.skill\`.`);
+  }
+  return skill('listed');
+}
+
+function flawOf({ file, markdown: { flaw, fields, spanOf } }: SkillFile): Flaw | undefined {
+  if (path.basename(file) !== SKILL_FILE) return { message: `the file must be named ${SKILL_FILE}, in capitals`, span: spanOf('name') };
+  if (flaw) return flaw;
+  if (typeof fields.name !== 'string') return { message: 'its `name` is missing or is not text', span: spanOf('name') };
+  return fields.description === undefined || typeof fields.description === 'string' ? undefined : { message: 'its `description` is not text', span: spanOf('description') };
+}

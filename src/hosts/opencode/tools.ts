@@ -1,0 +1,50 @@
+import type { Tool } from '../../servers/catalog';
+import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import type { LoadedServer, Piece } from '../setup';
+import { type Api, apiOf, wordingOf } from './models';
+import { removesTool, type Rule } from './permissions';
+import { closedSchema, openAiSchema } from './schema';
+
+export function toolPrefix(server: string): string {
+  return `${safeName(server)}_`;
+}
+
+export function toolPieces(servers: readonly LoadedServer[], modelId: string, rules: readonly Rule[]): Piece[] {
+  const pieces = servers.flatMap((server) => {
+    const { tools, instructions } = server.catalog;
+    const own = tools.flatMap((tool) => {
+      const name = toolPrefix(server.name) + safeName(tool.name);
+      return removesTool(rules, name) ? [] : [toolPiece(server, tool, definitionOf(name, tool, apiOf(modelId)))];
+    });
+    // A server whose tools are all denied loses its instructions. One that never had tools keeps them.
+    const isSilenced = own.length === 0 && (tools.length > 0 || server.toolFilter !== undefined);
+    if (!instructions?.trim() || isSilenced) return own;
+    const indented = instructions.trim().split('\n').map((line) => `    ${line}\n`);
+    return [...own, serverInstructionsPiece(server, `  <server name="${server.name}">\n${indented.join('')}  </server>\n`)];
+  });
+  if (pieces.some(({ kind }) => kind === 'server-instructions')) {
+    pieces.push(overhead('Server instructions block', '<mcp_instructions>\n</mcp_instructions>\n', 'Added once when any server has instructions.'));
+  }
+  if (servers.some(({ catalog }) => catalog.hasResources) && !removesTool(rules, 'read')) {
+    pieces.push(overhead('MCP resource tools', wordingOf(modelId).resourceTools, 'Three tools that are added when any server offers resources.'));
+  }
+  return pieces;
+}
+
+export function deniedBuiltInPieces(modelId: string, rules: readonly Rule[]): Piece[] {
+  return Object.entries(wordingOf(modelId).tools)
+    .filter(([name]) => removesTool(rules, name))
+    .map(([name, tokens]) => ({ kind: 'baseline', name, resident: [-tokens], why: `Your permissions remove its \`${name}\` tool.` }));
+}
+
+function definitionOf(name: string, tool: Tool, api: Api): string {
+  const description = tool.description ?? '';
+  const schema = closedSchema(tool.inputSchema);
+  if (api === 'anthropic') return JSON.stringify({ name, description, input_schema: schema, eager_input_streaming: true });
+  if (api === 'openai') return JSON.stringify({ type: 'function', name, description, parameters: openAiSchema(schema), strict: false });
+  return JSON.stringify({ type: 'function', function: { name, description, parameters: schema } });
+}
+
+function safeName(name: string): string {
+  return name.replace(/[^\w-]/g, '_');
+}
