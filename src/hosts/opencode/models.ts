@@ -11,7 +11,7 @@ interface Wording {
 }
 
 const sonnet: Model = { id: 'claude-sonnet-4-5', window: 200_000, toolSearch: false, baseline: { deferred: 6948, eager: 6948 } };
-const gpt: Model = { id: 'gpt-5.4', window: 1_050_000, toolSearch: false, baseline: { deferred: 6640, eager: 6640 } };
+const gpt: Model = { id: 'gpt-5.4', window: 1_050_000, toolSearch: false, baseline: { deferred: 6642, eager: 6642 } };
 
 const CLAUDE_WORDING: Wording = {
   prompt: 1629,
@@ -20,8 +20,8 @@ const CLAUDE_WORDING: Wording = {
 };
 const GPT_WORDING: Wording = {
   prompt: 1849,
-  resourceTools: 285,
-  tools: { bash: 1206, edit: 345, glob: 226, grep: 265, question: 314, read: 374, skill: 285, task: 810, todowrite: 600, webfetch: 275 },
+  resourceTools: 282,
+  tools: { bash: 1206, edit: 345, glob: 226, grep: 265, question: 316, read: 374, skill: 285, task: 810, todowrite: 600, webfetch: 275 },
 };
 
 export const models: ModelTable = {
