@@ -77,6 +77,6 @@ function grantReadAccess(draft: Overlay, pointer: Pointer, switches: readonly Sk
     const rules = readAccess?.grant(draft, pointer.place, [root, ...linkedOut]) ?? [];
     if (rules.length === 0) return [];
     pointer.record.readRules[id] = [...(pointer.record.readRules[id] ?? []), ...rules];
-    return [{ kind: 'warning', text: `The agent may not read outside a project without asking, so this allows ${listOf(rules.map((rule) => `\`${rule}\``), 3)} in your user settings.` }];
+    return [{ kind: 'warning', text: `The agent may not read outside a project without asking, so this adds ${listOf(rules.map((rule) => `\`${rule}\``), 3)} to ${readAccess?.summary}.` }];
   });
 }

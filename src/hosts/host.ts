@@ -65,13 +65,13 @@ export interface SkillSwitch {
   id: string;
   /** For the preview: what hiding does to the user's files. */
   summary: string;
-  /** The state that it leaves a skill in, where that is not `manual`. */
-  leaves?: 'off';
   /** Returns, for each skill, the setting that it had before. */
   hide(draft: Overlay, place: Place, skills: readonly Skill[]): (string | null)[];
   show(draft: Overlay, place: Place, scope: Scope, skills: readonly HiddenSkill[]): void;
   /** The permission that the agent needs in order to read these folders outside the workspace without asking. */
   readAccess?: {
+    /** For the preview: the setting that the rules go into, and what they allow. */
+    summary: string;
     /** Returns the rules that it added. */
     grant(draft: Overlay, place: Place, folders: readonly string[]): string[];
     revoke(draft: Overlay, place: Place, rules: readonly string[]): void;

@@ -1,10 +1,12 @@
 import { claudeCode } from './claude-code';
 import { copilot } from './copilot';
+import { geminiCli } from './gemini-cli';
 import type { Host } from './host';
+import { opencode } from './opencode';
 import { vscode } from './vscode';
 
 /** When the evidence for two hosts is equal, the earlier wins. */
-export const HOSTS: readonly [Host, ...Host[]] = [claudeCode, vscode, copilot];
+export const HOSTS: readonly [Host, ...Host[]] = [claudeCode, vscode, copilot, geminiCli, opencode];
 
 export function hostById(id: string | undefined): Host | undefined {
   return HOSTS.find((host) => host.id === id);

@@ -41,7 +41,7 @@ const HOST_RUN_KEYS = ['hooks', 'context', 'allowed-tools'];
 export function hostRunNotes(candidates: readonly Candidate[]): Note[] {
   return HOST_RUN_KEYS.flatMap((key): Note[] => {
     const names = candidates.filter(({ skill }) => skill.fields[key] !== undefined).map(({ skill }) => skill.name);
-    const text = `\`${key}\` takes effect only when the host runs a skill, so through the pointer it does nothing; as a slash command it still works. It is set in ${plural(names.length, 'skill')}: ${listOf(names, 12)}.`;
+    const text = `\`${key}\` takes effect only when the host runs a skill, so through the pointer it does nothing. It is set in ${plural(names.length, 'skill')}: ${listOf(names, 12)}.`;
     return names.length > 0 ? [{ kind: 'warning', text }] : [];
   });
 }

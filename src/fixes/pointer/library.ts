@@ -27,7 +27,7 @@ export function offeredBy(workspace: Workspace, pointer: Pointer): Skill[] {
   const library = libraryOver(workspace, pointer.scope === 'project' ? workspace.sessions : uniqueBy(workspace.sessions, ({ host }) => host).map(ownless));
   return pointer.record.skills.flatMap((recorded) => {
     const views = library.get(fileOf(pointer, recorded)) ?? [];
-    const isSwitchedOffByHand = ({ session: { host }, skill }: SkillView): boolean => host.skillSwitch.id in recorded.switches && skill.state === 'off' && host.skillSwitch.leaves !== 'off';
+    const isSwitchedOffByHand = ({ session: { host }, skill }: SkillView): boolean => host.skillSwitch.id in recorded.switches && skill.state === 'off';
     const loadable = views.find(({ skill }) => skill.state !== 'dropped');
     return loadable && !views.some((view) => isAuthorsManual(view.skill, recorded) || isSwitchedOffByHand(view)) ? [loadable.skill] : [];
   });

@@ -26,7 +26,6 @@ const sonnet45: ClaudeModel = {
   bundledSkillCharacters: 7769,
 };
 
-// Only the deferred baselines of these three were measured. The eager ones add what it adds on the model that each resembles.
 const sonnet: ClaudeModel = { ...opus, id: 'claude-sonnet-5-6', baseline: { deferred: 12_505, eager: 20_719 } };
 const haiku: ClaudeModel = { ...opus, id: 'claude-haiku-5-5', baseline: { deferred: 12_846, eager: 21_060 } };
 const sonnet46: ClaudeModel = { ...sonnet45, id: 'claude-sonnet-4-6', baseline: { deferred: 20_240, eager: 30_895 } };

@@ -39,6 +39,7 @@ export const skillSwitch: SkillSwitch = {
     });
   },
   readAccess: {
+    summary: 'Claude Code’s `permissions.allow` in your user settings',
     grant(draft, place, folders) {
       const file = settingsFile(place, 'user');
       const present = asStrings(valueAt(parseJsonc(draft.read(file) ?? '').value, ALLOW));

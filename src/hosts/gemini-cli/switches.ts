@@ -31,6 +31,7 @@ export const skillSwitch: SkillSwitch = {
     removeFrom(draft, settingsFile(place, scope), DISABLED, skills.filter(({ previous }) => previous !== WAS_DISABLED).map(({ name }) => name)),
   // The file tools refuse every path outside the workspace's folders, whatever the policies say.
   readAccess: {
+    summary: 'Gemini CLI’s `context.includeDirectories` in your user settings, which also lets it edit there',
     grant(draft, place, folders) {
       const home = homeOf(place);
       return addTo(draft, settingsFile(place, 'user'), INCLUDED, folders.map((folder) => (isInside(home, folder) ? `~/${portablePath(home, folder)}` : folder)));
