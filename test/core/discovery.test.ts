@@ -112,29 +112,6 @@ describe('Copilot CLI', () => {
   });
 });
 
-describe('VS Code', () => {
-  test('servers of every folder, the workspace file and the profile, with names that collide in any case', async () => {
-    const box = sandbox({
-      '.vscode/mcp.json': { servers: entries('One', 'marked') },
-      '../second/.vscode/mcp.json': { servers: entries('two') },
-      '../second/.mcp.json': { mcpServers: entries('one') },
-      '../all.code-workspace': { settings: { mcp: { servers: entries('three') } } },
-      '~/.config/Code/User/mcp.json': { servers: entries('four') },
-    });
-    const settings = { roots: [box.root, box.path('../second')], editor: { workspaceFile: box.path('../all.code-workspace'), serversOff: ['marked'] } };
-    const report = await scan(box, 'vscode', settings);
-    expect(statesOf(report)).toEqual(['One:unmeasured', 'marked:disabled', 'two:unmeasured', 'one:shadowed', 'three:unmeasured', 'four:unmeasured']);
-    expect(report.checkedAgainst).toBeNull();
-    expect(statesOf(await scan(box, 'claude-code', { ...settings, folder: box.path('../second') }))).toEqual(['one:unmeasured']);
-  });
-
-  test('its settings add and remove locations', async () => {
-    const settings = { 'chat.useAgentsMdFile': false, 'chat.agentSkillsLocations': { 'tools/skills': true, '.github/skills': false } };
-    const report = await scan(sandbox({ 'AGENTS.md': 'x', 'CLAUDE.md': 'y', 'tools/skills/a/SKILL.md': skill('a', 'A.'), '.github/skills/b/SKILL.md': skill('b', 'B.'), '.vscode/settings.json': settings }), 'vscode');
-    expect([residentNames(report, 'instructions'), residentNames(report, 'skill')]).toEqual([['CLAUDE.md'], ['a']]);
-  });
-});
-
 test.each([
   [['.vscode/mcp.json', '.mcp.json'], undefined, 'vscode'],
   [['CLAUDE.md', '.mcp.json'], 'vscode', 'claude-code'],

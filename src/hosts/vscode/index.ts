@@ -1,25 +1,23 @@
 import { asNumber } from '../../formats/values';
-import { Reader } from '../common/reader';
+import type { Reader } from '../common/reader';
+import { shadowByName } from '../common/server-entries';
 import { copilot } from '../copilot';
-import { readSettings } from '../copilot/locations';
+import { locationsOf, readSettings } from '../copilot/locations';
 import { runtimeSetup } from '../copilot/runtime';
-import { withDisabled } from '../copilot/servers';
+import { readPortableFile, userServersFile, withDisabled } from '../copilot/servers';
 import type { Host } from '../host';
 import type { Server } from '../setup';
-import { locationsOf } from './locations';
-import { readServers } from './servers';
-import { readEditorSettings, userFolder } from './settings';
+import { FOLDER_FILE, readServerSources, withEditorSwitches } from './servers';
+import { type EditorSettings, readEditorSettings, userFolder } from './settings';
 
-const LABEL = 'VS Code';
-
-/** VS Code's default agent: Copilot's runtime, with the editor's own files and settings on top. */
+/** VS Code's default agent: Copilot's runtime, with the editor's servers on top. The runtime finds skills, instructions and agents by itself. */
 export const vscode: Host = {
   id: 'vscode',
-  label: LABEL,
+  label: 'VS Code',
   spansRoots: true,
   models: copilot.models,
   capabilities: { ...copilot.capabilities, roots: { listChanged: true } },
-  markers: { own: ['.vscode/mcp.json'], shared: copilot.markers.shared },
+  markers: { own: [FOLDER_FILE], shared: copilot.markers.shared },
   userMarker: userFolder,
   discover(reader) {
     const editor = readEditorSettings(reader);
@@ -30,13 +28,23 @@ export const vscode: Host = {
       deferAbove: asNumber(editor.get('chat.agentHost.copilot.toolSearch.deferThreshold')) ?? 1,
       skillCharacters: asNumber(editor.get('chat.copilot.skillCharBudget')) ?? own.skillCharacters,
     };
-    return runtimeSetup(reader, { settings, locations: locationsOf(reader.place, editor), servers: withDisabled(readServers(reader, editor), settings).map(withholdIfInteractive) });
+    return runtimeSetup(reader, { settings, locations: locationsOf(reader.place), servers: withDisabled(readServers(reader, editor), settings) });
   },
   toolPrefix: copilot.toolPrefix,
-  skillRoots: (files, place) => locationsOf(place, readEditorSettings(new Reader(files, place, LABEL))).skills,
+  skillRoots: copilot.skillRoots,
   skillSwitch: copilot.skillSwitch,
   transcripts: copilot.transcripts,
 };
+
+/** What the editor forwards replaces what the runtime finds under exactly the same name. The editor's own collision rule plays no part. */
+function readServers(reader: Reader, editor: EditorSettings): Server[] {
+  const { folders, portable, window } = readServerSources(reader, editor);
+  const user = readPortableFile(reader, { file: userServersFile(reader), scope: 'user', folder: reader.place.roots[0] }, []);
+  // Only a folder's entry is held back. One from the profile or the workspace file is forwarded with its variables unfilled.
+  const servers = [...folders.map(withholdIfInteractive), ...window, ...portable, ...user];
+  const rivals = shadowByName(reader, servers.filter(({ withheld }) => !withheld));
+  return withEditorSwitches(reader, editor, servers.map((server) => (server.withheld ? server : rivals.shift()!)));
+}
 
 function withholdIfInteractive(server: Server): Server {
   const withheld = 'VS Code does not forward a server that uses `${input:}` or `${command:}` to its Copilot agent. Only the Local agent gets its tools.';

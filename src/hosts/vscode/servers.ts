@@ -3,13 +3,25 @@ import { valueAt } from '../../formats/jsonc';
 import { asFields, asList, asString, asStrings } from '../../formats/values';
 import type { Input } from '../../servers/launch';
 import type { JsonFile, Reader } from '../common/reader';
-import { type Dialect, readServerMap, reportMisplacedServers, shadowByName } from '../common/server-entries';
-import { readPortableFile, userServersFile } from '../copilot/servers';
+import { type Dialect, readServerMap, reportMisplacedServers } from '../common/server-entries';
+import { readPortableFile } from '../copilot/servers';
+import type { Place } from '../host';
 import type { Scope, Server } from '../setup';
 import { type EditorSettings, userFolder } from './settings';
 
-/** In order of precedence: each folder's `.vscode/mcp.json`, each `.mcp.json`, the workspace file, the profile, Copilot's user file. */
-export function readServers(reader: Reader, settings: EditorSettings): Server[] {
+export const FOLDER_FILE = '.vscode/mcp.json';
+
+/** The entries of each kind of file. VS Code's two agents rank them differently. */
+export interface ServerSources {
+  /** Each folder's `.vscode/mcp.json`. */
+  folders: Server[];
+  /** Each folder's `.mcp.json`. */
+  portable: Server[];
+  /** The workspace file, then the profile. */
+  window: Server[];
+}
+
+export function readServerSources(reader: Reader, settings: EditorSettings): ServerSources {
   const { place } = reader;
   const [firstRoot] = place.roots;
   const read = (json: JsonFile | undefined, at: string[], scope: Scope, folder: string): Server[] => {
@@ -21,44 +33,45 @@ export function readServers(reader: Reader, settings: EditorSettings): Server[] 
       inputs: server.inputs.map((input) => inputs.find(({ id }) => id === input.id) ?? input),
     }));
   };
-  const servers = [
-    ...place.roots.flatMap((folder) => read(reader.json(path.join(folder, '.vscode/mcp.json')), [], 'project', folder)),
-    ...place.roots.flatMap((folder) => readPortableFile(reader, { file: path.join(folder, '.mcp.json'), scope: 'project', folder }, [])),
-    ...read(settings.workspace, ['settings', 'mcp'], 'project', firstRoot),
-    ...read(reader.json(path.join(userFolder(place), 'mcp.json')), [], 'user', firstRoot),
-    ...readPortableFile(reader, { file: userServersFile(reader), scope: 'user', folder: firstRoot }, []),
-  ];
-  const resolved = settings.get('chat.mcp.collisionBehavior') === 'suffix' ? withSuffixes(servers) : shadowByName(reader, servers, (name) => name.toLowerCase());
-  return resolved.map((server) => {
-    const reason = settings.get('chat.mcp.access') === 'none' ? '`chat.mcp.access` is `none`.' : place.editor?.serversOff.includes(server.name) && 'You marked it as switched off in VS Code.';
-    return reason && !server.off ? { ...server, off: { state: 'disabled', reason } } : server;
-  });
+  return {
+    folders: place.roots.flatMap((folder) => read(reader.json(path.join(folder, FOLDER_FILE)), [], 'project', folder)),
+    portable: place.roots.flatMap((folder) => readPortableFile(reader, { file: path.join(folder, '.mcp.json'), scope: 'project', folder }, [])),
+    window: [...read(settings.workspace, ['settings', 'mcp'], 'project', firstRoot), ...read(reader.json(path.join(userFolder(place), 'mcp.json')), [], 'user', firstRoot)],
+  };
 }
 
-function withSuffixes(servers: readonly Server[]): Server[] {
-  const uses = new Map<string, number>();
-  return servers.map((server) => {
-    const use = (uses.get(server.name.toLowerCase()) ?? 0) + 1;
-    uses.set(server.name.toLowerCase(), use);
-    return use === 1 ? server : { ...server, name: `${server.name}${use}` };
-  });
+export function withEditorSwitches(reader: Reader, settings: EditorSettings, servers: readonly Server[]): Server[] {
+  if (settings.get('chat.mcp.access') !== 'none') return withMarkedOff(reader, servers);
+  return servers.map((server) => ({ ...server, off: server.off ?? { state: 'disabled', reason: '`chat.mcp.access` is `none`.' } }));
 }
 
-function dialectFor(reader: Reader, settings: EditorSettings, folder: string): Dialect {
-  const { home, env, roots } = reader.place;
-  const predefined: Record<string, string> = { workspaceFolder: folder, workspaceRoot: folder, cwd: folder, workspaceFolderBasename: path.basename(folder), userHome: home, pathSeparator: path.sep, '/': path.sep };
+/** The switches in an editor's own UI cannot be read, so the user says which are off. */
+export function withMarkedOff({ place, hostLabel }: Reader, servers: readonly Server[]): Server[] {
+  const off = { state: 'disabled', reason: `You marked it as switched off in ${hostLabel}.` } as const;
+  return servers.map((server) => (!server.off && place.editor?.serversOff.includes(server.name) ? { ...server, off } : server));
+}
+
+/** VS Code's `${...}` variables, which its forks share. One that only the running editor knows stays as written. */
+export function expandVariables(text: string, { home, env, roots }: Place, folder: string, settings?: EditorSettings): string {
+  const predefined: Record<string, string> = {
+    workspaceFolder: folder, workspaceRoot: folder, cwd: folder, workspaceFolderBasename: path.basename(folder), userHome: home, pathSeparator: path.sep, '/': path.sep,
+  };
   const valueOf = (name: string, argument: string | undefined): string | undefined => {
     if (argument === undefined) return Object.hasOwn(predefined, name) ? predefined[name] : undefined;
     if (name === 'env') return env[argument] ?? '';
-    if (name === 'config') return asString(settings.get(argument));
+    if (name === 'config') return asString(settings?.get(argument));
     return name === 'workspaceFolder' ? roots.find((root) => path.basename(root) === argument) : undefined;
   };
+  return text.replace(/\$\{([^:}]+)(?::([^}]*))?\}/g, (written, name: string, argument: string | undefined) => valueOf(name, argument) ?? written);
+}
+
+function dialectFor(reader: Reader, settings: EditorSettings, folder: string): Dialect {
   return {
     types: { stdio: 'stdio', http: 'http', sse: 'sse' },
     untypedUrl: 'http',
     reads: { cwd: true, envFile: true, nonStringEnv: true, inputs: true },
     offSwitch: 'Switch it off with “MCP: List Servers”, then mark it as off in the Context Budget panel.',
-    expand: (text) => text.replace(/\$\{([^:}]+)(?::([^}]*))?\}/g, (written, name: string, argument: string | undefined) => valueOf(name, argument) ?? written),
+    expand: (text) => expandVariables(text, reader.place, folder, settings),
   };
 }
 

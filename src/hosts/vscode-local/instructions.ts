@@ -1,0 +1,51 @@
+import path from 'node:path';
+import { parseMarkdown } from '../../formats/frontmatter';
+import { asString, asStrings } from '../../formats/values';
+import { instructionsPiece, overhead } from '../common/pieces';
+import type { Reader } from '../common/reader';
+import type { Piece } from '../setup';
+import type { EditorSettings } from '../vscode/settings';
+import { entry } from './listing';
+import { instructionFiles, ruleFolders } from './locations';
+
+const LISTING_HEADING_TOKENS = 140;
+
+export function instructionPieces(reader: Reader, settings: EditorSettings): Piece[] {
+  const { place } = reader;
+  const sentTexts = new Map<string, string>();
+  const whole = instructionFiles(place, settings).flatMap((file): Piece[] => {
+    const { body } = parseMarkdown(reader.text(file) ?? '');
+    if (body.trim() === '') return [];
+    const twin = sentTexts.get(body);
+    if (twin) return [instructionsPiece(reader, file, { why: `It has the same text as ${reader.show(twin)}, which is sent once.` })];
+    sentTexts.set(body, file);
+    return [instructionsPiece(reader, file, { resident: [attachment(file, body)], why: 'Loaded into every request.' })];
+  });
+  const rules = ruleFolders(place, settings).flatMap((folder) => {
+    const isClaude = folder.endsWith(path.normalize('.claude/rules'));
+    return reader.walk(folder, { wanted: (name) => name.endsWith(isClaude ? '.md' : '.instructions.md') }).map((file) => rulePiece(reader, file, isClaude));
+  });
+  const nested = settings.get('chat.useNestedAgentsMdFiles') === true ? place.roots.flatMap((root) => reader.nested(root, ['AGENTS.md'])) : [];
+  const listed = [...rules, ...nested.map((file) => nestedPiece(reader, file))];
+  const heading = overhead('Instructions heading', LISTING_HEADING_TOKENS, 'Added once when any instructions file is listed.');
+  return [...whole, ...listed, ...(listed.length > 0 ? [heading] : [])];
+}
+
+function rulePiece(reader: Reader, file: string, isClaude: boolean): Piece {
+  const { fields, body } = parseMarkdown(reader.text(file) ?? '');
+  const applyTo = asStrings([isClaude ? (fields.paths ?? '**') : fields.applyTo].flat()).join(', ');
+  const listing = entry('instruction', { file, description: asString(fields.description), applyTo });
+  if (applyTo.split(',').some((pattern) => ['**', '**/*', '*'].includes(pattern.trim()))) {
+    return instructionsPiece(reader, file, { resident: [listing, attachment(file, body)], why: 'It applies to all files, so it is loaded into every request.' });
+  }
+  return instructionsPiece(reader, file, { resident: [listing], onDemand: [body], why: 'It is listed in every request. The text is sent when it applies to the work.' });
+}
+
+function nestedPiece(reader: Reader, file: string): Piece {
+  const resident = [entry('instruction', { file, description: reader.show(path.dirname(file)) })];
+  return instructionsPiece(reader, file, { resident, onDemand: [reader.text(file) ?? ''], why: 'It is listed in every request. The agent reads the text when it needs it.' });
+}
+
+function attachment(file: string, body: string): string {
+  return `<attachment filePath="${file}">\n${body.trimEnd()}\n</attachment>\n`;
+}

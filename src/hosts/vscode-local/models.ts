@@ -1,0 +1,17 @@
+import { copilot } from '../copilot';
+import { type Model, modelFor, type ModelTable } from '../models';
+
+interface LocalModel extends Model {
+  /** o200k_base tokens in an empty workspace with tool search off. */
+  eagerBaseline?: number;
+}
+
+/** Both of VS Code's agents offer Copilot's models, and search for tools on the same ones. */
+function localModel(id: string, eagerBaseline?: number): LocalModel {
+  return { ...modelFor(copilot.models, id), baseline: undefined, eagerBaseline };
+}
+
+export const models: ModelTable<LocalModel> = {
+  known: [localModel('claude-sonnet-4.6', 14_822), localModel('gpt-5.4')],
+  guess: (id) => localModel(id),
+};

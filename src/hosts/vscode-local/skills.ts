@@ -1,0 +1,52 @@
+import { asString } from '../../formats/values';
+import { MANUAL_KEY } from '../common/frontmatter-switch';
+import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
+import type { Reader } from '../common/reader';
+import { findSkillFiles, reportCutDescription, reportSkill, shadowSkills, type SkillFile, skillFrom } from '../common/skill-files';
+import type { Piece, Skill } from '../setup';
+import type { EditorSettings } from '../vscode/settings';
+import { entry } from './listing';
+import { skillRoots } from './locations';
+
+const DESCRIPTION_LIMIT = 1024;
+const CAPS = { entries: 15_000, names: 5000 };
+
+export function readSkills(reader: Reader, settings: EditorSettings): Skill[] {
+  return shadowSkills(reader, findSkillFiles(reader, skillRoots(reader.place, settings), 1).map((found) => readSkill(reader, found)));
+}
+
+/** The listing has a cap only while the skill tool is on. */
+export function skillPieces(skills: readonly Skill[], settings: EditorSettings): Piece[] {
+  let room = settings.get('github.copilot.chat.skillTool.enabled') === true ? CAPS.entries : Infinity;
+  let nameRoom = CAPS.names;
+  const listed = skills.filter(({ state }) => state === 'listed').map((skill): Piece => {
+    const text = entry('skill', { name: skill.name, description: skill.description, file: skill.source.file });
+    if ((room -= text.length) >= 0) return skillPiece(skill, text, LISTED_IN_FULL);
+    const isNamed = (nameRoom -= skill.name.length + 2) >= 0;
+    const why = `The listing is over its cap, so ${isNamed ? 'only this skill’s name is listed' : 'the model is not told about this skill'}.`;
+    return { ...skillPiece(skill, isNamed ? ` ${skill.name},` : '', why), dropped: why };
+  });
+  return [...listed, ...unlistedSkillPieces(skills)];
+}
+
+/** VS Code's parser forgives invalid YAML, so the fields count whatever the frontmatter's state. */
+function readSkill(reader: Reader, found: SkillFile): Skill {
+  const { fields, state, flaw, spanOf } = found.markdown;
+  const whole = asString(fields.description)?.replace(/<[^<>]+>/g, '') ?? '';
+  const own = { name: found.placeName, description: whole.slice(0, DESCRIPTION_LIMIT) };
+  if (String(fields[MANUAL_KEY]) === 'true') {
+    return skillFrom(found, { ...own, state: 'manual', reason: `\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
+  }
+  if (!whole) {
+    const cause = flaw && (state === 'absent' || state === 'unclosed') ? flaw.message : 'it has no `description`';
+    const reason = `${reader.hostLabel} does not list this skill, because ${cause}.`;
+    reportSkill(reader, found, spanOf('description'), 'error', reason);
+    return skillFrom(found, { ...own, state: 'dropped', reason });
+  }
+  reportCutDescription(reader, found);
+  if (whole.length > DESCRIPTION_LIMIT) {
+    const message = `${reader.hostLabel} cuts this description at 1,024 of its ${whole.length.toLocaleString('en-US')} characters.`;
+    reader.report({ rule: 'dropped-content', severity: 'warning', message, source: { file: found.file, span: spanOf('description') }, subject: own.name });
+  }
+  return skillFrom(found, { ...own, state: 'listed' });
+}

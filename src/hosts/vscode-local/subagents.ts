@@ -1,0 +1,26 @@
+import path from 'node:path';
+import { parseMarkdown } from '../../formats/frontmatter';
+import { asString } from '../../formats/values';
+import { subagentPiece } from '../common/agent-files';
+import { MANUAL_KEY } from '../common/frontmatter-switch';
+import type { Reader } from '../common/reader';
+import type { Piece } from '../setup';
+import type { EditorSettings } from '../vscode/settings';
+import { entry } from './listing';
+import { agentFolders, profileFolder } from './locations';
+
+/** Unlike other hosts, it needs no description and lists every agent of one name. */
+export function subagentPieces(reader: Reader, settings: EditorSettings): Piece[] {
+  const files = agentFolders(reader.place, settings).flatMap((folder) => {
+    const ending = folder === profileFolder(reader.place) ? '.agent.md' : '.md';
+    return reader.walk(folder, { wanted: (name) => name.endsWith(ending) && name !== 'README.md', depth: 0 });
+  });
+  return files.flatMap((file) => {
+    const { fields, body, spanOf } = parseMarkdown(reader.text(file) ?? '');
+    if (fields[MANUAL_KEY] === true || fields.infer === false) return [];
+    const name = asString(fields.name) ?? path.basename(file).replace(/(\.agent)?\.md$/, '');
+    const description = asString(fields.description) ?? '';
+    const listing = entry('agent', { name, description, argumentHint: asString(fields['argument-hint']) });
+    return [subagentPiece({ name, description, fields, body, source: { file, span: spanOf('description') } }, [listing])];
+  });
+}

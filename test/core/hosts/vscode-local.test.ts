@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { added, applyFix, findingsOf, measured, residentNames, sandbox, scan, statesOf } from '../../support/engine';
+import { skill, tools } from '../../support/sandbox.mjs';
+import { corpus, hasCorpus } from '../../support/shared.mjs';
+
+const HOST = 'vscode-local';
+const entries = (...names) => Object.fromEntries(names.map((name) => [name, { command: 'unused', args: [name] }]));
+
+test('names collide in any case, Copilot’s user file is not read, and the host is never detected', async () => {
+  const box = sandbox({
+    '.vscode/mcp.json': { servers: entries('One') },
+    '.mcp.json': { mcpServers: entries('one', 'two') },
+    '~/.config/Code/User/mcp.json': { servers: entries('two') },
+    '~/.copilot/mcp-config.json': { mcpServers: entries('three') },
+  });
+  expect(statesOf(await scan(box, HOST))).toEqual(['One:unmeasured', 'one:shadowed', 'two:unmeasured', 'two:shadowed']);
+  expect((await scan(box, undefined)).host).toBe('vscode');
+});
+
+test('tools are deferred to names, a `tools` list is ignored, and only the eager baseline is known', async () => {
+  const box = sandbox();
+  box.write({ '.mcp.json': { mcpServers: { a: { ...box.server({ tools: tools(3) }), tools: ['tool_0'] } } } });
+  const deferred = await (await measured(box, HOST)).report();
+  const eager = await scan(box, HOST, { toolSearch: false });
+  expect(residentNames(deferred, 'tool')).toHaveLength(3);
+  expect([deferred.totals.baseline, eager.totals.baseline]).toEqual([null, expect.any(Number)]);
+  expect(added(eager)).toBeGreaterThan(3 * added(deferred));
+});
+
+test('skills with loose YAML count under their folder’s name', async () => {
+  const report = await scan(sandbox({
+    '.github/skills/colon/SKILL.md': skill('other', 'Use when: things break'),
+    '.github/skills/quote/SKILL.md': skill('quote', '"Never closed'),
+    '.github/skills/long/SKILL.md': skill('long', 'word '.repeat(300)),
+    '.github/skills/bare/SKILL.md': '---\nname: bare\n---\nText',
+    '.github/skills/group/deep/SKILL.md': skill('deep', 'Too deep.'),
+  }), HOST);
+  expect(residentNames(report, 'skill').sort()).toEqual(['colon', 'long', 'quote']);
+  expect(findingsOf(report, 'invalid-skill')).toHaveLength(1);
+});
+
+test('settings add and remove locations', async () => {
+  const settings = { 'chat.useAgentsMdFile': false, 'chat.agentSkillsLocations': { 'tools/skills': true, '.github/skills': false } };
+  const files = { 'AGENTS.md': 'x', 'CLAUDE.md': 'y', 'tools/skills/a/SKILL.md': skill('a', 'A.'), '.github/skills/b/SKILL.md': skill('b', 'B.') };
+  const report = await scan(sandbox({ ...files, '.vscode/settings.json': settings }), HOST);
+  expect([residentNames(report, 'instructions'), residentNames(report, 'skill')]).toEqual([['CLAUDE.md'], ['a']]);
+});
+
+test('pointers shrink the listing', async () => {
+  const box = sandbox(Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`.github/skills/s${n}/SKILL.md`, skill(`s${n}`, `Handles case ${n} of the billing work.`)])));
+  const before = added(await scan(box, HOST));
+  applyFix(box, HOST, { id: 'pointers' });
+  expect(added(await scan(box, HOST))).toBeLessThan(before / 2);
+});
+
+test.skipIf(!hasCorpus)('real configs give servers or a finding', async () => {
+  const files = fs.readdirSync(path.join(corpus, 'configs')).map((name) => path.join(corpus, 'configs', name, '.vscode/mcp.json')).filter((file) => fs.existsSync(file));
+  expect(files).not.toEqual([]);
+  for (const file of files) {
+    const { servers, findings } = await scan(sandbox({ '.vscode/mcp.json': fs.readFileSync(file) }), HOST);
+    expect(servers.length + findings.length, file).toBeGreaterThan(0);
+  }
+});
