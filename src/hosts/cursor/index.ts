@@ -1,0 +1,36 @@
+import path from 'node:path';
+import { readSubagents, subagentPiece } from '../common/agent-files';
+import { frontmatterSwitch } from '../common/frontmatter-switch';
+import type { Host } from '../host';
+import { models } from './models';
+import { rulePieces } from './rules';
+import { readServers, toolPieces, toolPrefix } from './servers';
+import { readSkills, skillPieces, skillRoots } from './skills';
+
+/** Follows Cursor's documentation. Its requests are built on its own servers, so none can be compared. */
+export const cursor: Host = {
+  id: 'cursor',
+  label: 'Cursor',
+  spansRoots: true,
+  models,
+  capabilities: { roots: { listChanged: false }, elicitation: { form: {} } },
+  markers: { own: ['.cursor', '.cursorrules'], shared: ['AGENTS.md', '.agents/skills'] },
+  userMarker: ({ home }) => path.join(home, '.cursor'),
+  discover(reader) {
+    const { roots, home } = reader.place;
+    const skills = readSkills(reader);
+    const agents = readSubagents(reader, [...roots, home].map((folder) => path.join(folder, '.cursor/agents')), { namesByFile: true, repairsYaml: true });
+    const fixedPieces = [...rulePieces(reader), ...skillPieces(skills), ...agents.map((agent) => subagentPiece(agent, [`- ${agent.name}: ${agent.description}\n`]))];
+    return {
+      servers: readServers(reader),
+      skills,
+      render({ servers, model, toolSearch = model.toolSearch }) {
+        const defersTools = toolSearch && servers.some(({ catalog }) => catalog.tools.length > 0);
+        return { baseline: null, defersTools, pieces: [...fixedPieces, ...toolPieces(servers, defersTools)] };
+      },
+    };
+  },
+  toolPrefix,
+  skillRoots: (_files, place) => skillRoots(place),
+  skillSwitch: frontmatterSwitch,
+};
