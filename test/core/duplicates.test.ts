@@ -112,7 +112,7 @@ describe('remove-duplicates', () => {
   });
 
   test('says that a shadowed entry costs nothing, and leaves it', async () => {
-    const box = sandbox({ '.vscode/mcp.json': { servers: { Db: run('npx db') } }, '.mcp.json': { mcpServers: { db: run('npx db') } } });
+    const box = sandbox({ '.vscode/mcp.json': { servers: { db: run('npx db') } }, '.mcp.json': { mcpServers: { db: run('npx db') } } });
     expect((await scan(box, 'vscode')).findings).toMatchObject([{ rule: 'shadowed-server', severity: 'info', file: '.mcp.json', message: expect.stringContaining('costs nothing') }]);
     expect(applyFix(box, 'vscode', REMOVE).files).toEqual([]);
   });

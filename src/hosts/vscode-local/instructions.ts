@@ -8,18 +8,18 @@ import type { EditorSettings } from '../vscode/settings';
 import { entry } from './listing';
 import { instructionFiles, ruleFolders } from './locations';
 
-const LISTING_HEADING_TOKENS = 140;
+const LISTING_HEADING_TOKENS = 159;
 
 export function instructionPieces(reader: Reader, settings: EditorSettings): Piece[] {
   const { place } = reader;
   const sentTexts = new Map<string, string>();
   const whole = instructionFiles(place, settings).flatMap((file): Piece[] => {
-    const { body } = parseMarkdown(reader.text(file) ?? '');
-    if (body.trim() === '') return [];
-    const twin = sentTexts.get(body);
+    const text = reader.text(file) ?? '';
+    if (text.trim() === '') return [];
+    const twin = sentTexts.get(text);
     if (twin) return [instructionsPiece(reader, file, { why: `It has the same text as ${reader.show(twin)}, which is sent once.` })];
-    sentTexts.set(body, file);
-    return [instructionsPiece(reader, file, { resident: [attachment(file, body)], why: 'Loaded into every request.' })];
+    sentTexts.set(text, file);
+    return [instructionsPiece(reader, file, { resident: [attachment(file, text)], why: 'Loaded into every request.' })];
   });
   const rules = ruleFolders(place, settings).flatMap((folder) => {
     const isClaude = folder.endsWith(path.normalize('.claude/rules'));
@@ -32,13 +32,14 @@ export function instructionPieces(reader: Reader, settings: EditorSettings): Pie
 }
 
 function rulePiece(reader: Reader, file: string, isClaude: boolean): Piece {
-  const { fields, body } = parseMarkdown(reader.text(file) ?? '');
+  const text = reader.text(file) ?? '';
+  const { fields } = parseMarkdown(text);
   const applyTo = asStrings([isClaude ? (fields.paths ?? '**') : fields.applyTo].flat()).join(', ');
   const listing = entry('instruction', { file, description: asString(fields.description), applyTo });
   if (applyTo.split(',').some((pattern) => ['**', '**/*', '*'].includes(pattern.trim()))) {
-    return instructionsPiece(reader, file, { resident: [listing, attachment(file, body)], why: 'It applies to all files, so it is loaded into every request.' });
+    return instructionsPiece(reader, file, { resident: [listing, attachment(file, text)], why: 'It applies to all files, so it is loaded into every request.' });
   }
-  return instructionsPiece(reader, file, { resident: [listing], onDemand: [body], why: 'It is listed in every request. The text is sent when it applies to the work.' });
+  return instructionsPiece(reader, file, { resident: [listing], onDemand: [text], why: 'It is listed in every request. The text is sent when it applies to the work.' });
 }
 
 function nestedPiece(reader: Reader, file: string): Piece {
@@ -46,6 +47,6 @@ function nestedPiece(reader: Reader, file: string): Piece {
   return instructionsPiece(reader, file, { resident, onDemand: [reader.text(file) ?? ''], why: 'It is listed in every request. The agent reads the text when it needs it.' });
 }
 
-function attachment(file: string, body: string): string {
-  return `<attachment filePath="${file}">\n${body.trimEnd()}\n</attachment>\n`;
+function attachment(file: string, text: string): string {
+  return `<attachment filePath="${file}">\n${text.trimEnd()}\n</attachment>\n`;
 }

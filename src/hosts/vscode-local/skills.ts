@@ -1,3 +1,4 @@
+import { looseFields } from '../../formats/frontmatter-block';
 import { asString } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
@@ -29,16 +30,18 @@ export function skillPieces(skills: readonly Skill[], settings: EditorSettings):
   return [...listed, ...unlistedSkillPieces(skills)];
 }
 
-/** VS Code's parser forgives invalid YAML, so the fields count whatever the frontmatter's state. */
+/** VS Code's parser forgives invalid YAML, so the fields count whatever the frontmatter's state. It does not forgive a byte order mark. */
 function readSkill(reader: Reader, found: SkillFile): Skill {
-  const { fields, state, flaw, spanOf } = found.markdown;
+  const { state, flaw, body, spanOf } = found.markdown;
+  const hasBom = reader.text(found.file, 'invalid-skill')?.startsWith('\uFEFF');
+  const fields = hasBom ? {} : state === 'unclosed' ? looseFields(body) : found.markdown.fields;
   const whole = asString(fields.description)?.replace(/<[^<>]+>/g, '') ?? '';
   const own = { name: found.placeName, description: whole.slice(0, DESCRIPTION_LIMIT) };
   if (String(fields[MANUAL_KEY]) === 'true') {
     return skillFrom(found, { ...own, state: 'manual', reason: `\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
   }
   if (!whole) {
-    const cause = flaw && (state === 'absent' || state === 'unclosed') ? flaw.message : 'it has no `description`';
+    const cause = hasBom ? 'the file starts with a byte order mark' : flaw && state === 'absent' ? flaw.message : 'it has no `description`';
     const reason = `${reader.hostLabel} does not list this skill, because ${cause}.`;
     reportSkill(reader, found, spanOf('description'), 'error', reason);
     return skillFrom(found, { ...own, state: 'dropped', reason });

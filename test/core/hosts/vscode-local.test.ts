@@ -34,11 +34,13 @@ test('skills with loose YAML count under their folder’s name', async () => {
     '.github/skills/colon/SKILL.md': skill('other', 'Use when: things break'),
     '.github/skills/quote/SKILL.md': skill('quote', '"Never closed'),
     '.github/skills/long/SKILL.md': skill('long', 'word '.repeat(300)),
+    '.github/skills/open/SKILL.md': '---\ndescription: No closing line\n',
+    '.github/skills/bom/SKILL.md': `\uFEFF${skill('bom', 'Unread.')}`,
     '.github/skills/bare/SKILL.md': '---\nname: bare\n---\nText',
     '.github/skills/group/deep/SKILL.md': skill('deep', 'Too deep.'),
   }), HOST);
-  expect(residentNames(report, 'skill').sort()).toEqual(['colon', 'long', 'quote']);
-  expect(findingsOf(report, 'invalid-skill')).toHaveLength(1);
+  expect(residentNames(report, 'skill').sort()).toEqual(['colon', 'long', 'open', 'quote']);
+  expect(findingsOf(report, 'invalid-skill')).toHaveLength(2);
 });
 
 test('settings add and remove locations', async () => {
