@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -15,8 +16,21 @@ const results = await Promise.all([
   build({ ...node, entryPoints: ['src/search/lookup-script.ts'], outfile: 'dist/lookup.cjs', minify: false, banner: { js: lookupBanner() } }),
   build({ ...common, entryPoints: ['webview/main.tsx'], outfile: 'dist/webview.js', target: 'chrome120', loader: { '.ttf': 'dataurl' } }),
 ]);
+await syncHostSetting();
 fs.chmodSync(`${root}/dist/cli.js`, 0o755);
 fs.writeFileSync(`${root}/dist/THIRD-PARTY-NOTICES.txt`, notices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+
+/** The registry is the one list of hosts, and the manifest follows it. */
+async function syncHostSetting() {
+  const { outputFiles } = await build({ ...node, entryPoints: ['src/hosts/registry.ts'], write: false });
+  const module = { exports: {} };
+  new Function('module', 'require', outputFiles[0].text)(module, createRequire(import.meta.url));
+  const before = fs.readFileSync(`${root}/package.json`, 'utf8');
+  const manifest = JSON.parse(before);
+  const { HOSTS } = module.exports;
+  Object.assign(manifest.contributes.configuration.properties['contextBudget.host'], { enum: ['auto', ...HOSTS.map(({ id }) => id)], enumItemLabels: ['Detect', ...HOSTS.map(({ label }) => label)] });
+  if (JSON.stringify(manifest) !== JSON.stringify(JSON.parse(before))) fs.writeFileSync(`${root}/package.json`, `${JSON.stringify(manifest, null, 2)}\n`);
+}
 
 function lookupBanner() {
   const licence = licenceOf('node_modules/stemmer').trim().replace(/^/gm, '// ').replace(/ +$/gm, '');

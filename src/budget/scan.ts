@@ -89,7 +89,7 @@ function tokensOf(sent: Sent = [], tokenizer: Tokenizer): number {
 
 function baselineItem(host: Host, baseline: number, counted: readonly Item[]): Item {
   const corrections = counted.filter(({ kind }) => kind === 'baseline');
-  const origin = host.checkedAgainst ? `Measured on version ${host.checkedAgainst}.` : 'Estimated from the runtime that it is built on.';
+  const origin = host.checkedAgainst ? `Measured on version ${host.checkedAgainst}.` : 'This figure is an estimate.';
   return {
     kind: 'baseline',
     name: `${host.label} itself`,

@@ -16,6 +16,8 @@ export type Tool = z.infer<typeof toolSchema>;
 
 export const catalogSchema = z.object({
   tools: z.array(toolSchema),
+  /** The name that the server gives itself. */
+  serverName: z.string().optional(),
   instructions: z.string().optional(),
   /** Hosts add tools of their own for a server that has resources. */
   hasResources: z.boolean(),

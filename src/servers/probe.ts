@@ -44,7 +44,7 @@ export async function probe(launch: Launch, options: ProbeOptions): Promise<Cata
 export async function listCatalog(client: Client, request: RequestOptions): Promise<Catalog> {
   const capabilities = client.getServerCapabilities();
   const tools = capabilities?.tools ? await listTools(client, request) : [];
-  return { tools, instructions: client.getInstructions(), hasResources: capabilities?.resources !== undefined, measuredAt: Date.now() };
+  return { tools, serverName: client.getServerVersion()?.name, instructions: client.getInstructions(), hasResources: capabilities?.resources !== undefined, measuredAt: Date.now() };
 }
 
 async function listTools(client: Client, request: RequestOptions): Promise<Tool[]> {

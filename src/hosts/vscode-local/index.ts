@@ -18,7 +18,6 @@ const LABEL = 'VS Code Local';
 export const vscodeLocal: Host = {
   id: 'vscode-local',
   label: LABEL,
-  checkedAgainst: '1.139.1 (without tool search)',
   spansRoots: true,
   models,
   capabilities: vscode.capabilities,

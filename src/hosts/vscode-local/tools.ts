@@ -9,7 +9,7 @@ const NAME_LIMIT = 64;
 const STEM_LIMIT = 13;
 const REMOVED_AT_TOP = ['oneOf', 'anyOf', 'allOf', 'not', 'if', 'then', 'else'];
 
-/** VS Code takes the stem from the name that the server reports. A catalog does not hold that, so the entry's name stands in. */
+/** VS Code takes the stem from the name that the server reports. */
 export function toolPrefix(server: string): string {
   return `mcp_${server.toLowerCase().replace(/[^\w.-]+/g, '_').slice(0, STEM_LIMIT)}_`;
 }
@@ -17,7 +17,7 @@ export function toolPrefix(server: string): string {
 export function toolPieces(servers: readonly LoadedServer[], model: Model, defers: boolean): Piece[] {
   return servers.flatMap((server) => {
     const { instructions } = server.catalog;
-    const prefix = toolPrefix(server.name);
+    const prefix = toolPrefix(server.catalog.serverName ?? server.name);
     const tools = server.catalog.tools.filter(isForModel).map((tool) => {
       const name = (prefix + tool.name).replace(/[^\w-]/g, '_').slice(0, NAME_LIMIT);
       return toolPiece(server, tool, definitionOf(name, tool, model), defers ? [`${name}\n`] : undefined);

@@ -36,13 +36,13 @@ export const vscode: Host = {
   transcripts: copilot.transcripts,
 };
 
-/** What the editor forwards replaces what the runtime finds under exactly the same name. The editor's own collision rule plays no part. */
+/** What the editor forwards replaces what the runtime finds under the same name. Names collide in any case, as they were seen to in the editor. */
 function readServers(reader: Reader, editor: EditorSettings): Server[] {
   const { folders, portable, window } = readServerSources(reader, editor);
   const user = readPortableFile(reader, { file: userServersFile(reader), scope: 'user', folder: reader.place.roots[0] }, []);
   // Only a folder's entry is held back. One from the profile or the workspace file is forwarded with its variables unfilled.
   const servers = [...folders.map(withholdIfInteractive), ...window, ...portable, ...user];
-  const rivals = shadowByName(reader, servers.filter(({ withheld }) => !withheld));
+  const rivals = shadowByName(reader, servers.filter(({ withheld }) => !withheld), (name) => name.toLowerCase());
   return withEditorSwitches(reader, editor, servers.map((server) => (server.withheld ? server : rivals.shift()!)));
 }
 

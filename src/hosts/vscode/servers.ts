@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { valueAt } from '../../formats/jsonc';
 import { asFields, asList, asString, asStrings } from '../../formats/values';
-import type { Input } from '../../servers/launch';
+import { type Input, unsetVariable } from '../../servers/launch';
 import type { JsonFile, Reader } from '../common/reader';
 import { type Dialect, readServerMap, reportMisplacedServers } from '../common/server-entries';
 import { readPortableFile } from '../copilot/servers';
@@ -58,7 +58,7 @@ export function expandVariables(text: string, { home, env, roots }: Place, folde
   };
   const valueOf = (name: string, argument: string | undefined): string | undefined => {
     if (argument === undefined) return Object.hasOwn(predefined, name) ? predefined[name] : undefined;
-    if (name === 'env') return env[argument] ?? '';
+    if (name === 'env') return env[argument] ?? unsetVariable(argument);
     if (name === 'config') return asString(settings?.get(argument));
     return name === 'workspaceFolder' ? roots.find((root) => path.basename(root) === argument) : undefined;
   };

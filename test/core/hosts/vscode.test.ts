@@ -4,7 +4,7 @@ import { skill, tools } from '../../support/sandbox.mjs';
 
 const entries = (...names) => Object.fromEntries(names.map((name) => [name, { command: 'unused', args: [name] }]));
 
-test('a forwarded server replaces one of exactly the same name in .mcp.json', async () => {
+test('a forwarded server replaces one of the same name in .mcp.json', async () => {
   const box = sandbox({
     '.vscode/mcp.json': { servers: entries('One', 'marked') },
     '../second/.vscode/mcp.json': { servers: entries('two') },
@@ -14,7 +14,7 @@ test('a forwarded server replaces one of exactly the same name in .mcp.json', as
   });
   const settings = { roots: [box.root, box.path('../second')], editor: { workspaceFile: box.path('../all.code-workspace'), serversOff: ['marked'] } };
   const report = await scan(box, 'vscode', settings);
-  expect(statesOf(report)).toEqual(['One:unmeasured', 'marked:disabled', 'two:unmeasured', 'three:unmeasured', 'four:unmeasured', 'one:unmeasured', 'two:shadowed', 'four:shadowed']);
+  expect(statesOf(report)).toEqual(['One:unmeasured', 'marked:disabled', 'two:unmeasured', 'three:unmeasured', 'four:unmeasured', 'one:shadowed', 'two:shadowed', 'four:shadowed']);
   expect(report.checkedAgainst).toBeNull();
   expect(statesOf(await scan(box, 'claude-code', { ...settings, folder: box.path('../second') }))).toEqual(['one:unmeasured', 'two:unmeasured', 'four:unmeasured']);
 });
