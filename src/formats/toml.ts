@@ -1,0 +1,94 @@
+import { type AST, ParseError, parseTOML } from 'toml-eslint-parser';
+import { rememberByText } from './remember';
+import { FIRST_LINE, type Flaw, type Span, spanFinder } from './text';
+import type { Fields } from './values';
+
+/** A number is a place in an array. */
+export type TomlPath = readonly (string | number)[];
+
+/** A table's header or a `key = value`, with its path from the top of the file. */
+export interface TomlEntry {
+  path: TomlPath;
+  node: AST.TOMLTable | AST.TOMLKeyValue;
+}
+
+export interface TomlDocument {
+  /** Empty when the text has an `error`. */
+  value: Fields;
+  program?: AST.TOMLProgram;
+  /** In the order of the text, so an entry comes before those inside it. */
+  entries: TomlEntry[];
+  error?: Flaw;
+  /** Where the key at this path is first named, or the nearest one above it. */
+  spanOf(path: readonly string[]): Span;
+  /** The last line of the value at this path, with the sub-tables that directly follow it. */
+  endLineOf(path: readonly string[]): number;
+}
+
+export const parseToml: (text: string) => TomlDocument = rememberByText((text) => {
+  const spanAt = spanFinder(text);
+  const { program, entries = [], value = {}, error } = read(text, spanAt);
+  const firstAt = (path: TomlPath): number => entries.findIndex((entry) => startsWith(entry.path, path));
+  const spanOf = (path: TomlPath): Span => {
+    if (path.length === 0) return FIRST_LINE;
+    const entry = entries.find((own) => isSamePath(own.path, path)) ?? entries[firstAt(path)];
+    if (!entry) return spanOf(path.slice(0, -1));
+    const [start, end] = (entry.node.key.keys.at(path.length - entry.path.length - 1) ?? entry.node.key).range;
+    return spanAt(start, end - start);
+  };
+  const endLineOf = (path: TomlPath): number => {
+    let end = 0;
+    for (let at = firstAt(path); entries[at] && startsWith(entries[at]!.path, path); at++) end = Math.max(end, entries[at]!.node.range[1]);
+    return spanAt(end).line;
+  };
+  return { value, program, entries, error, spanOf, endLineOf };
+}, 4_000_000);
+
+export function startsWith(path: TomlPath, prefix: TomlPath): boolean {
+  return prefix.every((key, index) => key === path[index]);
+}
+
+export function isSamePath(a: TomlPath, b: TomlPath): boolean {
+  return a.length === b.length && startsWith(a, b);
+}
+
+function read(text: string, spanAt: ReturnType<typeof spanFinder>): Partial<TomlDocument> {
+  if (text.includes('\0')) return { error: { message: 'it is not UTF-8 text', span: FIRST_LINE } };
+  try {
+    // A space keeps every offset where it was.
+    const program = parseTOML(text.replace(/^\uFEFF/, ' '), { tomlVersion: '1.1' });
+    return { program, ...contentsOf(program) };
+  } catch (error) {
+    if (error instanceof RangeError) return { error: { message: 'it is nested too deeply', span: FIRST_LINE } };
+    if (!(error instanceof ParseError)) throw error;
+    // A missing value is noticed only at whatever comes next.
+    const offset = error.message.startsWith('Unspecified') ? Math.max(text.slice(0, error.index).trimEnd().length - 1, 0) : error.index;
+    // The library's message may end with a piece of the text, which may be a secret.
+    return { error: { message: error.message.replace(/\s*[:'"][^]*|\.$/, '').toLowerCase(), span: spanAt(offset) } };
+  }
+}
+
+/** The library's own conversion follows a key named `__proto__`. These tables have no prototype to reach. */
+function contentsOf(program: AST.TOMLProgram): Pick<TomlDocument, 'value' | 'entries'> {
+  const entries: TomlEntry[] = [];
+  const newTable = (): Fields => Object.create(null) as Fields;
+  const value = newTable();
+  const put = (path: TomlPath, content: unknown): void => {
+    const parent = path.slice(0, -1).reduce<Fields>((table, key, index) => (table[key] ??= typeof path[index + 1] === 'number' ? [] : newTable()) as Fields, value);
+    parent[path.at(-1)!] ??= content;
+  };
+  const addContent = (path: TomlPath, node: AST.TOMLContentNode): void => {
+    put(path, node.type === 'TOMLValue' ? node.value : node.type === 'TOMLArray' ? [] : newTable());
+    if (node.type === 'TOMLArray') node.elements.forEach((element, index) => addContent([...path, index], element));
+    if (node.type === 'TOMLInlineTable') for (const member of node.body) add(path, member);
+  };
+  const add = (parent: TomlPath, node: TomlEntry['node']): void => {
+    const path = node.type === 'TOMLTable' ? node.resolvedKey : [...parent, ...node.key.keys.map((key) => (key.type === 'TOMLBare' ? key.name : key.value))];
+    entries.push({ path, node });
+    if (node.type === 'TOMLKeyValue') return addContent(path, node.value);
+    put(path, newTable());
+    for (const member of node.body) add(path, member);
+  };
+  for (const node of program.body[0].body) add([], node);
+  return { value, entries };
+}
