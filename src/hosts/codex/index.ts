@@ -1,0 +1,53 @@
+import { asString } from '../../formats/values';
+import type { Host } from '../host';
+import { modelFor } from '../models';
+import { configFolder, readConfig } from './config';
+import { instructionPieces } from './instructions';
+import { models } from './models';
+import { readServers, switchServerOff } from './servers';
+import { skillPieces } from './skill-listing';
+import { skillSwitch } from './skill-policy';
+import { readSkills, skillRoots } from './skills';
+import { readRoles, subagentPieces } from './subagents';
+import { toolPieces, toolPrefix } from './tools';
+
+export const codex: Host = {
+  id: 'codex',
+  label: 'Codex',
+  checkedAgainst: '0.177.3',
+  spansRoots: false,
+  models,
+  capabilities: { experimental: { 'codex/auth-change': {} }, extensions: { 'codex/connection-lease': {} }, elicitation: { form: {}, url: {} } },
+  markers: { own: ['.codex', 'AGENTS.override.md'], shared: ['AGENTS.md', '.agents'] },
+  userMarker: configFolder,
+  discover(reader) {
+    const config = readConfig(reader);
+    const skills = readSkills(reader, config);
+    const instructions = instructionPieces(reader, config);
+    const roles = readRoles(reader, config);
+    return {
+      servers: readServers(reader, config),
+      skills,
+      model: asString(config.value.model),
+      render(request) {
+        const model = { ...modelFor(models, request.model.id), window: request.model.window };
+        const defers = request.toolSearch ?? model.toolSearch;
+        return {
+          baseline: defers ? model.baseline.deferred : model.baseline.eager,
+          defersTools: defers,
+          pieces: [
+            ...instructions,
+            ...subagentPieces(roles, defers && !model.callsFromCode),
+            ...toolPieces(request.servers, model, defers),
+            ...skillPieces(skills, config, model),
+          ],
+        };
+      },
+    };
+  },
+  toolPrefix,
+  switchServerOff,
+  skillRoots,
+  skillSwitch,
+  listsOnlySkillNames: true,
+};

@@ -1,0 +1,86 @@
+import path from 'node:path';
+import type { Files } from '../../files/files';
+import { parseMarkdown } from '../../formats/frontmatter';
+import { valueAt } from '../../formats/jsonc';
+import { BOM, FIRST_LINE, type Flaw, oneLine } from '../../formats/text';
+import { asFields, asList, asString, uniqueBy } from '../../formats/values';
+import { MANUAL_KEY } from '../common/frontmatter-switch';
+import { fullPath, type Reader } from '../common/reader';
+import { reportCutDescription, reportSkill, SKILL_FILE, type SkillFile, skillFrom } from '../common/skill-files';
+import type { Place, SkillRoot } from '../host';
+import type { Skill } from '../setup';
+import { type Config, configFolder, projectFolders } from './config';
+import { isManual } from './skill-policy';
+
+const DEPTH = 6;
+const NAME_CHARACTERS = 64;
+
+export function skillRoots(files: Files, place: Place): SkillRoot[] {
+  const user = [path.join(place.home, '.agents', 'skills'), path.join(configFolder(place), 'skills')];
+  const project = projectFolders(files, place).flatMap((folder) => ['.agents', '.codex'].map((name) => path.join(folder, name, 'skills')));
+  return [
+    ...project.filter((folder) => !user.includes(folder)).map((folder): SkillRoot => ({ folder, scope: 'project' })),
+    ...user.map((folder): SkillRoot => ({ folder, scope: 'user' })),
+  ];
+}
+
+/** Skills of one name are all listed. */
+export function readSkills(reader: Reader, config: Config): Skill[] {
+  const found = skillRoots(reader.files, reader.place).flatMap((root) => filesIn(reader, root));
+  return uniqueBy(found, ({ file }) => reader.files.realPath(file)).map((file) => readSkill(reader, file, config));
+}
+
+/** Unlike other hosts, this one also takes a skill inside a skill. Hidden folders are skipped, its bundled `.system` among them. */
+function filesIn(reader: Reader, root: SkillRoot): SkillFile[] {
+  const enter = (folder: string): boolean => !path.basename(folder).startsWith('.');
+  return reader.walk(root.folder, { wanted: (name) => name.toLowerCase() === 'skill.md', depth: DEPTH, enter }).flatMap((file): SkillFile[] => {
+    const placeName = path.basename(path.dirname(file));
+    if (path.basename(file) !== SKILL_FILE) {
+      reportSkill(reader, { file, placeName }, FIRST_LINE, 'error', `Codex does not load this file: it must be named ${SKILL_FILE}, in capitals.`);
+      return [];
+    }
+    const text = reader.text(file, 'invalid-skill');
+    return text === undefined ? [] : [{ ...root, file, markdown: parseMarkdown(text), placeName, isCommand: false }];
+  });
+}
+
+function readSkill(reader: Reader, found: SkillFile, config: Config): Skill {
+  const { fields, spanOf } = found.markdown;
+  const name = textOf(fields.name) || found.placeName;
+  const description = textOf(fields.description);
+  const skill = (state: Skill['state'], reason?: string): Skill => skillFrom(found, { name, description, state, reason });
+  const flaw = flawOf(reader.text(found.file) ?? '', found, name, description);
+  if (flaw) {
+    const message = `Codex does not load this skill: ${flaw.message}.`;
+    reportSkill(reader, found, flaw.span, 'error', message);
+    return skill('dropped', message);
+  }
+  reportCutDescription(reader, found);
+  if (isSwitchedOff(reader, config, found.file, name)) return skill('off', '`skills.config` in your Codex config switches it off.');
+  if (isManual(reader, found.file)) return skill('manual', '`allow_implicit_invocation` keeps it out of the listing. It is sent when it is invoked or read.');
+  if (fields[MANUAL_KEY] === true) {
+    const message = `Codex ignores \`${MANUAL_KEY}\` and lists this skill. Set \`policy.allow_implicit_invocation\` to false in its agents/openai.yaml.`;
+    reportSkill(reader, found, spanOf(MANUAL_KEY), 'warning', message);
+  }
+  return skill('listed');
+}
+
+function flawOf(text: string, { markdown }: SkillFile, name: string, description: string): Flaw | undefined {
+  const { state, flaw, spanOf } = markdown;
+  if (text.startsWith(BOM)) return { message: 'the file starts with a byte order mark', span: FIRST_LINE };
+  // The host forgives a value that needs quotes, but not these two.
+  if (flaw && (state !== 'repairable' || /\b(twice|tab)$/.test(flaw.message))) return flaw;
+  if (!description) return { message: 'it has no `description` text', span: spanOf('description') };
+  return [...name].length > NAME_CHARACTERS ? { message: `its name is longer than ${NAME_CHARACTERS} characters`, span: spanOf('name') } : undefined;
+}
+
+function textOf(value: unknown): string {
+  return value === undefined || typeof value === 'object' ? '' : oneLine(String(value));
+}
+
+/** Only the user's config counts, and in it the last matching rule. */
+function isSwitchedOff({ files, place }: Reader, { layers }: Config, file: string, name: string): boolean {
+  const rules = asList(valueAt(layers.find(({ scope }) => scope === 'user')?.value ?? {}, ['skills', 'config'])).map(asFields);
+  const isThisFile = (written: string | undefined): boolean => written !== undefined && files.realPath(fullPath(place.home, configFolder(place), written)) === files.realPath(file);
+  return rules.findLast((rule) => rule.name === name || isThisFile(asString(rule.path)))?.enabled === false;
+}

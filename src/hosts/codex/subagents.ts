@@ -1,0 +1,60 @@
+import path from 'node:path';
+import { asFields, asString, type Fields, isFields, uniqueBy } from '../../formats/values';
+import { type Subagent, subagentPiece } from '../common/agent-files';
+import { overhead } from '../common/pieces';
+import { fullPath, type Reader } from '../common/reader';
+import type { Piece, Source } from '../setup';
+import { type Config, configFolder, type Layer, projectFolders, readToml } from './config';
+
+const TOKENS = { builtInRoles: 460, fixedSetting: 15 };
+const NOT_LOADED = 'Codex does not load this subagent';
+
+/** Roles come from `[agents.<name>]` tables and from the files in `agents` folders. The project's beat the user's. */
+export function readRoles(reader: Reader, { layers }: Config): Subagent[] {
+  const folders = [...projectFolders(reader.files, reader.place).map((folder) => path.join(folder, '.codex')), configFolder(reader.place)];
+  const roles = [...new Set(folders)].flatMap((folder) => {
+    const layer = layers.find(({ file }) => path.dirname(file) === folder);
+    if (layer?.rejected) return [];
+    const declared = layer ? declaredRoles(reader, layer) : [];
+    const files = reader.walk(path.join(folder, 'agents'), { wanted: (name) => name.endsWith('.toml') });
+    return [...declared.flatMap(({ roles }) => roles), ...files.filter((file) => !declared.some((role) => role.file === file)).flatMap((file) => fileRole(reader, file))];
+  });
+  return uniqueBy(roles, ({ name }) => name);
+}
+
+/** The roles are described inside the tool that starts subagents, so they are deferred when it is. */
+export function subagentPieces(roles: readonly Subagent[], isDeferred: boolean): Piece[] {
+  if (roles.length === 0) return [];
+  const pieces = roles.map((role) => {
+    const fixed = [role.fields.model, role.fields.model_reasoning_effort].filter((setting) => typeof setting === 'string');
+    const entry = JSON.stringify(`${role.name}: {\n${role.description}\n}\n`).slice(1, -1);
+    return subagentPiece(role, [entry, ...(fixed.length > 0 ? [TOKENS.fixedSetting, fixed.join(' ')] : [])]);
+  });
+  pieces.push(overhead('Built-in subagent roles', TOKENS.builtInRoles, 'Codex describes its own roles only when there is one of yours to choose from.'));
+  if (!isDeferred) return pieces;
+  const why = 'Sent once the agent looks up the tool that starts subagents.';
+  return pieces.map(({ resident = [], onDemand = [], ...piece }) => ({ ...piece, onDemand: [...resident, ...onDemand], why }));
+}
+
+function declaredRoles(reader: Reader, layer: Layer): { file?: string; roles: Subagent[] }[] {
+  return Object.entries(asFields(layer.value.agents)).flatMap(([name, entry]) => {
+    if (!isFields(entry)) return [];
+    const written = asString(entry.config_file);
+    const file = written && fullPath(reader.place.home, path.dirname(layer.file), written);
+    const own = file ? readToml(reader, file, NOT_LOADED)?.value : undefined;
+    return [{ file, roles: roleOf(reader, { name, ...entry, ...own }, layer.sourceOf(['agents', name]), ['description']) }];
+  });
+}
+
+function fileRole(reader: Reader, file: string): Subagent[] {
+  const toml = readToml(reader, file, NOT_LOADED);
+  return toml ? roleOf(reader, toml.value, toml.sourceOf(['description']), ['name', 'description', 'developer_instructions']) : [];
+}
+
+function roleOf(reader: Reader, fields: Fields, source: Source, required: readonly string[]): Subagent[] {
+  const textOf = (key: string): string => asString(fields[key])?.trim() ?? '';
+  const missing = required.find((key) => textOf(key) === '');
+  if (!missing) return [{ name: textOf('name'), description: textOf('description'), body: textOf('developer_instructions'), fields, source }];
+  reader.invalid(source, `${NOT_LOADED}: it has no \`${missing}\`.`, { severity: 'warning', subject: asString(fields.name) });
+  return [];
+}

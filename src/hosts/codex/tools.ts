@@ -1,0 +1,70 @@
+import { listOf } from '../../formats/text';
+import type { Tool } from '../../servers/catalog';
+import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import type { LoadedServer, Piece } from '../setup';
+import type { CodexModel } from './models';
+import { SCHEMA_BYTES, wireSchema } from './schema';
+import { clipped, fairLength } from './share';
+
+const SUMMARY_CHARACTERS = 250;
+/** The list of deferred namespaces has 4,096 bytes, of which the host's own lines take 121. */
+const SUMMARIES_BYTES = 3975;
+const TOKENS = { resourceTools: 369, defaultDescription: 5 };
+
+export function toolPrefix(server: string): string {
+  return `${namespaceOf(server)}__`;
+}
+
+export function toolPieces(all: readonly LoadedServer[], model: CodexModel, defers: boolean): Piece[] {
+  const servers = all.filter(({ catalog }) => catalog.tools.length > 0);
+  const length = fairLength(servers, SUMMARY_CHARACTERS, SUMMARIES_BYTES, (server, most) => Buffer.byteLength(summaryLine(server, most)));
+  const pieces = servers.flatMap((server) => [
+    ...server.catalog.tools.map((tool) => pieceOf(server, tool, defers)),
+    defers ? summaryPiece(server, length) : namespacePiece(server),
+  ]);
+  if (all.length === 0 || (defers && model.callsFromCode)) return pieces;
+  return [...pieces, overhead('MCP resource tools', TOKENS.resourceTools, 'Three tools that are added when there is any server.')];
+}
+
+/** Planning a fix renders the same catalogs many times. */
+const schemas = new WeakMap<Tool, ReturnType<typeof wireSchema>>();
+
+function pieceOf(server: LoadedServer, tool: Tool, defers: boolean): Piece {
+  if (!schemas.has(tool)) schemas.set(tool, wireSchema(tool.inputSchema));
+  const { schema, lost } = schemas.get(tool)!;
+  const definition = JSON.stringify({ type: 'function', name: safeName(tool.name), description: tool.description ?? '', strict: false, parameters: schema });
+  // In a list, the brackets that close one definition and open the next are one token.
+  const piece = toolPiece(server, tool, definition.slice('{"'.length) + ',{"', defers ? [] : undefined);
+  if (lost.length === 0) return piece;
+  return { ...piece, dropped: `The schema of “${tool.name}” is over ${SCHEMA_BYTES.toLocaleString('en-US')} bytes, so Codex leaves out its ${listOf(lost)}.` };
+}
+
+function summaryPiece(server: LoadedServer, length: number): Piece {
+  const why = 'While its tools are deferred, only the server’s name and the first line of its instructions are sent.';
+  return { ...serverInstructionsPiece(server, summaryLine(server, length), why), onDemand: [instructionsOf(server)] };
+}
+
+function summaryLine(server: LoadedServer, length: number): string {
+  const summary = clipped(instructionsOf(server).split('\n', 1)[0]!.trim(), length);
+  return `- ${namespaceOf(server.name)}${summary && `: ${summary}`}\n`;
+}
+
+function namespacePiece(server: LoadedServer): Piece {
+  const name = namespaceOf(server.name);
+  const instructions = instructionsOf(server);
+  const wrapper = JSON.stringify({ type: 'namespace', name, description: instructions || name, tools: [] });
+  if (instructions) return serverInstructionsPiece(server, wrapper);
+  return { ...serverInstructionsPiece(server, wrapper, 'The namespace that holds its tools.'), resident: [wrapper, TOKENS.defaultDescription] };
+}
+
+function instructionsOf({ catalog }: LoadedServer): string {
+  return catalog.instructions?.trim() ?? '';
+}
+
+function namespaceOf(server: string): string {
+  return `mcp__${safeName(server)}`;
+}
+
+function safeName(name: string): string {
+  return name.replace(/\W/g, '_');
+}
