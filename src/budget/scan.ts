@@ -1,6 +1,6 @@
 import type { Files } from '../files/files';
 import { sum } from '../formats/values';
-import { Reader } from '../hosts/common/reader';
+import { Reader, ServerReader } from '../hosts/common/reader';
 import type { Host, Place } from '../hosts/host';
 import { type Model, modelFor } from '../hosts/models';
 import type { Piece, Problem, Rendering, Sent, Skill } from '../hosts/setup';
@@ -72,6 +72,10 @@ export function scan(files: Files, session: Session, catalogs: Catalogs): Scan {
       return costed().items;
     },
   };
+}
+
+export function serversOf(files: Files, { host, place }: Session, catalogs: Catalogs): ServerStatus[] {
+  return host.discover(new ServerReader(files, place, host.label)).servers.map((server) => statusOf(server, host, catalogs));
 }
 
 type Cost = Pick<Scan, 'defersTools' | 'totals' | 'items'>;

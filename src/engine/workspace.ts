@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Scan, scan, type Session } from '../budget/scan';
+import { type Scan, scan, serversOf, type Session } from '../budget/scan';
 import type { Catalogs } from '../budget/server-status';
 import type { Files } from '../files/files';
 import type { Workspace } from '../fixes/fix';
@@ -36,6 +36,7 @@ export function openWorkspace(files: Files, machine: Machine, settings: Settings
       if (!scans.has(session)) scans.set(session, scan(files, session, catalogs));
       return scans.get(session)!;
     },
+    servers: (session, draft) => serversOf(draft, session, catalogs),
     asset: (name) => readAsset(path.join(machine.assetFolder, name)),
   };
 }

@@ -1,4 +1,5 @@
 import type { Scan, Session } from '../budget/scan';
+import type { ServerStatus } from '../budget/server-status';
 import { type Files, isInside } from '../files/files';
 import type { Overlay } from '../files/overlay';
 
@@ -45,6 +46,8 @@ export interface Workspace {
   barePointer?: boolean;
   /** The budget of a session over `files`, or over a draft. */
   scan(session: Session, draft?: Files): Scan;
+  /** Only a session's servers over a draft, for trying many edits cheaply. */
+  servers(session: Session, draft: Files): ServerStatus[];
   /** The text of a bundled file that fixes copy into a workspace. */
   asset(name: string): string;
 }

@@ -1,6 +1,5 @@
 import { capabilityOf, duplicateGroups } from '../budget/duplicates';
-import type { Scan } from '../budget/scan';
-import { type ActiveServer, activeServers } from '../budget/server-status';
+import { type ActiveServer, activeServers, type ServerStatus } from '../budget/server-status';
 import { Refusal, unlessRefused } from '../files/files';
 import { Overlay } from '../files/overlay';
 import { listOf } from '../formats/text';
@@ -21,7 +20,7 @@ export const removeDuplicates: Fix = {
     const removed: string[] = [];
     const notes: Note[] = [];
     for (const group of groups) {
-      const candidates = inOrderOfRemoval(workspace, group).filter(({ name }) => only?.includes(name) ?? true);
+      const candidates = inOrderOfRemoval(workspace, group.filter(({ name }) => only?.includes(name) ?? true));
       const gone: ActiveServer[] = [];
       const refusals: Refusal[] = [];
       for (const server of candidates) {
@@ -50,6 +49,7 @@ export const removeDuplicates: Fix = {
  * that is not approved, that nothing refers to, that pins no version, and that comes later.
  */
 export function inOrderOfRemoval(workspace: Workspace, group: readonly ActiveServer[]): ActiveServer[] {
+  if (group.length < 2) return [...group];
   const reasonsToKeep = (server: ActiveServer): boolean[] => [
     unlessRefused(() => takeOut(workspace, new Overlay(workspace.files), server, { allowOutside: false, harms: losesCapability })) === undefined,
     server.scope === 'project',
@@ -61,7 +61,7 @@ export function inOrderOfRemoval(workspace: Workspace, group: readonly ActiveSer
   return group.toReversed().sort((a, b) => weights.get(a)! - weights.get(b)!);
 }
 
-export function losesCapability(before: Scan, after: Scan): boolean {
-  const remaining = new Set(activeServers(after.servers).map(capabilityOf));
-  return activeServers(before.servers).some((server) => !remaining.has(capabilityOf(server)));
+export function losesCapability(before: readonly ServerStatus[], after: readonly ServerStatus[]): boolean {
+  const remaining = new Set(activeServers(after).map(capabilityOf));
+  return activeServers(before).some((server) => !remaining.has(capabilityOf(server)));
 }

@@ -1,5 +1,5 @@
 import { overlapOf } from '../budget/overlap';
-import type { Scan } from '../budget/scan';
+import type { Session } from '../budget/scan';
 import { activeServers, type ServerStatus } from '../budget/server-status';
 import { Refusal } from '../files/files';
 import { listOf, plural } from '../formats/text';
@@ -15,12 +15,13 @@ export const removeServer: Fix = {
     const { only = [] } = request;
     if (only.length === 0) throw new Refusal('Name the server to remove.');
     const notes = only.flatMap((name): Note[] => {
-      const { servers } = workspace.scan(workspace.selected, draft);
+      const servers = workspace.servers(workspace.selected, draft);
       const server = servers.find((candidate) => candidate.name === name && !candidate.off) ?? servers.find((candidate) => candidate.name === name);
       if (!server) throw new Refusal(`${workspace.selected.host.label} has no server named “${name}” here.`);
       const twin = twinOf(server, servers.filter((other) => other !== server));
       // Where the point is to keep one of a pair, every host must end up with one. Otherwise only the hosts in use have a say.
-      const harms = (before: Scan, after: Scan): boolean => losesCapability(before, after) && (twin ? !twinOf(server, after.servers) : workspace.inUse.includes(before.session));
+      const harms = (before: ServerStatus[], after: ServerStatus[], session: Session): boolean =>
+        losesCapability(before, after) && (twin ? !twinOf(server, after) : workspace.inUse.includes(session));
       return [...takeOut(workspace, draft, server, { allowOutside: allowsOutside(request), harms }), ...lossNotes(server, twin)];
     });
     return { title: `Remove server${only.length === 1 ? '' : 's'} ${listOf(only.map((name) => `“${name}”`))}`, notes };

@@ -10,6 +10,7 @@ export const duplicateServer: Rule = ({ servers, session }, workspace) =>
     const ordered = inOrderOfRemoval(workspace, group);
     const kept = ordered.at(-1)!;
     const removal = ({ name, scope }: ActiveServer): Offer[] => offer(workspace, { id: removeDuplicates.id, only: [name], ...(scope === 'user' && { scope }) });
+    const otherWay = removal(kept);
     return ordered.slice(0, -1).map((extra): Finding => {
       const where = kept.source.file === extra.source.file ? '' : ` in ${shortPath(session.place, kept.source.file)}`;
       return {
@@ -19,7 +20,7 @@ export const duplicateServer: Rule = ({ servers, session }, workspace) =>
         source: extra.source,
         related: [kept.source],
         subjects: [kept.name, extra.name],
-        fixes: [...removal(extra), ...removal(kept)],
+        fixes: [...removal(extra), ...otherWay],
       };
     });
   });

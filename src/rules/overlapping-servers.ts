@@ -2,7 +2,6 @@ import { duplicateGroups } from '../budget/duplicates';
 import { type Overlap, overlapOf } from '../budget/overlap';
 import { type ActiveServer, activeServers } from '../budget/server-status';
 import type { Workspace } from '../fixes/fix';
-import { inOrderOfRemoval } from '../fixes/remove-duplicates';
 import { removeServer } from '../fixes/remove-server';
 import { listOf, plural } from '../formats/text';
 import { launchDifferences } from '../servers/differences';
@@ -10,7 +9,7 @@ import { type Finding, type Offer, offer, type Rule } from './rule';
 
 /** Different launches whose tools largely coincide. Only the user knows whether both are needed, so either can be kept. */
 export const overlappingServers: Rule = ({ servers }, workspace) => {
-  const duplicates = new Set(duplicateGroups(servers).flatMap((group) => inOrderOfRemoval(workspace, group).slice(0, -1)));
+  const duplicates = new Set(duplicateGroups(servers).flatMap((group) => group.slice(1)));
   const distinct = activeServers(servers).filter((server) => !duplicates.has(server));
   return distinct.flatMap((second, index) => {
     for (const first of distinct.slice(0, index)) {

@@ -1,4 +1,4 @@
-import type { Scan } from '../../budget/scan';
+import type { Session } from '../../budget/scan';
 import { activeServers, type ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
 import { Overlay } from '../../files/overlay';
@@ -8,8 +8,8 @@ import { isInWorkspace, type Note, type Workspace } from '../fix';
 
 export interface TakeOutOptions {
   allowOutside: boolean;
-  /** Whether another host, with this budget before and after the entry is deleted, has lost something it must keep. */
-  harms(before: Scan, after: Scan): boolean;
+  /** Whether another host, with these servers before and after the entry is deleted, has lost something it must keep. */
+  harms(before: ServerStatus[], after: ServerStatus[], session: Session): boolean;
 }
 
 /**
@@ -48,14 +48,14 @@ function obstacleToDeleting(workspace: Workspace, draft: Overlay, server: Server
   if (isOutside && (!allowOutside || selected.host.switchServerOff)) return 'your other projects use that file too';
   const trial = new Overlay(draft);
   server.remove(trial);
-  const readers = sessions.filter((session) => session !== selected && workspace.scan(session).seen.has(server.source.file));
-  const harmed = readers.filter((session) => harms(workspace.scan(session, draft), workspace.scan(session, trial)));
+  const readers = sessions.filter((session) => session !== selected && workspace.servers(session, workspace.files).some(({ source }) => workspace.files.realPath(source.file) === workspace.files.realPath(server.source.file)));
+  const harmed = readers.filter((session) => harms(workspace.servers(session, draft), workspace.servers(session, trial), session));
   if (harmed.length > 0) return `${listOf([...new Set(harmed.map(({ host }) => host.label))])} would lose it`;
   return server.off || loadsFewer(workspace, draft, trial) ? undefined : 'an entry of the same name that it hides would take its place';
 }
 
 function loadsFewer(workspace: Workspace, before: Overlay, after: Overlay): boolean {
-  const count = (files: Overlay): number => activeServers(workspace.scan(workspace.selected, files).servers).length;
+  const count = (files: Overlay): number => activeServers(workspace.servers(workspace.selected, files)).length;
   return count(after) < count(before);
 }
 

@@ -18,7 +18,7 @@ export const codex: Host = {
   spansRoots: false,
   models,
   capabilities: { experimental: { 'codex/auth-change': {} }, extensions: { 'codex/connection-lease': {} }, elicitation: { form: {}, url: {} } },
-  markers: { own: ['.codex', 'AGENTS.override.md'], shared: ['AGENTS.md', '.agents'] },
+  markers: { own: ['.codex', 'AGENTS.override.md'], shared: ['AGENTS.md', '.agents/skills'] },
   userMarker: configFolder,
   discover(reader) {
     const config = readConfig(reader);

@@ -21,6 +21,7 @@ export function readServers(reader: Reader, { layers }: Config): Server[] {
     untypedUrl: 'http',
     reads: { cwd: true, enabled: true },
     normalize: (fields) => commonFields(fields, reader.place.env),
+    ifInvalid: 'It refuses to start with such an entry.',
     offSwitch: 'To switch it off, set `enabled = false`.',
     expand: (text) => text,
   };

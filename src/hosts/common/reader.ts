@@ -86,6 +86,13 @@ export class Reader {
   }
 }
 
+/** Skills, rules and subagents are all found by walking, so this reader finds only servers and settings, and is far quicker. */
+export class ServerReader extends Reader {
+  override walk(): string[] {
+    return [];
+  }
+}
+
 export function shortPath({ roots, home }: Pick<Place, 'roots' | 'home'>, file: string): string {
   if (roots.some((root) => isInside(root, file))) return portablePath(roots[0], file) || '.';
   return isInside(home, file) ? `~/${portablePath(home, file)}` : file;

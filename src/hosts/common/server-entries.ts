@@ -19,6 +19,8 @@ export interface Dialect {
   reads: { cwd?: boolean; envFile?: boolean; nonStringEnv?: boolean; disabled?: boolean; enabled?: boolean; inputs?: boolean };
   /** For a host with keys of its own: the entry as `type`, `command`, `args`, `env`, `cwd`, `url` and `headers`. */
   normalize?(fields: Fields): Fields;
+  /** What an invalid entry does to the host, where that is more than losing the one server. */
+  ifInvalid?: string;
   /** How to switch a server off, for users who tried a key that does nothing. */
   offSwitch: string;
   expand(text: string): string;
@@ -44,7 +46,7 @@ export function readServerMap(reader: Reader, map: ServerMap, dialect: Dialect):
     if (!map.readOnly) server.remove = (draft) => editJson(draft, json.file, (text) => removeMembers(text, at, [name]));
     const launch = readLaunch(reader, dialect.normalize?.(fields) ?? fields, map.folder, dialect);
     if ('cause' in launch) {
-      reader.invalid(json.sourceOf([...at, name, launch.key]), `${reader.hostLabel} cannot load “${name}”: ${launch.cause}.`, { subject: name });
+      reader.invalid(json.sourceOf([...at, name, launch.key]), `${reader.hostLabel} cannot load “${name}”: ${launch.cause}.${dialect.ifInvalid ? ` ${dialect.ifInvalid}` : ''}`, { subject: name });
       return { ...server, off: { state: 'failed', reason: `Its entry is invalid: ${launch.cause}.` } };
     }
     server.launch = launch;

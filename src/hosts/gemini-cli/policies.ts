@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
 import { FIRST_LINE } from '../../formats/text';
+import { parseToml } from '../../formats/toml';
 import { asFields, asList, asNumber, asString, asStrings, type Fields } from '../../formats/values';
 import { fullPath, type Reader } from '../common/reader';
 import type { Server } from '../setup';
@@ -75,12 +75,7 @@ function rulesIn(reader: Reader, file: string, tier: number): ToolRule[] {
 }
 
 function readToml(reader: Reader, file: string): Fields {
-  const text = reader.text(file) ?? '';
-  try {
-    return asFields(getStaticTOMLValue(parseTOML(text)));
-  } catch (error) {
-    const span = error instanceof ParseError ? { line: error.lineNumber, column: error.column + 1, length: 0 } : FIRST_LINE;
-    reader.invalid({ file, span }, 'This file is not valid TOML, so none of its rules apply.');
-    return {};
-  }
+  const { value, error } = parseToml(reader.text(file) ?? '');
+  if (error) reader.invalid({ file, span: error.span }, `This file is not valid TOML (${error.message}), so none of its rules apply.`);
+  return value;
 }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { parseJsonc } from '../../formats/jsonc';
 import { FIRST_LINE } from '../../formats/text';
 import { asFields, type Fields, isFields, mapValues } from '../../formats/values';
+import { unsetVariable } from '../../servers/launch';
 import { fullPath, type JsonFile, type Reader } from '../common/reader';
 import type { Scope } from '../setup';
 import { CONFIG_NAMES, type ConfigFolder, configFolders, projectFolders, userConfigFiles, userFolder } from './locations';
@@ -82,7 +83,7 @@ function layerOf(reader: Reader, json: JsonFile, scope: Scope): Layer {
   };
   const expandText = (text: string, at: readonly string[]): string =>
     text
-      .replace(/\{env:([^}]+)\}/g, (_, name: string) => reader.place.env[name] ?? '')
+      .replace(/\{env:([^}]+)\}/g, (_, name: string) => reader.place.env[name] ?? (at[0] === 'mcp' ? unsetVariable(name) : ''))
       .replace(/\{file:([^}]+)\}/g, (written, name: string) => {
         const content = reader.text(fullPath(reader.place.home, path.dirname(json.file), name));
         // The name is left out: a variable may have put a secret in it.

@@ -30,7 +30,7 @@ describe('servers', () => {
   test('`httpUrl` beats `url`, and variables come from the nearest .env', async () => {
     const remote = { httpUrl: 'http://127.0.0.1:1/$PART', url: 'http://127.0.0.1:1/unused' };
     const box = sandbox({ [SETTINGS]: { mcpServers: { a: remote, b: { url: 'http://127.0.0.1:1/${UNSET:-mcp}' } } }, '.gemini/.env': 'PART=mcp\n' });
-    expect(findingsOf(await scan(box, HOST), 'duplicate-server')).toHaveLength(1);
+    expect(engineFor(box, { host: HOST }).launches()).toMatchObject([{ names: ['a', 'b'], description: 'http://127.0.0.1:1/mcp' }]);
   });
 
   test('a server’s lists, `tools.exclude` and policies take tools away', async () => {
