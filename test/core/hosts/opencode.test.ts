@@ -5,6 +5,7 @@ import { Disk } from '../../../src/files/disk';
 import { Reader } from '../../../src/hosts/common/reader';
 import { opencode } from '../../../src/hosts/opencode';
 import { closedSchema, openAiSchema } from '../../../src/hosts/opencode/schema';
+import { withInputs } from '../../../src/servers/launch';
 import { added, applyFix, findingsOf, measured, residentNames, sandbox, scan, statesOf } from '../../support/engine';
 import { skill, tools } from '../../support/sandbox.mjs';
 import { corpus, hasCorpus } from '../../support/shared.mjs';
@@ -37,7 +38,7 @@ describe('servers', () => {
   test('variables expand, with a file relative to its config', () => {
     const entry = { type: 'remote', url: 'http://127.0.0.1/{env:AREA}{env:UNSET}', headers: { key: '{file:key.txt}' } };
     const box = sandbox({ '.opencode/opencode.json': { mcp: { web: entry } }, '.opencode/key.txt': 'secret\n' });
-    expect(discover(box, { AREA: 'eu' }).servers[0].launch).toEqual({ transport: 'http', url: 'http://127.0.0.1/eu', headers: { key: 'secret' } });
+    expect(withInputs(discover(box, { AREA: 'eu' }).servers[0].launch, {})).toEqual({ transport: 'http', url: 'http://127.0.0.1/eu', headers: { key: 'secret' } });
   });
 
   test('the environment moves the config folder and adds a config', () => {
