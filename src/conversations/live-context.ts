@@ -1,8 +1,3 @@
-import { groupBy, sum } from '../formats/values';
-import type { TranscriptEvent } from '../hosts/transcript';
-import { counterFor } from '../tokens/counter';
-import type { Tokenizer } from '../tokens/tokenizers';
-
 export type TransientPart = 'tool-results' | 'messages' | 'reasoning';
 
 export interface TransientShare {
@@ -11,30 +6,46 @@ export interface TransientShare {
   tokens: number;
 }
 
-/** What a conversation has piled up since its last compaction. It keeps counts, never text. */
+/** `host` is context that the host added, which the resident bucket already counts. */
+export interface Entry {
+  part: TransientPart | 'host';
+  name: string;
+  tokens: number;
+  id?: string;
+}
+
+/** What is in a context now, with running totals so that an append costs no more than itself. */
 export class LiveContext {
-  private entries: (TransientShare & { id?: string })[] = [];
-  private readonly toolsByCall = new Map<string, string>();
+  private entries: Entry[] = [];
+  private readonly totals = new Map<string, Entry>();
+  private readonly byPart = { 'tool-results': 0, messages: 0, reasoning: 0, host: 0 };
 
-  constructor(private readonly tokenizer: Tokenizer) {}
-
-  add(event: TranscriptEvent): void {
-    if (event.type === 'compaction') {
-      const kept = event.keepFrom === undefined ? -1 : this.entries.findIndex(({ id }) => id === event.keepFrom);
-      this.entries = kept < 0 ? [] : this.entries.slice(kept);
-      return;
-    }
-    const push = (part: TransientPart, name: string): void => void this.entries.push({ part, name, tokens: counterFor(this.tokenizer)(event.text), id: event.id });
-    if (event.type === 'tool-result') return push('tool-results', this.toolsByCall.get(event.callId) ?? 'Unknown tool');
-    if (event.type === 'reasoning') return push('reasoning', 'Reasoning');
-    if (event.type === 'message') return push('messages', event.from === 'user' ? 'To the agent' : 'From the agent');
-    this.toolsByCall.set(event.callId, event.tool);
-    push('messages', 'Tool calls');
+  add(entry: Entry): void {
+    this.entries.push(entry);
+    this.tally(entry, entry.tokens);
   }
 
-  parts(): TransientShare[] {
-    return [...groupBy(this.entries, ({ part, name }) => `${part}/${name}`).values()]
-      .map((entries) => ({ part: entries[0].part, name: entries[0].name, tokens: sum(entries, ({ tokens }) => tokens) }))
-      .filter(({ tokens }) => tokens > 0);
+  compact({ keepFrom, remove }: { keepFrom?: string; remove?: readonly string[] }): void {
+    const removed = new Set(remove);
+    const firstKept = keepFrom === undefined ? -1 : this.entries.findIndex(({ id }) => id === keepFrom);
+    this.entries = this.entries.filter((entry, index) => {
+      const isKept = remove ? !removed.has(entry.id ?? '') : firstKept >= 0 && index >= firstKept;
+      if (!isKept) this.tally(entry, -entry.tokens);
+      return isKept;
+    });
+  }
+
+  tokensOf(part: Entry['part']): number {
+    return this.byPart[part];
+  }
+
+  shares(): TransientShare[] {
+    return [...this.totals.values()].flatMap(({ part, name, tokens }) => (part !== 'host' && tokens > 0 ? [{ part, name, tokens }] : []));
+  }
+
+  private tally({ part, name }: Entry, tokens: number): void {
+    const key = `${part}/${name}`;
+    this.totals.set(key, { part, name, tokens: (this.totals.get(key)?.tokens ?? 0) + tokens });
+    this.byPart[part] += tokens;
   }
 }

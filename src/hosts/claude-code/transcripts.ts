@@ -1,36 +1,115 @@
 import path from 'node:path';
 import { Disk } from '../../files/disk';
-import { asFields, asList, asString, type Fields } from '../../formats/values';
-import type { TranscriptEvent, Transcripts } from '../transcript';
+import { asFields, asList, asNumber, asString, type Fields, sum } from '../../formats/values';
+import { firstRecordOf } from '../common/first-record';
+import { jsonLinesSource, timeOf, type TranscriptFile } from '../common/json-lines-source';
+import type { EventBody, TranscriptEvent, Transcripts } from '../transcript';
 import { projectFolder } from './settings';
 
 export const transcripts: Transcripts = {
   find(place) {
     const disk = new Disk();
     const folders = new Set(place.roots.flatMap((root) => [root, disk.realPath(root)]).map((root) => projectFolder(place, root)));
-    return [...folders].flatMap((folder) => disk.list(folder).filter(({ name }) => name.endsWith('.jsonl') && !name.startsWith('agent-')).map(({ name }) => path.join(folder, name)));
-  },
-  eventsOf(record) {
-    if (record.subtype === 'compact_boundary') return [{ type: 'compaction', keepFrom: asString(asFields(asFields(record.compactMetadata).preservedSegment).headUuid) }];
-    const { type: from } = record;
-    if (record.isSidechain === true || (from !== 'user' && from !== 'assistant')) return [];
-    const { content } = asFields(record.message);
-    const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : asList(content).map(asFields);
-    return blocks.flatMap((block) => eventOf(block, from, asString(record.uuid)) ?? []);
+    return [...folders].flatMap((folder) =>
+      disk.list(folder).flatMap(({ name }) => {
+        const id = /^(?!agent-)(.+)\.jsonl$/.exec(name)?.[1];
+        return id === undefined ? [] : jsonLinesSource(id, () => [{ file: path.join(folder, name), parser: () => eventsOf }, ...subagentFiles(path.join(folder, id, 'subagents'))]);
+      }),
+    );
   },
 };
 
-function eventOf(block: Fields, from: 'user' | 'assistant', id: string | undefined): TranscriptEvent | undefined {
-  switch (block.type) {
-    case 'text':
-      return { type: 'message', from, text: asString(block.text) ?? '', id };
-    case 'thinking':
-      return { type: 'reasoning', text: asString(block.thinking) ?? '', id };
-    case 'tool_use':
-      return { type: 'tool-call', callId: String(block.id), tool: String(block.name), text: JSON.stringify(block.input ?? {}), id };
-    case 'tool_result':
-      return { type: 'tool-result', callId: String(block.tool_use_id), text: asString(block.content) ?? asList(block.content).map((part) => asString(asFields(part).text) ?? '').join(''), id };
+function subagentFiles(folder: string): TranscriptFile[] {
+  return new Disk().list(folder).flatMap(({ name }): TranscriptFile[] => {
+    const child = /^agent-(.+)\.jsonl$/.exec(name)?.[1];
+    if (child === undefined) return [];
+    const parse = (record: Fields): TranscriptEvent[] => {
+      const meta = record.parentUuid ? undefined : firstRecordOf(path.join(folder, `agent-${child}.meta.json`));
+      const link: TranscriptEvent[] = meta ? [{ type: 'delegation', child, callId: asString(meta.toolUseId), name: asString(meta.agentType) }] : [];
+      return [...link, ...eventsOf({ ...record, isSidechain: true, agentId: child })];
+    };
+    return [{ file: path.join(folder, name), parser: () => parse }];
+  });
+}
+
+function eventsOf(record: Fields): TranscriptEvent[] {
+  // Older releases write a subagent's records into the main file.
+  const agent = record.isSidechain === true ? (asString(record.agentId) ?? 'sidechain') : undefined;
+  return bodiesOf(record).map((body, index) => ({ ...body, agent, id: asString(record.uuid), index }));
+}
+
+function bodiesOf(record: Fields): EventBody[] {
+  switch (record.type) {
+    case 'assistant':
+      return asFields(record.message).model === '<synthetic>' ? [] : [...requestOf(record), ...blocksOf(record).flatMap(assistantBlock)];
+    case 'user':
+      return [...blocksOf(record).flatMap((block) => userBlock(block, record)), ...delegationOf(record)];
+    case 'attachment':
+      return attachmentOf(record);
+    case 'api-request-shape': {
+      const { system, tools } = asFields(record.shape);
+      const loaded = asList(tools).filter((tool) => asFields(tool).name !== 'DeferredToolPlaceholder');
+      return [
+        { type: 'preamble', part: 'system', key: 'system', content: textOf(system) },
+        { type: 'preamble', part: 'tools', key: 'tools', content: loaded.map((tool) => JSON.stringify(tool)).join('') },
+      ];
+    }
     default:
-      return undefined;
+      return record.subtype === 'compact_boundary' ? [{ type: 'compaction', keepFrom: asString(asFields(asFields(record.compactMetadata).preservedSegment).headUuid) }] : [];
   }
+}
+
+/** Each block of a reply has its own record, and each repeats the usage. */
+function requestOf(record: Fields): EventBody[] {
+  const { id, usage, model } = asFields(record.message);
+  if (!usage) return [];
+  const tokens = (key: string): number => asNumber(asFields(usage)[key]) ?? 0;
+  const input = sum(['input_tokens', 'cache_creation_input_tokens', 'cache_read_input_tokens'], tokens);
+  return [{ type: 'request', requestId: String(id ?? record.requestId ?? record.uuid), input, output: tokens('output_tokens'), time: timeOf(record.timestamp), model: asString(model) }];
+}
+
+function blocksOf({ message }: Fields): Fields[] {
+  const { content } = asFields(message);
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : asList(content).map(asFields);
+}
+
+function assistantBlock(block: Fields): EventBody[] {
+  if (block.type === 'text') return [{ type: 'message', from: 'assistant', text: textOf(block.text) }];
+  if (block.type === 'thinking') return [{ type: 'reasoning', text: textOf(block.thinking) }];
+  if (block.type !== 'tool_use') return [];
+  const name = String(block.name);
+  const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
+  const skill = name === 'Skill' ? asString(asFields(block.input).skill) : undefined;
+  const call: EventBody = { type: 'tool-call', callId: String(block.id), tool: name, input: block.input, mcp: server && tool ? { server, tool } : undefined };
+  return skill ? [call, { type: 'loaded', kind: 'skill', name: skill }] : [call];
+}
+
+function userBlock(block: Fields, record: Fields): EventBody[] {
+  if (block.type === 'tool_result') {
+    const loaded = asList(block.content).flatMap((part) => asString(asFields(part).tool_name) ?? []);
+    return [{ type: 'tool-result', callId: String(block.tool_use_id), text: textOf(block.content) }, ...loaded.map((name): EventBody => ({ type: 'loaded', kind: 'tool', name }))];
+  }
+  if (block.type !== 'text') return [];
+  const text = textOf(block.text);
+  const command = /<command-name>\/([^<]+)</.exec(text.slice(0, 500))?.[1];
+  const from = record.isCompactSummary === true ? 'summary' : record.isMeta === true ? (text.startsWith('Base directory for this skill') ? 'skill' : 'host') : 'user';
+  return [{ type: 'message', from, text }, ...(command ? [{ type: 'loaded', kind: 'skill', name: command } as const] : [])];
+}
+
+function delegationOf(record: Fields): EventBody[] {
+  const { agentId, agentType } = asFields(record.toolUseResult);
+  return typeof agentId === 'string' ? [{ type: 'delegation', child: agentId, callId: asString(blocksOf(record)[0]?.tool_use_id), name: asString(agentType) }] : [];
+}
+
+/** `rendered` is the text that was sent. Older releases log only the listings' own content. */
+function attachmentOf(record: Fields): EventBody[] {
+  const { type, content, addedLines, addedBlocks, systemPrompt } = asFields(record.attachment);
+  if (type === 'prompt_snapshot') return [{ type: 'preamble', part: 'system', key: 'system', content: textOf(systemPrompt) }];
+  const text = textOf(record.rendered ?? addedLines ?? addedBlocks ?? content);
+  return text ? [{ type: 'message', from: 'host', text }] : [];
+}
+
+function textOf(value: unknown): string {
+  if (Array.isArray(value)) return value.map(textOf).join('\n');
+  return typeof value === 'object' && value !== null ? textOf(asFields(value).text ?? asFields(value).content) : (asString(value) ?? '');
 }

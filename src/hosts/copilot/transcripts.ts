@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { Disk } from '../../files/disk';
-import { asFields, asList, asString } from '../../formats/values';
+import { asFields, asList, asNumber, asString, type Fields } from '../../formats/values';
 import { firstRecordOf } from '../common/first-record';
-import type { TranscriptEvent, Transcripts } from '../transcript';
+import { jsonLinesSource, timeOf } from '../common/json-lines-source';
+import type { EventBody, TranscriptEvent, Transcripts } from '../transcript';
 import { copilotHome } from './locations';
 
 export const transcripts: Transcripts = {
@@ -10,34 +11,59 @@ export const transcripts: Transcripts = {
     const disk = new Disk();
     const folder = path.join(copilotHome(place), 'session-state');
     const roots = new Set(place.roots.flatMap((root) => [root, disk.realPath(root)]));
-    return disk
-      .list(folder)
-      .map(({ name }) => path.join(folder, name, 'events.jsonl'))
-      .filter((file) => roots.has(path.resolve(asString(asFields(asFields(firstRecordOf(file)?.data).context).cwd) ?? folder)));
-  },
-  eventsOf(record): TranscriptEvent[] {
-    // A subagent's records share the file, but not the context.
-    if (record.agentId !== undefined) return [];
-    const data = asFields(record.data);
-    const text = (value: unknown): string => asString(value) ?? '';
-    switch (record.type) {
-      case 'user.message':
-      case 'skill.invoked':
-        return [{ type: 'message', from: 'user', text: text(data.transformedContent ?? data.content) }];
-      case 'assistant.reasoning':
-        return [{ type: 'reasoning', text: text(data.content) }];
-      case 'assistant.message':
-        return [
-          { type: 'reasoning', text: text(data.reasoningText) },
-          { type: 'message', from: 'assistant', text: text(data.content) },
-          ...asList(data.toolRequests).map(asFields).map((call): TranscriptEvent => ({ type: 'tool-call', callId: text(call.toolCallId), tool: text(call.name), text: JSON.stringify(call.arguments ?? {}) })),
-        ];
-      case 'tool.execution_complete':
-        return [{ type: 'tool-result', callId: text(data.toolCallId), text: text(asFields(data.result).content ?? asFields(data.error).message) }];
-      case 'session.compaction_complete':
-        return data.success === false ? [] : [{ type: 'compaction' }, { type: 'message', from: 'user', text: text(data.summaryContent) }];
-      default:
-        return [];
-    }
+    return disk.list(folder).flatMap(({ name }) => {
+      const file = path.join(folder, name, 'events.jsonl');
+      const cwd = asString(asFields(asFields(firstRecordOf(file)?.data).context).cwd);
+      return cwd !== undefined && roots.has(path.resolve(cwd)) ? jsonLinesSource(name, () => [{ file, parser: () => eventsOf }]) : [];
+    });
   },
 };
+
+/** A subagent's records share the file, but not the context. */
+function eventsOf(record: Fields): TranscriptEvent[] {
+  const agent = asString(record.agentId);
+  const data = asFields(record.data);
+  if (record.type === 'subagent.started' && agent) return [{ type: 'delegation', child: agent, callId: asString(data.toolCallId), name: asString(data.agentName) }];
+  return bodiesOf(record, data).map((body, index) => ({ ...body, agent, id: asString(record.id), index }));
+}
+
+function bodiesOf(record: Fields, data: Fields): EventBody[] {
+  const text = (value: unknown): string => asString(value) ?? '';
+  switch (record.type) {
+    case 'session.usage_record':
+      return requestOf(record, asFields(data.usage));
+    case 'system.message':
+      return [{ type: 'preamble', part: 'system', key: 'system', content: text(data.content) }];
+    case 'system.notification':
+      return [{ type: 'message', from: 'host', text: text(data.content) }];
+    case 'user.message': {
+      const typed = text(data.content);
+      return [{ type: 'message', from: 'user', text: typed }, { type: 'message', from: 'host', text: text(data.transformedContent).replace(typed, '') }];
+    }
+    case 'skill.invoked':
+      return [{ type: 'message', from: 'skill', text: text(data.content) }, { type: 'loaded', kind: 'skill', name: text(data.name) }];
+    case 'assistant.reasoning':
+      return [{ type: 'reasoning', text: text(data.content) }];
+    case 'assistant.message':
+      return [{ type: 'reasoning', text: text(data.reasoningText) }, { type: 'message', from: 'assistant', text: text(data.content) }, ...asList(data.toolRequests).map(asFields).map(callOf)];
+    case 'tool.execution_complete': {
+      const loaded = asList(asFields(data.result).toolReferences).map((name): EventBody => ({ type: 'loaded', kind: 'tool', name: String(name) }));
+      return [{ type: 'tool-result', callId: text(data.toolCallId), text: text(asFields(data.result).content ?? asFields(data.error).message) }, ...loaded];
+    }
+    case 'session.compaction_complete':
+      return data.success === false ? [] : [{ type: 'compaction' }, { type: 'message', from: 'summary', text: text(data.summaryContent) }];
+    default:
+      return [];
+  }
+}
+
+/** The definitions are not logged, but the host's own count of them is. */
+function requestOf(record: Fields, usage: Fields): EventBody[] {
+  const [input = 0, output = 0, tools] = [usage.inputTokens, usage.outputTokens, usage.toolTokenCount].map(asNumber);
+  const request: EventBody = { type: 'request', requestId: String(usage.apiCallId ?? record.id), input, output, time: timeOf(record.timestamp), model: asString(usage.model) };
+  return tools === undefined ? [request] : [{ type: 'preamble', part: 'tools', key: 'tools', content: tools }, request];
+}
+
+function callOf({ toolCallId, name, arguments: input, mcpServerName: server, mcpToolName: tool }: Fields): EventBody {
+  return { type: 'tool-call', callId: String(toolCallId), tool: String(name), input, mcp: typeof server === 'string' && typeof tool === 'string' ? { server, tool } : undefined };
+}

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { withoutBom } from '../formats/text';
-import { type Fields, isFields } from '../formats/values';
+import { withoutBom } from './text';
+import { type Fields, isFields } from './values';
 
 export const MAX_LINE_MEGABYTES = 64;
 const NEWLINE = 0x0a;

@@ -1,0 +1,59 @@
+import { oneLine } from '../formats/text';
+import type { Host } from '../hosts/host';
+import type { TranscriptEvent, TranscriptSource } from '../hosts/transcript';
+import { redactText } from '../servers/redact';
+import type { Count } from '../tokens/counter';
+import { type Request, Thread } from './thread';
+
+const TITLE_CHARACTERS = 80;
+
+export interface Subagent {
+  thread: Thread;
+  name?: string;
+  /** The call that started it. */
+  callId?: string;
+}
+
+/** A main context and its subagents' contexts. */
+export class Conversation {
+  readonly main: Thread;
+  readonly subagents = new Map<string, Subagent>();
+  /** The start of the first prompt, for picking it from a list. It is left out of every export. */
+  title?: string;
+  skippedLines = 0;
+  private readonly requestsById = new Map<string, Request>();
+
+  constructor(readonly host: Host, public source: TranscriptSource, private readonly count: Count) {
+    this.main = new Thread(count);
+  }
+
+  get threads(): Thread[] {
+    return [this.main, ...Array.from(this.subagents.values(), ({ thread }) => thread)];
+  }
+
+  get startedAt(): number {
+    return this.main.requests[0]?.time ?? this.source.updatedAt;
+  }
+
+  add(event: TranscriptEvent): void {
+    if (event.type === 'delegation') {
+      const subagent = this.subagent(event.child);
+      subagent.name ??= event.name;
+      subagent.callId ??= event.callId;
+      return;
+    }
+    const thread = event.agent === undefined ? this.main : this.subagent(event.agent).thread;
+    if (event.type === 'message' && event.from === 'user' && thread === this.main && !event.text.startsWith('<')) {
+      this.title ||= redactText(oneLine(event.text.slice(0, 4 * TITLE_CHARACTERS))).slice(0, TITLE_CHARACTERS);
+    }
+    if (event.type !== 'request') return thread.add(event);
+    // Hosts repeat a request's usage, as its output streams in and in both a parent's and a subagent's log.
+    const known = this.requestsById.get(event.requestId);
+    if (known) Object.assign(known, { input: Math.max(known.input, event.input), output: Math.max(known.output, event.output) });
+    else this.requestsById.set(event.requestId, thread.addRequest(event));
+  }
+
+  private subagent(id: string): Subagent {
+    return this.subagents.get(id) ?? this.subagents.set(id, { thread: new Thread(this.count) }).get(id)!;
+  }
+}
