@@ -1,13 +1,10 @@
-import path from 'node:path';
 import type { Command } from 'commander';
 import { exact } from '../engine/wording';
-import { Disk } from '../files/disk';
-import { UnreadableFile } from '../files/files';
 import { withoutBom } from '../formats/text';
 import { sum } from '../formats/values';
 import { counterFor } from '../tokens/counter';
 import { DEFAULT_TOKENIZER, isExact, tokenizerOf } from '../tokens/tokenizers';
-import { type CommonOptions, withCommonOptions } from './options';
+import { type CommonOptions, readArgumentFile, withCommonOptions } from './options';
 import { print, printJson } from './output';
 
 export function addCount(program: Command): void {
@@ -17,20 +14,10 @@ export function addCount(program: Command): void {
     .action((names: string[], options: CommonOptions, command: Command) => {
       const tokenizer = options.tokenizer ?? tokenizerOf(options.model ?? '') ?? DEFAULT_TOKENIZER;
       const count = counterFor(tokenizer);
-      const files = names.map((file) => ({ file, tokens: count(withoutBom(read(command, file))) }));
+      const files = names.map((file) => ({ file, tokens: count(withoutBom(readArgumentFile(command, file))) }));
       const total = sum(files, ({ tokens }) => tokens);
       if (options.json) return printJson({ files, total, tokenizer });
       const rows = files.length > 1 ? [...files, { file: 'total', tokens: total }] : files;
       print(rows.map(({ file, tokens }) => `${isExact(tokenizer) ? '' : '≈'}${exact(tokens).padStart(exact(total).length)}  ${file}`));
     });
-}
-
-function read(command: Command, file: string): string {
-  try {
-    const text = new Disk().read(path.resolve(file)) ?? command.error(`error: ${file} does not exist`);
-    return text.includes('\0') ? command.error(`error: ${file} is not UTF-8 text`) : text;
-  } catch (error) {
-    if (!(error instanceof UnreadableFile)) throw error;
-    return command.error(`error: ${file} cannot be read: ${error.message}`);
-  }
 }

@@ -1,6 +1,9 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { Refusal } from '../files/files';
+import { addCompare } from './compare';
+import { addConversations } from './conversations';
+import { addCost } from './cost';
 import { addCount } from './count';
 import { addFix } from './fix';
 import { addInspect } from './inspect';
@@ -12,7 +15,7 @@ import { addUndo } from './undo';
 const EXIT = { refused: 1, usage: 2 };
 
 const program = new Command('context-budget').description(description).version(version).exitOverride().showHelpAfterError('Add --help for the options.');
-for (const add of [addScan, addCount, addFix, addUndo, addResolve, addInspect]) add(program);
+for (const add of [addScan, addCount, addFix, addUndo, addResolve, addInspect, addConversations, addCompare, addCost]) add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

@@ -3,7 +3,8 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Engine } from '../engine/engine';
 import { thisMachine } from '../engine/machine';
 import { DEFAULT_BUDGET, DEFAULT_TIMEOUT_SECONDS } from '../engine/settings';
-import { statOf } from '../files/disk';
+import { Disk, statOf } from '../files/disk';
+import { UnreadableFile } from '../files/files';
 import { HOSTS } from '../hosts/registry';
 import { type Tokenizer, TOKENIZERS } from '../tokens/tokenizers';
 import { printProgress } from './output';
@@ -70,4 +71,14 @@ function addInput(text: string, earlier: Record<string, string> = {}): Record<st
   const [id = '', value] = text.split(/=(.*)/s);
   // Commander would quote the argument, which may be a secret. An id that matches nothing leaves its server in need of input.
   return value === undefined ? earlier : { ...earlier, [id]: value };
+}
+
+export function readArgumentFile(command: Command, file: string): string {
+  try {
+    const text = new Disk().read(path.resolve(file)) ?? command.error(`error: ${file} does not exist`);
+    return text.includes('\0') ? command.error(`error: ${file} is not UTF-8 text`) : text;
+  } catch (error) {
+    if (!(error instanceof UnreadableFile)) throw error;
+    return command.error(`error: ${file} cannot be read: ${error.message}`);
+  }
 }

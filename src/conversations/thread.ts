@@ -45,7 +45,7 @@ const SENDERS = { user: 'To the agent', assistant: 'From the agent', skill: 'Ski
 export class Thread {
   readonly requests: Request[] = [];
   readonly calls = new Map<string, Call>();
-  readonly loaded: { kind: 'skill' | 'tool'; name: string; time?: number }[] = [];
+  readonly loaded: { kind: 'skill' | 'tool'; name: string; step: number; time?: number }[] = [];
   readonly context = new LiveContext();
   /** Everything that was ever added to the history: the user's input, tool results, the model's output and its reasoning. */
   growth = 0;
@@ -100,7 +100,7 @@ export class Thread {
         return void this.calls.set(callId, { callId, tool: event.mcp.tool, mcp: event.mcp, subject: callId, isWrite: false, step: this.requests.length, turn: this.turn, time, inputTokens: 0, resultTokens: 0 });
       }
       case 'loaded':
-        return void this.loaded.push({ kind: event.kind, name: event.name, time });
+        return void this.loaded.push({ kind: event.kind, name: event.name, step: this.requests.length, time });
       case 'compaction':
         this.context.compact(event);
         this.isCompacted = true;
@@ -126,7 +126,7 @@ export class Thread {
     this.unanswered.calls.push(call);
     // A skill behind a pointer, and any skill in some hosts, is loaded by reading its file.
     const skill = isWrite ? undefined : /([\w.-]+)[\\/]+SKILL\.md/.exec(text.slice(0, 1000))?.[1];
-    if (skill) this.loaded.push({ kind: 'skill', name: skill, time });
+    if (skill) this.loaded.push({ kind: 'skill', name: structuredClone(skill), step: this.requests.length, time });
   }
 
   private append(entry: Omit<Entry, 'tokens'>, text: string, origin: 'model' | 'outside'): number {

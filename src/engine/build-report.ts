@@ -1,16 +1,19 @@
 import type { Scan } from '../budget/scan';
 import { isUnknown, type ServerStatus } from '../budget/server-status';
-import type { Transient } from '../conversations/newest';
+import type { Conversation } from '../conversations/conversation';
 import { groupBy, sum } from '../formats/values';
 import { shortPath } from '../hosts/common/reader';
 import type { Place } from '../hosts/host';
+import { modelFor } from '../hosts/models';
 import type { Finding } from '../rules/rule';
 import { isExact, tokenizerOf } from '../tokens/tokenizers';
-import type { Report, ReportServer } from './report';
+import type { Report, ReportConversation, ReportServer } from './report';
 
-export function buildReport(scan: Scan, more: { place: Place; findings: readonly Finding[]; transient?: Transient; budget: number }): Report {
-  const { session, model, totals } = scan;
-  const { place, findings, transient, budget } = more;
+export function buildReport(scan: Scan, more: { place: Place; findings: readonly Finding[]; newest?: Conversation; budget: number }): Report {
+  const { place, findings, newest, budget } = more;
+  const { session, model } = scan;
+  const { totals, items } = withReportedBaseline(scan, newest);
+  const parts = newest?.main.context.shares();
   const paths = new Map<string, string>();
   const show = (file: string): string => paths.get(file) ?? paths.set(file, shortPath(place, file)).get(file)!;
   return {
@@ -26,12 +29,29 @@ export function buildReport(scan: Scan, more: { place: Place; findings: readonly
     toolSearch: scan.defersTools,
     budget,
     complete: !scan.servers.some(isUnknown),
-    totals: { ...totals, transient: transient ? sum(transient.parts, ({ tokens }) => tokens) : null },
-    items: scan.items.map(({ source, kind, name, server, resident, onDemand, why }) => ({ kind, name, server, file: source && show(source.file), line: source?.span.line, resident, onDemand, why })),
+    totals: { ...totals, transient: parts ? sum(parts, ({ tokens }) => tokens) : null },
+    items: items.map(({ source, kind, name, server, resident, onDemand, why }) => ({ kind, name, server, file: source && show(source.file), line: source?.span.line, resident, onDemand, why })),
     servers: reportServers(scan, show).map(({ reported }) => reported),
     findings: findings.map(({ rule, severity, message, source, subjects, fixes }) => ({ rule, severity, message, file: show(source.file), line: source.span.line, subjects, fixes })),
-    conversation: transient ? { ...transient, host: transient.host.id, hostLabel: transient.host.label, file: show(transient.file) } : null,
+    conversation: newest ? reportConversation(newest, show) : null,
   };
+}
+
+function reportConversation({ host, source, main, skippedLines }: Conversation, show: (file: string) => string): ReportConversation {
+  const last = main.requests.at(-1);
+  const window = modelFor(host.models, main.model).window;
+  return { host: host.id, hostLabel: host.label, file: show(source.file), updatedAt: source.updatedAt, skippedLines, parts: main.context.shares(), live: last && { tokens: last.input + last.output, window } };
+}
+
+/** Where nobody has measured a host's own prompt, it is what a conversation's first request had beyond the workspace and the user's message. */
+function withReportedBaseline(scan: Scan, newest: Conversation | undefined): Pick<Scan, 'totals' | 'items'> {
+  const { totals, items, session, servers } = scan;
+  const first = newest && newest.host.transcripts === session.host.transcripts ? newest.main.requests[0] : undefined;
+  const baseline = first ? first.input - first.counted.history - first.counted.results - totals.resident : 0;
+  if (totals.baseline !== null || baseline <= 0 || servers.some(isUnknown)) return scan;
+  const why = 'Reported by the host: the first request of the newest conversation, less your files and your message.';
+  const item = { kind: 'baseline', name: `${session.host.label} itself`, resident: baseline, onDemand: 0, why } as const;
+  return { totals: { ...totals, baseline, resident: totals.resident + baseline }, items: [item, ...items] };
 }
 
 export function isEstimated({ model, tokenizer, session }: Scan): boolean {

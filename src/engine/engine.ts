@@ -1,19 +1,19 @@
 import path from 'node:path';
 import type { Session } from '../budget/scan';
-import { NewestConversation, type Transient } from '../conversations/newest';
+import type { Conversation } from '../conversations/conversation';
 import { assertUnchanged, writeEdits } from '../files/apply';
 import { Disk } from '../files/disk';
 import { type Files, isInside, Refusal, unlessRefused } from '../files/files';
 import { Overlay } from '../files/overlay';
 import { UndoHistory } from '../files/undo';
 import type { Workspace } from '../fixes/fix';
-import { type Plan, planFix, tryPlan } from '../fixes/plan';
+import { editsOfAll, effectOf, type Plan, planFix, tryPlan } from '../fixes/plan';
 import { usableSkills } from '../fixes/pointer/library';
 import { refreshPointers } from '../fixes/refresh-pointers';
 import { BOM } from '../formats/text';
 import { uniqueBy } from '../formats/values';
 import { fullPath, Reader } from '../hosts/common/reader';
-import { hostById, HOSTS } from '../hosts/registry';
+import { hostById } from '../hosts/registry';
 import { findingsFor } from '../rules';
 import type { Finding } from '../rules/rule';
 import { searchOver } from '../search/rank';
@@ -22,6 +22,8 @@ import { annotationsFor } from './annotations';
 import { buildReport } from './build-report';
 import { choicesFor } from './choices';
 import { compareHosts } from './compare-hosts';
+import type { Comparison, ConversationDetail, ConversationList, Pair, TaskSeed, Use } from './conversation-report';
+import { Conversations } from './conversations';
 import { fileCostOf } from './file-cost';
 import { inspect, type InspectOptions } from './inspect';
 import { Measurements, type MeasureProgress, type MeasureRequest } from './measurements';
@@ -35,9 +37,10 @@ export class Engine {
   private readonly disk = new Disk();
   private readonly buffers = new Map<string, string>();
   private readonly measurements: Measurements;
-  private readonly conversation = new NewestConversation();
+  private readonly talks = new Conversations(() => this.edited().scan(this.edited().selected));
   private editorTools: Record<string, Tool[]> = {};
-  private transient?: Transient;
+  private newest?: Conversation;
+  private newestStamp?: string;
   private previewed?: { token: string; plan: Plan };
   /** These three are derived, and dropped when what they come from changes. */
   private savedView?: Workspace;
@@ -81,17 +84,53 @@ export class Engine {
     const isOutside = (file: string): boolean => !roots.some((root) => isInside(root, this.disk.realPath(file)));
     const changed = [this.disk.refresh(where === 'outside' ? isOutside : undefined), this.measurements.refresh()].includes(true);
     if (changed) this.forget();
-    const before = this.transient;
-    await this.readConversation();
-    return changed || before?.file !== this.transient?.file || before?.updatedAt !== this.transient?.updatedAt;
+    const found = this.talks.findNewest();
+    const stamp = found && `${found.source.id}:${found.source.stamp}`;
+    const hasGrown = stamp !== this.newestStamp;
+    this.newestStamp = stamp;
+    return changed || hasGrown;
   }
 
-  async report(): Promise<Report> {
-    await this.readConversation();
+  /** Reads what the newest conversation has added. A long transcript takes a while the first time, and other calls are answered meanwhile. */
+  async readNewest(): Promise<void> {
+    const found = this.talks.findNewest();
+    this.newestStamp = found && `${found.source.id}:${found.source.stamp}`;
+    this.newest = found && (await this.talks.follow(found));
+  }
+
+  /** With `wait` off, the transient bucket is as it was last read. */
+  async report({ wait = true } = {}): Promise<Report> {
+    if (wait) await this.readNewest();
     const workspace = this.edited();
     const { selected } = workspace;
-    const more = { place: placeOf(this.machine, this.settings), findings: this.findingsOf(selected), transient: this.transient, budget: this.settings.budget ?? DEFAULT_BUDGET };
+    const more = { place: placeOf(this.machine, this.settings), findings: this.findingsOf(selected), newest: this.newest, budget: this.settings.budget ?? DEFAULT_BUDGET };
     return buildReport(workspace.scan(selected), more);
+  }
+
+  conversations(): Promise<ConversationList> {
+    return this.talks.list();
+  }
+
+  conversation(id: string): Promise<ConversationDetail> {
+    return this.talks.detail(id);
+  }
+
+  use(): Promise<Use> {
+    return this.talks.use();
+  }
+
+  compareConversations(pairs: Pair[]): Promise<Comparison> {
+    return this.talks.compare(pairs);
+  }
+
+  taskSeed(): Promise<TaskSeed> {
+    return this.talks.seed();
+  }
+
+  /** The resident total now, and with these fixes applied one after another. */
+  residentWith(requests: FixRequest[]): { before: number; after: number } {
+    const workspace = this.edited();
+    return effectOf(workspace, workspace.selected, editsOfAll(workspace, requests));
   }
 
   choices(): Choices {
@@ -197,12 +236,6 @@ export class Engine {
   private findingsOf(session: Session): Finding[] {
     if (!this.findings.has(session)) this.findings.set(session, findingsFor(seenFrom(this.edited(), keyOf(session))));
     return this.findings.get(session)!;
-  }
-
-  private async readConversation(): Promise<void> {
-    const workspace = this.saved();
-    const { selected } = workspace;
-    this.transient = await this.conversation.read([selected.host, ...HOSTS], selected.place, workspace.scan(selected).tokenizer);
   }
 
   private saved(): Workspace {

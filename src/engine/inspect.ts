@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { overlapOf } from '../budget/overlap';
-import { LiveContext } from '../conversations/live-context';
+import { Thread } from '../conversations/thread';
 import { Refusal } from '../files/files';
 import { plural } from '../formats/text';
 import { groupBy, sum } from '../formats/values';
@@ -33,12 +33,13 @@ export function inspect(file: string, options: InspectOptions): Report {
   const tools = attributeTools(request.tools);
   const { opening, history } = splitOpening(request);
   const items = [...promptItems(opening, count), ...tools.map((tool) => toolItem(tool, count))];
-  const context = new LiveContext(tokenizer);
+  const thread = new Thread(count);
   for (const part of history) {
-    if (part.type === 'user' || part.type === 'assistant' || part.type === 'system') context.add({ type: 'message', from: part.type === 'assistant' ? 'assistant' : 'user', text: part.text });
-    else if (part.type !== 'media') context.add(part.type === 'tool-call' || part.type === 'tool-result' ? part : { type: 'reasoning', text: part.text });
+    if (part.type === 'user' || part.type === 'assistant' || part.type === 'system') thread.add({ type: 'message', from: part.type === 'assistant' ? 'assistant' : 'user', text: part.text });
+    else if (part.type === 'tool-call') thread.add({ ...part, input: part.text });
+    else if (part.type !== 'media') thread.add(part.type === 'tool-result' ? part : { type: 'reasoning', text: part.text });
   }
-  const parts = context.parts();
+  const parts = thread.context.shares();
   const servers = [...groupBy(tools, ({ server }) => server)].flatMap(([server, own]) => (server === undefined ? [] : [{ name: server, tools: own.filter((tool) => tool.name !== tool.namespace) }]));
   const total = (bucket: 'resident' | 'onDemand', server?: string): number => sum(items, (item) => (server === undefined || item.server === server ? item[bucket] : 0));
   return {

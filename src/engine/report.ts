@@ -100,6 +100,8 @@ export interface ReportConversation {
   updatedAt: number;
   skippedLines: number;
   parts: { part: TransientPart; name: string; tokens: number }[];
+  /** The whole context after the last request, as the host reported it. */
+  live?: { tokens: number; window: number };
 }
 
 /** Picks one session: a host, and the folder that it starts in. */

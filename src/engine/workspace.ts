@@ -24,21 +24,26 @@ export function openWorkspace(files: Files, machine: Machine, settings: Settings
   const sessions = HOSTS.flatMap((host) => (host.spansRoots ? [sessionOf(host, whole)] : roots.map((root) => sessionOf(host, { ...whole, roots: [root] }))));
   const ofShown = sessions.filter(({ host }) => host === shown);
   const selected = ofShown.find(({ place }) => place.roots[0] === settings.folder) ?? ofShown[0]!;
-  const scans = new Map<Session, Scan>();
-  return {
-    files,
-    selected,
-    inUse: [selected, ...sessions.filter((session) => session !== selected && usedHosts.includes(session.host))],
-    sessions,
-    barePointer: settings.barePointer,
-    scan(session, draft) {
-      if (draft) return scan(draft, session, catalogs);
-      if (!scans.has(session)) scans.set(session, scan(files, session, catalogs));
-      return scans.get(session)!;
-    },
-    servers: (session, draft) => serversOf(draft, session, catalogs),
-    asset: (name) => readAsset(path.join(machine.assetFolder, name)),
+  const inUse = [selected, ...sessions.filter((session) => session !== selected && usedHosts.includes(session.host))];
+  const over = (own: Files): Workspace => {
+    const scans = new Map<Session, Scan>();
+    return {
+      files: own,
+      selected,
+      inUse,
+      sessions,
+      barePointer: settings.barePointer,
+      scan(session, draft) {
+        if (draft) return scan(draft, session, catalogs);
+        if (!scans.has(session)) scans.set(session, scan(own, session, catalogs));
+        return scans.get(session)!;
+      },
+      over,
+      servers: (session, draft) => serversOf(draft, session, catalogs),
+      asset: (name) => readAsset(path.join(machine.assetFolder, name)),
+    };
   };
+  return over(files);
 }
 
 export function placeOf({ home, env, platform }: Machine, { roots, editor }: Settings): Place {
@@ -52,5 +57,5 @@ export function keyOf({ host, place }: Session): SessionKey {
 /** The same workspace, seen from another of its sessions. */
 export function seenFrom(workspace: Workspace, key: SessionKey | undefined): Workspace {
   const selected = workspace.sessions.find(({ host, place }) => host.id === key?.host && place.roots[0] === key.folder) ?? workspace.selected;
-  return { ...workspace, selected, inUse: [...new Set([selected, ...workspace.inUse])] };
+  return { ...workspace, selected, inUse: [...new Set([selected, ...workspace.inUse])], over: (files) => seenFrom(workspace.over(files), key) };
 }

@@ -48,6 +48,8 @@ export interface Workspace {
   scan(session: Session, draft?: Files): Scan;
   /** Only a session's servers over a draft, for trying many edits cheaply. */
   servers(session: Session, draft: Files): ServerStatus[];
+  /** The same sessions over other files. */
+  over(files: Files): Workspace;
   /** The text of a bundled file that fixes copy into a workspace. */
   asset(name: string): string;
 }

@@ -8,17 +8,23 @@ import { isExact, type Tokenizer } from './tokenizers';
 
 export type Count = (text: string) => number;
 
-const encodings = { o200k_base: o200k, cl100k_base: cl100k };
-const counters = new Map<Tokenizer, Count>();
+const MOST_PIECES_KNOWN = 100_000;
 
-/** Special tokens such as `<|endoftext|>` count as the plain text that they are in a user's file. */
+const encodings = { o200k_base: o200k, cl100k_base: cl100k };
+const exactCounters = new Map<Tokenizer, Count>();
+const rememberingCounters = new Map<Tokenizer, Count>();
+
+/** Remembers each text's count, so that only what has changed is counted again. Special tokens such as `<|endoftext|>` count as plain text. */
 export function counterFor(tokenizer: Tokenizer): Count {
-  let counter = counters.get(tokenizer);
-  if (!counter) {
-    counter = rememberByText(isExact(tokenizer) ? createCounter(encodings[tokenizer]) : (text) => estimate(tokenizer, featuresOf(text, counterFor('o200k_base')(text))));
-    counters.set(tokenizer, counter);
-  }
-  return counter;
+  if (!rememberingCounters.has(tokenizer)) rememberingCounters.set(tokenizer, rememberByText(forgetfulCounterFor(tokenizer)));
+  return rememberingCounters.get(tokenizer)!;
+}
+
+/** For text that is seen once and must not be kept, such as a transcript's. */
+export function forgetfulCounterFor(tokenizer: Tokenizer): Count {
+  if (!isExact(tokenizer)) return (text) => estimate(tokenizer, featuresOf(text, forgetfulCounterFor('o200k_base')(text)));
+  if (!exactCounters.has(tokenizer)) exactCounters.set(tokenizer, createCounter(encodings[tokenizer]));
+  return exactCounters.get(tokenizer)!;
 }
 
 function createCounter(encoding: { pat_str: string; bpe_ranks: string }): Count {
@@ -26,10 +32,17 @@ function createCounter(encoding: { pat_str: string; bpe_ranks: string }): Count 
   // The pattern matches at every position, so a sticky `test` finds each piece's end without building a match.
   const piecePattern = new RegExp(encoding.pat_str, 'uy');
   const scratch = new Uint8Array(256);
-  const countUncommonPiece = rememberByText((piece) => {
+  const known = new Map<string, number>();
+  const countUncommonPiece = (piece: string): number => {
+    let tokens = known.get(piece);
+    if (tokens !== undefined) return tokens;
     const bytes = Buffer.from(piece);
-    return table.rankOf(bytes, 0, bytes.length) === NO_RANK ? countMerged(table, bytes, bytes.length) : 1;
-  }, 1_000_000);
+    tokens = table.rankOf(bytes, 0, bytes.length) === NO_RANK ? countMerged(table, bytes, bytes.length) : 1;
+    if (known.size >= MOST_PIECES_KNOWN) known.clear();
+    // The key is a copy: a slice would keep the whole text that it came from in memory.
+    if (bytes.length <= scratch.length) known.set(bytes.toString(), tokens);
+    return tokens;
+  };
 
   const isAsciiToken = (text: string, start: number, end: number): boolean => {
     if (end - start > scratch.length) return false;

@@ -1,0 +1,110 @@
+import { listOf, plural } from '../formats/text';
+import { groupBy, sum, uniqueBy } from '../formats/values';
+import type { Conversation } from './conversation';
+import type { Delegation } from './ledger';
+import { type Call, nameOf } from './thread';
+
+// The thresholds of the published rules for delegating.
+const LARGEST_RESULTS_SHARE = 0.3;
+const WORTH_DELEGATING = { steps: 10, tokens: 5000 };
+const TOO_SMALL = { steps: 3, tokens: 2000 };
+const REPORT_CONTRACT_TOKENS = 2000;
+/** Checking one line of a report is ordinary. Repeated reading counts only from this size and this share of the child's reading. */
+const REPEATED = { tokens: 500, share: 0.2 };
+
+export interface Advice {
+  kind: 'large-results' | 'should-delegate' | 'bloated-report' | 'read-again' | 'task-too-small' | 'repeated-set-up';
+  message: string;
+  evidence: string;
+  /** The requests that it is about, from 1. */
+  steps: number[];
+}
+
+export function adviceFor(conversation: Conversation, delegations: readonly Delegation[]): Advice[] {
+  const started = new Set(delegations.map(({ call }) => call));
+  const calls = [...conversation.main.calls.values()];
+  const direct = calls.filter((call) => !started.has(call));
+  return [
+    ...largeResults(conversation, direct),
+    ...runsOf(calls, started).flatMap(shouldDelegate),
+    ...delegations.flatMap((delegation) => [...bloatedReport(delegation), ...readAgain(delegation, direct), ...taskTooSmall(delegation)]),
+    ...repeatedSetUp(delegations),
+  ];
+}
+
+const tokens = (count: number): string => plural(count, 'token');
+const resultsOf = (calls: readonly Call[]): number => sum(calls, ({ resultTokens }) => resultTokens);
+const stepsOf = ({ row }: Delegation): number[] => (row.step === null ? [] : [row.step]);
+const readingOf = ({ subagent }: Delegation): Call[] => [...subagent.thread.calls.values()];
+
+/** Judged within each stretch between compactions, since results from different stretches were never in the context together. */
+function largeResults({ main }: Conversation, calls: readonly Call[]): Advice[] {
+  let stretch = 0;
+  const stretches = main.requests.map(({ followsCompaction }) => (stretch += Number(followsCompaction)));
+  const peaks = new Map<number | undefined, number>();
+  main.requests.forEach(({ input }, index) => peaks.set(stretches[index], Math.max(peaks.get(stretches[index]) ?? 0, input)));
+  // The results of the last request's calls have not been sent yet.
+  const sent = calls.filter(({ step }) => step < main.requests.length);
+  return [...groupBy(sent, ({ step }) => stretches[step])].flatMap(([own, inStretch]): Advice[] => {
+    const largest = inStretch.toSorted((a, b) => b.resultTokens - a.resultTokens).slice(0, 3);
+    const peak = peaks.get(own) ?? 0;
+    if (peak === 0 || resultsOf(largest) <= LARGEST_RESULTS_SHARE * peak) return [];
+    const share = Math.min(Math.round((100 * resultsOf(largest)) / peak), 100);
+    const evidence = `${listOf(largest.map((call) => `${nameOf(call)} (${tokens(call.resultTokens)})`))}, in a context of ${tokens(peak)}.`;
+    return [{ kind: 'large-results', message: `The largest tool results take ${share}% of the context. Your first subagent belongs there.`, evidence, steps: largest.map(({ step }) => step) }];
+  });
+}
+
+/** The agent's own calls between one message from the user, or one delegation, and the next. */
+function runsOf(calls: readonly Call[], delegating: ReadonlySet<Call | undefined>): Call[][] {
+  let run = 0;
+  return [...groupBy(calls, (call) => `${call.turn}:${delegating.has(call) ? ++run : run}`).values()].map((own) => own.filter((call) => !delegating.has(call)));
+}
+
+function shouldDelegate(run: readonly Call[]): Advice[] {
+  const steps = [...new Set(run.map(({ step }) => step))];
+  if (steps.length <= WORTH_DELEGATING.steps && resultsOf(run) <= WORTH_DELEGATING.tokens) return [];
+  const evidence = `${plural(steps.length, 'step')} from request ${steps[0]} returned ${tokens(resultsOf(run))}, from ${listOf([...new Set(run.map(nameOf))], 4)}.`;
+  return [{ kind: 'should-delegate', message: 'This run was large enough to delegate, if it stands alone and a short summary would do.', evidence, steps }];
+}
+
+function bloatedReport(delegation: Delegation): Advice[] {
+  const { name, reportTokens, resultTokens } = delegation.row;
+  const isBloated = reportTokens > REPORT_CONTRACT_TOKENS ? reportTokens >= 0.5 * resultTokens : reportTokens > REPORT_CONTRACT_TOKENS / 2 && reportTokens >= 0.8 * resultTokens;
+  const message = `The report of “${name}” is nearly its raw material. Ask for the answer, the evidence and a confidence, in ${tokens(REPORT_CONTRACT_TOKENS)} at most.`;
+  return isBloated ? [{ kind: 'bloated-report', message, evidence: `It read ${tokens(resultTokens)} and reported ${tokens(reportTokens)}.`, steps: stepsOf(delegation) }] : [];
+}
+
+function readAgain(delegation: Delegation, direct: readonly Call[]): Advice[] {
+  const { row, call } = delegation;
+  const subjects = new Set(readingOf(delegation).map(({ subject }) => subject));
+  const again = call ? direct.filter(({ step, subject, isWrite }) => step > call.step && !isWrite && subjects.has(subject)) : [];
+  if (!isRepeated(resultsOf(again), row.resultTokens)) return [];
+  const message = `The main agent read again what “${row.name}” had read or written. Where it needs the details, do the work directly.`;
+  return [{ kind: 'read-again', message, evidence: `${plural(again.length, 'later call')} returned ${tokens(resultsOf(again))} of the same material.`, steps: [...stepsOf(delegation), ...again.map(({ step }) => step)] }];
+}
+
+function taskTooSmall(delegation: Delegation): Advice[] {
+  const { name, toolCalls, resultTokens, promptTokens, reportTokens, mainContextSaved, inputTokens } = delegation.row;
+  const work = mainContextSaved + promptTokens + reportTokens;
+  const isSmall = toolCalls < TOO_SMALL.steps || work < TOO_SMALL.tokens;
+  // One step that returns a great deal is just what a subagent is for, and one that has not reported is still at work.
+  if (!isSmall || toolCalls > WORTH_DELEGATING.steps || work > WORTH_DELEGATING.tokens || reportTokens === 0) return [];
+  const evidence = `${plural(toolCalls, 'step')} returned ${tokens(resultTokens)}, and the subagent’s requests took ${plural(inputTokens, 'input token')}.`;
+  return [{ kind: 'task-too-small', message: `The task given to “${name}” was too small to isolate. Run such tasks directly.`, evidence, steps: stepsOf(delegation) }];
+}
+
+function repeatedSetUp(delegations: readonly Delegation[]): Advice[] {
+  return [...groupBy(delegations, ({ call }) => call?.turn).values()].flatMap((siblings): Advice[] => {
+    const reads = siblings.flatMap((delegation) => uniqueBy(readingOf(delegation).filter(({ isWrite }) => !isWrite), ({ subject }) => subject).map((call) => ({ call, delegation })));
+    const shared = [...groupBy(reads, ({ call }) => call.subject).values()].filter((same) => same.length > 1);
+    const involved = [...new Set(shared.flat().map(({ delegation }) => delegation))];
+    if (!isRepeated(resultsOf(shared.flat().map(({ call }) => call)), sum(involved, ({ row }) => row.resultTokens))) return [];
+    const evidence = `${plural(shared.length, 'read')} came up in more than one of them, which cost ${tokens(resultsOf(shared.flatMap((same) => same.slice(1).map(({ call }) => call))))} more than once would.`;
+    return [{ kind: 'repeated-set-up', message: `${involved.length} subagents each repeated the same set-up. Give them what they share in the prompt, or give the work to one.`, evidence, steps: involved.flatMap(stepsOf) }];
+  });
+}
+
+function isRepeated(repeated: number, total: number): boolean {
+  return repeated >= REPEATED.tokens && repeated >= REPEATED.share * total;
+}

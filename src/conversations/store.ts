@@ -1,0 +1,95 @@
+import { Refusal } from '../files/files';
+import { uniqueBy } from '../formats/values';
+import type { Host, Place } from '../hosts/host';
+import type { TranscriptReader, TranscriptSource } from '../hosts/transcript';
+import { forgetfulCounterFor } from '../tokens/counter';
+import type { Tokenizer } from '../tokens/tokenizers';
+import { Conversation } from './conversation';
+
+/** The newest conversation and the one being looked at, with room for a comparison's current pair. */
+const MOST_COUNTED = 4;
+
+export interface Found {
+  host: Host;
+  source: TranscriptSource;
+}
+
+interface Followed {
+  conversation: Conversation;
+  reader: TranscriptReader;
+  stamp?: string;
+  /** Two reads at once would both take the same appended lines. */
+  reading: Promise<unknown>;
+}
+
+/** A workspace's conversations, newest first, and why any host's could not be looked for. */
+export function findConversations(hosts: readonly Host[], place: Place): { found: Found[]; notices: string[] } {
+  const notices: string[] = [];
+  const found = uniqueBy(hosts, (host) => host.transcripts).flatMap((host) => {
+    try {
+      return (host.transcripts?.find(place) ?? []).map((source) => ({ host, source }));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      notices.push(error.message);
+      return [];
+    }
+  });
+  return { found: found.sort((a, b) => b.source.updatedAt - a.source.updatedAt), notices };
+}
+
+/** Conversations that have been read, each brought up to date by reading only what was added. */
+export class ConversationStore {
+  private readonly skimmed = new Map<string, Followed>();
+  private readonly counted = new Map<string, Followed>();
+
+  /** With its requests and calls exact and its text only sized roughly, which is many times faster than counting it. */
+  skim(found: Found): Promise<Conversation> {
+    return follow(this.skimmed, keyOf(found), found, (text) => Math.ceil(text.length / 4));
+  }
+
+  count(found: Found, tokenizer: Tokenizer): Promise<Conversation> {
+    const key = `${tokenizer}:${keyOf(found)}`;
+    const recent = this.counted.get(key);
+    if (recent && this.counted.delete(key)) this.counted.set(key, recent);
+    for (const old of [...this.counted.keys()].slice(0, -MOST_COUNTED)) this.counted.delete(old);
+    return follow(this.counted, key, found, forgetfulCounterFor(tokenizer));
+  }
+
+  /** Skims them all, oldest first, and marks each request that a resumed or forked conversation copied from an earlier one. */
+  async skimAll(all: readonly Found[]): Promise<Conversation[]> {
+    const conversations: Conversation[] = [];
+    for (const found of all) conversations.push(await this.skim(found));
+    const seen = new Set<string>();
+    for (const { host, threads } of conversations.toSorted((a, b) => a.startedAt - b.startedAt || a.source.updatedAt - b.source.updatedAt)) {
+      for (const request of threads.flatMap(({ requests }) => requests)) {
+        // Local gateways number their replies from 1 in every conversation, so a short id is the same request only at the same time.
+        const key = `${host.id}:${request.id}:${request.id.length < 12 ? request.time : ''}`;
+        request.isInherited = seen.has(key);
+        seen.add(key);
+      }
+    }
+    return conversations;
+  }
+}
+
+function keyOf({ host, source }: Found): string {
+  return `${host.id}:${source.file}:${source.id}`;
+}
+
+async function follow(cache: Map<string, Followed>, key: string, found: Found, count: (text: string) => number): Promise<Conversation> {
+  const { host, source } = found;
+  const followed = cache.get(key) ?? { conversation: new Conversation(host, source, count), reader: source.open(), reading: Promise.resolve() };
+  cache.set(key, followed);
+  const { conversation, reader } = followed;
+  const reading = followed.reading.then(async () => {
+    if (followed.stamp === source.stamp) return 'continued';
+    const outcome = await reader.read((event) => conversation.add(event));
+    Object.assign(conversation, { source, skippedLines: reader.skipped });
+    if (outcome === 'continued') followed.stamp = source.stamp;
+    return outcome;
+  });
+  followed.reading = reading.catch(() => undefined);
+  if ((await reading) === 'continued') return conversation;
+  if (cache.get(key) === followed) cache.delete(key);
+  return follow(cache, key, found, count);
+}

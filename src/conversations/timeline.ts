@@ -1,0 +1,41 @@
+import { sum } from '../formats/values';
+import type { Conversation } from './conversation';
+import type { Bands, Request, Thread } from './thread';
+
+/** The context at one request. The bands and `unattributed` add up to `input`, which the host reported. */
+export interface Point extends Bands {
+  input: number;
+  output: number;
+  unattributed: number;
+  /** Our counts came to more than was reported, and were scaled down to it. */
+  isScaled: boolean;
+  followsCompaction: boolean;
+  /** The subagents that this request's reply started. */
+  delegations: string[];
+}
+
+export interface Usage {
+  requests: number;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export function timelineOf({ main, subagents }: Conversation): Point[] {
+  const points = main.requests.map(pointOf);
+  for (const { callId = '', name = 'subagent' } of subagents.values()) points[(main.calls.get(callId)?.step ?? 0) - 1]?.delegations.push(name);
+  return points;
+}
+
+export function usageOf(threads: readonly Thread[]): Usage {
+  const own = threads.flatMap(({ requests }) => requests).filter(({ isInherited }) => !isInherited);
+  return { requests: own.length, inputTokens: sum(own, ({ input }) => input), outputTokens: sum(own, ({ output }) => output) };
+}
+
+function pointOf({ input, output, counted, followsCompaction }: Request): Point {
+  const total = counted.system + counted.tools + counted.history + counted.results;
+  const isScaled = total > input;
+  // Rounding the running total, and not each band, keeps their sum exact.
+  const upTo = (tokens: number): number => (isScaled ? Math.round((tokens * input) / total) : tokens);
+  const [system, tools, history, all] = [counted.system, counted.system + counted.tools, total - counted.results, total].map(upTo) as [number, number, number, number];
+  return { input, output, system, tools: tools - system, history: history - tools, results: all - history, unattributed: input - all, isScaled, followsCompaction, delegations: [] };
+}

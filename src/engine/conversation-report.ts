@@ -1,0 +1,53 @@
+// What the engine tells about conversations. Like `Report`, these are also the CLI's JSON. None holds any message text but `title`.
+import type { Task } from '../budget/task-cost';
+import type { Advice } from '../conversations/advice';
+import type { Comparison, GroupResult } from '../conversations/compare';
+import type { LedgerRow } from '../conversations/ledger';
+import type { Point, Usage } from '../conversations/timeline';
+import type { Use, UseRow } from '../conversations/use';
+
+export type { Advice, Comparison, GroupResult, LedgerRow, Point, Use, UseRow };
+
+/** The top-level usage is the main context's, as reported, with cached tokens in the input. */
+export interface ConversationSummary extends Usage {
+  id: string;
+  host: string;
+  hostLabel: string;
+  model: string | null;
+  /** Only in the editor's picker. */
+  title?: string;
+  startedAt: number;
+  updatedAt: number;
+  subagents: number;
+  /** With its subagents. */
+  chain: Usage;
+  skippedLines: number;
+}
+
+export interface ConversationList {
+  /** Newest first. */
+  conversations: ConversationSummary[];
+  /** Why a host's conversations could not be read. */
+  notices: string[];
+}
+
+export interface ConversationDetail extends ConversationSummary {
+  /** Whether the bands and the sizes of results are estimates for this model. Usage never is. */
+  estimated: boolean;
+  timeline: Point[];
+  largestResults: { tool: string; server: string | null; tokens: number; step: number }[];
+  loaded: { skills: string[]; tools: string[] };
+  ledger: LedgerRow[];
+  advice: Advice[];
+}
+
+export interface Pair {
+  before: string;
+  after: string;
+  group?: string;
+}
+
+/** A typical task, from the medians of recent conversations, or stated defaults where there are none. */
+export interface TaskSeed extends Pick<Task, 'requests' | 'turnTokens' | 'resultTokens'> {
+  conversations: number;
+}

@@ -1,0 +1,113 @@
+import type { Scan } from '../budget/scan';
+import { adviceFor } from '../conversations/advice';
+import { compareRuns, type PairedRun } from '../conversations/compare';
+import type { Conversation } from '../conversations/conversation';
+import { delegationsOf } from '../conversations/ledger';
+import { ConversationStore, findConversations, type Found } from '../conversations/store';
+import { timelineOf, usageOf } from '../conversations/timeline';
+import { useOf } from '../conversations/use';
+import { Refusal } from '../files/files';
+import { sum } from '../formats/values';
+import { HOSTS } from '../hosts/registry';
+import { isExact, type Tokenizer, tokenizerOf } from '../tokens/tokenizers';
+import type { Comparison, ConversationDetail, ConversationList, ConversationSummary, Pair, TaskSeed, Use } from './conversation-report';
+
+const LARGEST_RESULTS = 10;
+const SEED_CONVERSATIONS = 3;
+const DEFAULT_SEED: TaskSeed = { requests: 10, turnTokens: 400, resultTokens: 1200, conversations: 0 };
+
+/** The engine's questions about a workspace's conversations, on any host. */
+export class Conversations {
+  private readonly store = new ConversationStore();
+
+  /** `selected` gives the scan of the session that the user is looking at. */
+  constructor(private readonly selected: () => Scan) {}
+
+  /** The one written last, without reading it. */
+  findNewest(): Found | undefined {
+    return this.find().found[0];
+  }
+
+  /** For the transient bucket, in the same tokenizer as the other two. */
+  follow(found: Found): Promise<Conversation> {
+    return this.store.count(found, this.selected().tokenizer);
+  }
+
+  async list(): Promise<ConversationList> {
+    const { found, notices } = this.find();
+    return { conversations: (await this.store.skimAll(found)).map(summaryOf), notices };
+  }
+
+  async detail(id: string): Promise<ConversationDetail> {
+    const found = this.lookUp(id);
+    const { conversation, tokenizer } = await this.counted(found);
+    const { main, threads } = conversation;
+    const delegations = delegationsOf(conversation);
+    const loadedOf = (wanted: string): string[] => [...new Set(threads.flatMap(({ loaded }) => loaded).filter(({ kind }) => kind === wanted).map(({ name }) => name))];
+    const largest = [...main.calls.values()].filter(({ resultTokens }) => resultTokens > 0).sort((a, b) => b.resultTokens - a.resultTokens).slice(0, LARGEST_RESULTS);
+    const { servers, session } = this.selected();
+    const serverOf = (tool: string): string | null => servers.map(({ name }) => name).sort((a, b) => b.length - a.length).find((name) => tool.startsWith(session.host.toolPrefix(name))) ?? null;
+    return {
+      ...summaryOf(conversation),
+      estimated: !isExact(tokenizer) || tokenizerOf(main.model ?? '') !== tokenizer,
+      timeline: timelineOf(conversation),
+      largestResults: largest.map(({ tool, mcp, resultTokens, step }) => ({ tool: mcp?.tool ?? tool, server: mcp?.server ?? serverOf(tool), tokens: resultTokens, step })),
+      loaded: { skills: loadedOf('skill'), tools: loadedOf('tool') },
+      ledger: delegations.map(({ row }) => row),
+      advice: adviceFor(conversation, delegations),
+    };
+  }
+
+  async use(): Promise<Use> {
+    const { transcripts } = this.selected().session.host;
+    return useOf(this.selected(), await this.store.skimAll(this.find().found.filter(({ host }) => host.transcripts === transcripts)), Date.now());
+  }
+
+  async compare(pairs: readonly Pair[]): Promise<Comparison> {
+    const { found } = this.find();
+    const sideOf = async (id: string): Promise<PairedRun['before']> => {
+      const { conversation } = await this.counted(this.lookUp(id, found));
+      const { inputTokens, outputTokens } = usageOf(conversation.threads);
+      return { id: conversation.source.id, growth: conversation.main.growth, chain: inputTokens + outputTokens };
+    };
+    const runs: PairedRun[] = [];
+    for (const { before, after, group = 'Tasks' } of pairs) runs.push({ group, before: await sideOf(before), after: await sideOf(after) });
+    return compareRuns(runs);
+  }
+
+  async seed(): Promise<TaskSeed> {
+    const samples: Omit<TaskSeed, 'conversations'>[] = [];
+    for (const found of this.find().found.slice(0, SEED_CONVERSATIONS)) {
+      const { requests, calls, growth } = (await this.follow(found)).main;
+      const results = sum([...calls.values()], ({ resultTokens }) => resultTokens);
+      if (requests.length > 1) samples.push({ requests: requests.length, turnTokens: (growth - results) / requests.length, resultTokens: results / (requests.length - 1) });
+    }
+    const median = (key: keyof (typeof samples)[number]): number => Math.round(samples.map((sample) => sample[key]).sort((a, b) => a - b)[samples.length >> 1] ?? DEFAULT_SEED[key]);
+    return { requests: median('requests'), turnTokens: median('turnTokens'), resultTokens: median('resultTokens'), conversations: samples.length };
+  }
+
+  private find(): ReturnType<typeof findConversations> {
+    const { host, place } = this.selected().session;
+    return findConversations([host, ...HOSTS], place);
+  }
+
+  /** By id, by the start of one, or `newest`. */
+  private lookUp(id: string, found = this.find().found): Found {
+    const exact = id === 'newest' ? found[0] : found.find(({ source }) => source.id === id);
+    const [match, other] = exact ? [exact] : found.filter(({ source }) => id !== '' && source.id.startsWith(id));
+    if (!match || other) throw new Refusal(other ? `More than one conversation’s id starts with “${id}”.` : `This workspace has no conversation “${id}”.`);
+    return match;
+  }
+
+  /** In the tokenizer of the model that the conversation used, which may not be the selected one. */
+  private async counted(found: Found): Promise<{ conversation: Conversation; tokenizer: Tokenizer }> {
+    const { session, tokenizer: selected } = this.selected();
+    const tokenizer = session.overrides.tokenizer ?? tokenizerOf((await this.store.skim(found)).main.model ?? '') ?? selected;
+    return { conversation: await this.store.count(found, tokenizer), tokenizer };
+  }
+}
+
+function summaryOf({ source, host, main, threads, subagents, title, startedAt, skippedLines }: Conversation): ConversationSummary {
+  const usage = { ...usageOf([main]), subagents: subagents.size, chain: usageOf(threads) };
+  return { id: source.id, host: host.id, hostLabel: host.label, model: main.model ?? null, title, startedAt, updatedAt: source.updatedAt, ...usage, skippedLines };
+}
