@@ -1,9 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { PanelState } from '../src/engine/panel-messages';
+import type { PanelState, Question } from '../src/engine/panel-messages';
 import { caveatsOf } from '../src/engine/wording';
 import { Buckets } from './buckets';
 import { Icon, TextField } from './controls';
+import { ConversationTab } from './conversation/conversation';
+import { Cost } from './conversation/cost';
+import { UseTab } from './conversation/use';
 import { send } from './editor';
 import { Findings, FixTools } from './findings';
 import { Header } from './header';
@@ -17,10 +20,13 @@ import { Tabs } from './tabs';
 const FINDINGS_UNDER_BUCKETS = 3;
 
 export function App({ state }: { state: PanelState }): VNode {
-  const [tab, setTab] = useState('budget');
+  const [question, setQuestion] = useState<Question>({ tab: 'budget', conversation: 'newest', pairs: [], fixes: [] });
   const [filter, setFilter] = useState('');
-  useEffect(() => send({ type: 'show', tab }), [tab]);
-  const { report, editor, preview, message, comparison } = state;
+  useEffect(() => send({ type: 'ask', question }), [question]);
+  const { report, editor, preview, message, answers = {} } = state;
+  const { tab } = question;
+  const asking = { answers, question, ask: (changes: Partial<Question>) => setQuestion({ ...question, ...changes }) };
+  const setTab = (id: string): void => asking.ask({ tab: id });
   if (!report) {
     return (
       <main class="empty" role="status">
@@ -32,7 +38,7 @@ export function App({ state }: { state: PanelState }): VNode {
     { id: 'budget', label: 'Budget' },
     { id: 'fixes', label: report.capture ? 'Findings' : 'Fixes', count: report.findings.length },
     { id: 'servers', label: 'Servers', count: report.servers.length },
-    ...(editor || comparison ? [{ id: 'hosts', label: 'Hosts' }] : []),
+    ...(report.capture ? [] : [{ id: 'conversation', label: 'Conversation' }, { id: 'use', label: 'Use' }, { id: 'hosts', label: 'Hosts' }]),
   ];
   return (
     <>
@@ -50,8 +56,11 @@ export function App({ state }: { state: PanelState }): VNode {
           {tab === 'budget' && <Findings report={report} filter={filter} most={FINDINGS_UNDER_BUCKETS} showAll={() => setTab('fixes')} />}
           {tab === 'fixes' && <Findings report={report} filter={filter} />}
           {tab === 'fixes' && editor && <FixTools choices={editor.choices} />}
+          {tab === 'fixes' && editor && <Cost {...asking} report={report} />}
+          {tab === 'conversation' && <ConversationTab {...asking} filter={filter} />}
+          {tab === 'use' && <UseTab report={report} use={answers.use} filter={filter} />}
           {tab === 'servers' && <Servers report={report} editor={editor} filter={filter} />}
-          {tab === 'hosts' && <Hosts report={report} comparison={comparison} filter={filter} />}
+          {tab === 'hosts' && <Hosts report={report} comparison={answers.hosts} filter={filter} />}
         </div>
         <footer class="muted">{caveatsOf(report).slice(report.checkedAgainst || report.capture ? 0 : 1).join(' ')}</footer>
       </main>

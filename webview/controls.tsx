@@ -1,8 +1,8 @@
 // The only module that knows the webview toolkit. It is deprecated upstream, and replacing it means changing this file alone.
-import { provideVSCodeDesignSystem, vsCodeButton, vsCodeDropdown, vsCodeOption, vsCodeTextField } from '@vscode/webview-ui-toolkit';
+import { provideVSCodeDesignSystem, vsCodeButton, vsCodeCheckbox, vsCodeDropdown, vsCodeOption, vsCodeTextField } from '@vscode/webview-ui-toolkit';
 import { type ComponentChildren, h, type VNode } from 'preact';
 
-provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeDropdown(), vsCodeOption(), vsCodeTextField());
+provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeCheckbox(), vsCodeDropdown(), vsCodeOption(), vsCodeTextField());
 
 const element = h as (tag: string, properties: Record<string, unknown>, ...children: ComponentChildren[]) => VNode;
 
@@ -25,6 +25,17 @@ export function Dropdown(props: { label: string; value: string; options: { value
 
 export function TextField({ label, value, onInput }: { label: string; value: string; onInput(value: string): void }): VNode {
   return element('vscode-text-field', { value, placeholder: label, onInput: (event: Event) => onInput(valueOf(event)) }, <span class="visually-hidden">{label}</span>);
+}
+
+/** Empty means the usual value, which it shows as its placeholder. */
+export function NumberField({ label, usual, onInput }: { label: string; usual: string; onInput(value: number | undefined): void }): VNode {
+  const numberIn = (text: string): number | undefined => (/^\s*(\d{1,9}\.?\d*|\.\d+)\s*$/.test(text) ? Number(text) : undefined);
+  return element('vscode-text-field', { class: 'number-field', placeholder: usual, size: 6, onInput: (event: Event) => onInput(numberIn(valueOf(event))) }, label);
+}
+
+export function Checkbox({ label, checked, onChange }: { label: string; checked: boolean; onChange(checked: boolean): void }): VNode {
+  const onchange = ({ target }: Event): unknown => (target as HTMLInputElement).checked !== checked && onChange(!checked);
+  return element('vscode-checkbox', { checked, onchange }, label);
 }
 
 export function Icon({ name }: { name: string }): VNode {

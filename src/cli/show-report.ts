@@ -19,7 +19,7 @@ export function withReportOptions(command: Command): Command {
 
 export async function showReport(command: Command, state: PanelState & { report: Report }, options: ReportOptions): Promise<void> {
   const { report } = state;
-  const comparison = options.hosts ? state.comparison : undefined;
+  const comparison = options.hosts ? state.answers?.hosts : undefined;
   if (options.html) {
     await fs.promises.writeFile(options.html, panelHtml(__dirname, state)).catch((error: NodeJS.ErrnoException) => command.error(`error: ${options.html} could not be written (${error.code})`));
     printProgress(`Wrote ${options.html}`);

@@ -19,6 +19,7 @@ import type { Finding } from '../rules/rule';
 import { searchOver } from '../search/rank';
 import type { Tool } from '../servers/catalog';
 import { annotationsFor } from './annotations';
+import { answersTo } from './answers';
 import { buildReport } from './build-report';
 import { choicesFor } from './choices';
 import { compareHosts } from './compare-hosts';
@@ -27,6 +28,7 @@ import { Conversations } from './conversations';
 import { fileCostOf } from './file-cost';
 import { inspect, type InspectOptions } from './inspect';
 import { Measurements, type MeasureProgress, type MeasureRequest } from './measurements';
+import type { Answers, Question } from './panel-messages';
 import { previewOf } from './preview';
 import type { Choices, FileAnnotations, FileCost, FixRequest, HostComparison, LaunchRequest, Preview, Report, SessionKey } from './report';
 import { DEFAULT_BUDGET, DEFAULT_TIMEOUT_SECONDS, type Machine, type Settings } from './settings';
@@ -79,23 +81,21 @@ export class Engine {
   }
 
   /** Looks at the disk again and says whether anything changed. The editor watches the workspace, so a poll needs only what is `outside` it. */
-  async refresh(where: 'everywhere' | 'outside'): Promise<boolean> {
+  refresh(where: 'everywhere' | 'outside'): boolean {
     const roots = this.settings.roots.map((root) => this.disk.realPath(root));
     const isOutside = (file: string): boolean => !roots.some((root) => isInside(root, this.disk.realPath(file)));
     const changed = [this.disk.refresh(where === 'outside' ? isOutside : undefined), this.measurements.refresh()].includes(true);
     if (changed) this.forget();
-    const found = this.talks.findNewest();
-    const stamp = found && `${found.source.id}:${found.source.stamp}`;
-    const hasGrown = stamp !== this.newestStamp;
-    this.newestStamp = stamp;
-    return changed || hasGrown;
+    return changed;
   }
 
-  /** Reads what the newest conversation has added. A long transcript takes a while the first time, and other calls are answered meanwhile. */
-  async readNewest(): Promise<void> {
+  /** Reads what the newest conversation has added, and says whether there was any. Other calls are answered while a long one is read. */
+  async readNewest(): Promise<boolean> {
     const found = this.talks.findNewest();
-    this.newestStamp = found && `${found.source.id}:${found.source.stamp}`;
-    this.newest = found && (await this.talks.follow(found));
+    const newest = found && (await this.talks.follow(found));
+    const hasChanged = newest !== this.newest || newest?.source.stamp !== this.newestStamp;
+    [this.newest, this.newestStamp] = [newest, newest?.source.stamp];
+    return hasChanged;
   }
 
   /** With `wait` off, the transient bucket is as it was last read. */
@@ -105,6 +105,10 @@ export class Engine {
     const { selected } = workspace;
     const more = { place: placeOf(this.machine, this.settings), findings: this.findingsOf(selected), newest: this.newest, budget: this.settings.budget ?? DEFAULT_BUDGET };
     return buildReport(workspace.scan(selected), more);
+  }
+
+  answer(question: Question): Promise<Answers> {
+    return answersTo(this, question);
   }
 
   conversations(): Promise<ConversationList> {

@@ -1,3 +1,4 @@
+import type { Comparison, ConversationDetail, ConversationList, Pair, TaskSeed, Use } from './conversation-report';
 import type { Choices, FixRequest, HostComparison, Preview, Report } from './report';
 
 /** All that the panel draws. */
@@ -15,13 +16,30 @@ export interface PanelState {
     markedOff?: string[];
   };
   preview?: Preview;
-  /** Computed only while its tab is shown. */
-  comparison?: HostComparison;
+  answers?: Answers;
+}
+
+/** The tab that is shown, and what the user has picked in the tabs. */
+export interface Question {
+  tab: string;
+  conversation: string;
+  pairs: Pair[];
+  fixes: FixRequest[];
+}
+
+export interface Answers {
+  hosts?: HostComparison;
+  conversations?: ConversationList;
+  conversation?: ConversationDetail;
+  pairs?: Comparison;
+  use?: Use;
+  seed?: TaskSeed;
+  resident?: { before: number; after: number };
 }
 
 /** What the user did in the panel. */
 export type PanelAction =
-  | { type: 'show'; tab: string }
+  | { type: 'ask'; question: Question }
   | { type: 'open'; file: string; line: number }
   | { type: 'choose'; host?: string; model?: string; folder?: string }
   | { type: 'measure'; names?: string[] }

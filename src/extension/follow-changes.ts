@@ -28,7 +28,7 @@ export function followChanges(model: Model): vscode.Disposable {
   };
   const watcher = vscode.workspace.createFileSystemWatcher('**/*');
   // User-level config and transcripts lie outside the workspace, in folders that may not exist yet.
-  const poll = setInterval(() => void model.refresh('outside'), POLL_MS);
+  const poll = setInterval(() => void Promise.all([model.refresh('outside'), model.followConversation()]), POLL_MS);
 
   vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).forEach(sendBuffer);
   return vscode.Disposable.from(

@@ -1,38 +1,33 @@
 import * as vscode from 'vscode';
 import type { FileCost, Report } from '../engine/report';
 import { compact, counted, exact, ownResident, percent, roughly, signed, unknownServers } from '../engine/wording';
+import { latestOnly } from './latest-only';
 import type { Model } from './model';
 
-/** The status-bar item: the budget, and the cost of the file being edited. */
+const ACTIVE_MS = 5 * 60_000;
+
+/** The status-bar item: the budget, with the cost of the file being edited or else the window of an active conversation. */
 export class Gauge implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem('contextBudget.gauge', vscode.StatusBarAlignment.Right, 100);
   private readonly subscriptions: vscode.Disposable[];
-  private isAsking = false;
-  private isStale = false;
 
   constructor(private readonly model: Model) {
     this.item.name = 'Context Budget';
     this.item.command = 'contextBudget.openPanel';
-    const update = (): void => void this.update();
-    this.subscriptions = [this.item, model.onChange(update), model.onEdit(update), vscode.window.onDidChangeActiveTextEditor(update)];
+    const update = latestOnly(() => this.update());
+    // A conversation stops being active without any event.
+    const clock = setInterval(update, ACTIVE_MS / 5);
+    this.subscriptions = [this.item, { dispose: () => clearInterval(clock) }, model.onChange(update), model.onEdit(update), vscode.window.onDidChangeActiveTextEditor(update)];
   }
 
   dispose(): void {
     vscode.Disposable.from(...this.subscriptions).dispose();
   }
 
-  /** One question is in flight at a time, so fast typing never builds a queue. */
   private async update(): Promise<void> {
-    this.isStale = true;
-    if (this.isAsking) return;
-    this.isAsking = true;
-    while (this.isStale) {
-      this.isStale = false;
-      const uri = vscode.window.activeTextEditor?.document.uri;
-      const cost = uri?.scheme === 'file' ? await this.model.engine?.fileCost(uri.fsPath).catch(() => undefined) : undefined;
-      this.draw(this.model.snapshot?.report, cost);
-    }
-    this.isAsking = false;
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    const cost = uri?.scheme === 'file' ? await this.model.engine?.fileCost(uri.fsPath).catch(() => undefined) : undefined;
+    this.draw(this.model.snapshot?.report, cost);
   }
 
   private draw(report: Report | undefined, cost: FileCost | undefined): void {
@@ -41,13 +36,18 @@ export class Gauge implements vscode.Disposable {
     const own = ownResident(report);
     const isOver = own > report.budget;
     const total = `${roughly(report)}${compact(own)}${report.complete ? '' : '+'} / ${compact(report.budget)}`;
-    const text = cost ? `${total} · this file: ${fileText(cost)}` : total;
+    const live = liveWindow(report);
+    const text = cost ? `${total} · this file: ${fileText(cost)}` : live ? `${total} · live ${compact(live.tokens)} of ${compact(live.window)}` : total;
     item.text = `$(${this.model.measuring.length > 0 ? 'loading~spin' : isOver ? 'warning' : 'dashboard'}) ${text}`;
     item.backgroundColor = isOver ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.accessibilityInformation = { label: `Context Budget: ${text}${isOver ? ', over budget' : ''}${report.complete ? '' : ', incomplete'}` };
     item.tooltip = tooltipOf(report, cost);
     item.show();
   }
+}
+
+function liveWindow({ conversation }: Report): { tokens: number; window: number } | undefined {
+  return conversation && Date.now() - conversation.updatedAt < ACTIVE_MS ? conversation.live : undefined;
 }
 
 function fileText({ resident, onDemand, change }: FileCost): string {
@@ -72,6 +72,8 @@ function tooltipOf(report: Report, cost: FileCost | undefined): vscode.MarkdownS
 
 Your files and servers add ${tokens(ownResident(report))} resident tokens, against a budget of ${exact(budget)}.
 `);
+  const live = liveWindow(report);
+  if (live) tooltip.appendMarkdown(`\nThe active conversation is at ${exact(live.tokens)} tokens, ${percent(live.tokens, live.window)} of its window, as its host reported.\n`);
   if (unknown > 0) tooltip.appendMarkdown(`\n**Incomplete:** ${counted(unknown, 'server')} not counted.\n`);
   if (cost) {
     const change = cost.change.total === 0 ? '' : ` Saving changes each request by ${signed(cost.change.total)}.`;

@@ -28,6 +28,7 @@ export class Model {
   readonly onEdit = this.edited.event;
 
   private running?: ReturnType<typeof startEngine>;
+  private isReadingConversation = false;
   private timer?: NodeJS.Timeout;
   private updating: Promise<void> = Promise.resolve();
 
@@ -73,6 +74,15 @@ export class Model {
     if (await this.engine?.refresh(where)) this.updateSoon(0);
   }
 
+  /** The budget is never held up by a long transcript: its figures follow once it is read. */
+  async followConversation(): Promise<void> {
+    if (this.isReadingConversation) return;
+    this.isReadingConversation = true;
+    const hasGrown = await this.engine?.readNewest().catch((error: Error) => this.log.error(error));
+    this.isReadingConversation = false;
+    if (hasGrown) this.updateSoon(0);
+  }
+
   setMeasuring(names: string[]): void {
     this.measuring = names;
     this.changed.fire();
@@ -111,9 +121,10 @@ export class Model {
     try {
       // Nothing is written unasked in a workspace that the user has not trusted.
       if (vscode.workspace.isTrusted) await engine.refreshIndexes();
-      const report = await engine.report();
+      const report = await engine.report({ wait: false });
       const [choices, annotations] = await Promise.all([engine.choices(), engine.annotations()]);
       this.show({ report, choices, annotations });
+      void this.followConversation();
     } catch (error) {
       this.log.error(error as Error);
       this.show(undefined, 'The budget could not be computed. The Context Budget output channel has the cause.');

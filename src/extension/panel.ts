@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { panelHtml } from '../engine/panel-html';
-import type { PanelAction, PanelState } from '../engine/panel-messages';
+import type { Answers, PanelAction, PanelState, Question } from '../engine/panel-messages';
 import type { Preview } from '../engine/report';
+import { latestOnly } from './latest-only';
 import type { Model } from './model';
 import { readPicks, SECTION } from './settings';
 
@@ -19,14 +20,15 @@ const COMMANDS: Record<Extract<PanelAction, { type: 'command' }>['command'], [co
 export class Panel implements vscode.Disposable {
   private view?: vscode.WebviewPanel;
   private preview?: Preview;
-  private tab?: string;
+  private question?: Question;
+  private answers: Answers = {};
   /** A panel that was opened only to show a preview goes away with it. */
   private isBorrowed = false;
   private readonly subscriptions: vscode.Disposable[];
 
   constructor(private readonly context: vscode.ExtensionContext, private readonly model: Model) {
     this.subscriptions = [
-      model.onChange(() => this.post()),
+      model.onChange(() => this.update()),
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel: (view) => Promise.resolve(this.adopt(view)) }),
     ];
   }
@@ -65,29 +67,39 @@ export class Panel implements vscode.Disposable {
     view.webview.options = OPTIONS;
     view.webview.html = panelHtml(this.context.asAbsolutePath('dist'));
     view.webview.onDidReceiveMessage((action: PanelAction) => this.act(action));
-    view.onDidChangeViewState(() => this.post());
+    view.onDidChangeViewState(() => this.update());
     view.onDidDispose(() => (this.view = this.preview = undefined));
   }
 
   private post(): void {
-    void this.state().then((state) => this.view?.visible && this.view.webview.postMessage(state));
-  }
-
-  private async state(): Promise<PanelState> {
-    const comparison = this.tab === 'hosts' && this.view?.visible ? await this.model.engine?.compareHosts() : undefined;
     const { snapshot, message, measuring } = this.model;
     const markedOff = snapshot?.choices.hasEditorSwitches ? (readPicks(this.context).serversOff ?? []) : undefined;
     const editor = snapshot && { choices: snapshot.choices, isTrusted: vscode.workspace.isTrusted, measuring, markedOff };
-    return { report: snapshot?.report, message, editor, preview: this.preview, comparison };
+    if (this.view?.visible) void this.view.webview.postMessage({ report: snapshot?.report, message, editor, preview: this.preview, answers: this.answers } satisfies PanelState);
   }
+
+  /** The report goes out at once, and what the shown tab needs follows when it is ready. */
+  private update(): void {
+    this.post();
+    this.fetchAnswers();
+  }
+
+  private readonly fetchAnswers = latestOnly(async () => {
+    const { question, model } = this;
+    if (!question || !this.view?.visible) return;
+    const answers = await model.engine?.answer(question).catch((error: Error) => model.log.error(error));
+    if (!answers || Object.keys(answers).length === 0) return;
+    this.answers = { ...this.answers, ...answers };
+    this.post();
+  });
 
   private act(action: PanelAction): unknown {
     const { model } = this;
     const { executeCommand } = vscode.commands;
     switch (action.type) {
-      case 'show':
-        this.tab = action.tab;
-        return this.post();
+      case 'ask':
+        this.question = action.question;
+        return this.update();
       case 'open':
         return this.reveal(action.file, action.line);
       case 'choose': {

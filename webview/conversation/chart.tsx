@@ -1,0 +1,80 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Point } from '../../src/engine/conversation-report';
+import { BAND_LABELS } from '../../src/engine/conversation-wording';
+import { compact, exact } from '../../src/engine/wording';
+import { Icon } from '../controls';
+
+const MOST_COLUMNS = 160;
+const BANDS = Object.keys(BAND_LABELS) as (keyof typeof BAND_LABELS)[];
+
+interface Column extends Point {
+  request: number;
+}
+
+/** The context at each request. The legend doubles as the reading of the column under the pointer or the arrow keys. */
+export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): VNode {
+  const [chosen, setChosen] = useState<number>();
+  const columns = columnsOf(timeline);
+  const index = Math.min(chosen ?? Infinity, columns.length - 1);
+  const current = columns[index];
+  if (!current) return <p class="placeholder">The host has not reported any request yet.</p>;
+  const peak = Math.max(1, ...columns.map(({ input }) => input));
+  const notes = [
+    ...(current.followsCompaction ? ['after a compaction'] : []),
+    ...current.delegations.map((name) => `starts subagent ${name}`),
+    ...(current.isScaled ? ['our counts came to more, and are scaled to it'] : []),
+  ];
+  const reading = [`Request ${current.request} of ${timeline.length}: ${exact(current.input)} tokens reported`, ...notes].join('; ');
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const to = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: columns.length - 1 }[event.key];
+    if (to === undefined) return;
+    event.preventDefault();
+    setChosen(Math.max(to, 0));
+  };
+  return (
+    <figure class="chart">
+      <div class="axis muted" aria-hidden="true">
+        {[peak, peak / 2, 0].map((tokens) => (
+          <span>{compact(Math.round(tokens))}</span>
+        ))}
+      </div>
+      <div class="columns" role="slider" tabIndex={0} aria-label="Context at each request" aria-valuemin={1} aria-valuemax={timeline.length} aria-valuenow={current.request} aria-valuetext={reading} onKeyDown={onKeyDown} onMouseLeave={() => setChosen(undefined)}>
+        {columns.map((column, at) => (
+          <div key={column.request} class={`column${at === index ? ' current' : ''}${column.followsCompaction ? ' compacted' : ''}`} onMouseEnter={() => setChosen(at)}>
+            {BANDS.map((band) => column[band] > 0 && <span class={`band-${band}`} style={{ height: `${(100 * column[band]) / peak}%` }} />)}
+            <i class="marks">
+              {column.followsCompaction && <Icon name="fold" />}
+              {column.delegations.length > 0 && <Icon name="organization" />}
+              {column.isScaled && '*'}
+            </i>
+          </div>
+        ))}
+      </div>
+      <figcaption>
+        <p>{reading}.</p>
+        <ul class="legend">
+          {BANDS.map((band) => (
+            <li>
+              <span class={`swatch band-${band}`} /> {BAND_LABELS[band]} <span class="muted">{mark + compact(current[band])}</span>
+            </li>
+          ))}
+          {columns.some(({ followsCompaction }) => followsCompaction) && <li class="muted"><Icon name="fold" /> Compaction</li>}
+          {columns.some(({ delegations }) => delegations.length > 0) && <li class="muted"><Icon name="organization" /> Subagent call</li>}
+          {columns.some(({ isScaled }) => isScaled) && <li class="muted">* Scaled to the reported total</li>}
+        </ul>
+      </figcaption>
+    </figure>
+  );
+}
+
+/** In a long conversation each column is the largest of several requests, and carries the marks of them all. */
+function columnsOf(timeline: readonly Point[]): Column[] {
+  const stride = Math.ceil(timeline.length / MOST_COLUMNS);
+  return Array.from({ length: stride && Math.ceil(timeline.length / stride) }, (_, column) => {
+    const points = timeline.slice(column * stride, (column + 1) * stride);
+    const largest = points.reduce((best, point) => (point.input >= best.input ? point : best));
+    const marks = { followsCompaction: points.some(({ followsCompaction }) => followsCompaction), delegations: points.flatMap(({ delegations }) => delegations) };
+    return { ...largest, ...marks, request: column * stride + points.indexOf(largest) + 1 };
+  });
+}
