@@ -81,7 +81,12 @@ const LAUNCHES = {
   opencode: ({ model }) => ({
     bin: 'opencode-linux-x64/bin/opencode',
     args: ['run', '-m', `anthropic/${model}`, PROMPT],
-    env: { npm_config_offline: 'true', ...Object.fromEntries(['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD'].map((name) => [`OPENCODE_DISABLE_${name}`, '1'])) },
+    env: {
+      // Its skill tool needs ripgrep, which it would try to download. Codex's package has one.
+      PATH: `${process.env.PATH}:/mnt/node_modules/@openai/codex-linux-x64/vendor/x86_64-unknown-linux-musl/codex-path`,
+      npm_config_offline: 'true',
+      ...Object.fromEntries(['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD'].map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+    },
     files: { '.config/opencode/opencode.json': { share: 'disabled', provider: { anthropic: { options: { baseURL: `${ORIGIN}/v1`, apiKey: KEY } } } } },
   }),
 };

@@ -1,0 +1,11 @@
+import path from 'node:path';
+import { Disk } from '../../files/disk';
+import type { Place } from '../host';
+
+/** Makes a test of whether the folder that a host logged is one of the workspace's. Hosts differ on symlinks, and on case in Windows. */
+export function rootMatcher({ roots, platform }: Place): (folder: unknown) => boolean {
+  const disk = new Disk();
+  const keyOf = (folder: string): string => (platform === 'win32' ? path.resolve(folder).toLowerCase() : path.resolve(folder));
+  const keys = new Set(roots.flatMap((root) => [root, disk.realPath(root)]).map(keyOf));
+  return (folder) => typeof folder === 'string' && path.isAbsolute(folder) && keys.has(keyOf(folder));
+}

@@ -1,0 +1,94 @@
+import { asFields, asList, asNumber, asString, asStrings, type Fields } from '../../formats/values';
+import { timeOf } from '../common/json-lines-source';
+import { textOf } from '../common/logged-values';
+import type { TranscriptEvent } from '../transcript';
+
+/** Turns the records of one chat file into events. A message is written again whenever it changes, so each event keeps its `id` and `index`. */
+export class ChatParser {
+  /** The messages in the context, oldest first. */
+  private readonly live = new Set<string>();
+  private readonly callIndexes = new Map<string, number>();
+  /** Results that were logged with their call, and that the next user message repeats. */
+  private readonly answered = new Set<string>();
+
+  eventsOf(record: Fields): TranscriptEvent[] {
+    if (typeof record.$rewindTo === 'string') {
+      const ids = [...this.live];
+      return this.remove(this.live.has(record.$rewindTo) ? ids.slice(ids.indexOf(record.$rewindTo)) : ids);
+    }
+    if (record.$patch) {
+      const patch = asFields(record.$patch);
+      const results = [patch, ...asList(patch.updates).map(asFields)].flatMap(({ id, toolCalls }) => asList(toolCalls).flatMap((call) => this.result(asString(id), asFields(call))));
+      return [...results, ...this.remove(asStrings(patch.removeIds))];
+    }
+    const { messages } = asFields(record.$set);
+    if (!Array.isArray(messages)) return this.message(record);
+    const kept = new Set(messages.map((message) => asFields(message).id));
+    return [...this.remove([...this.live].filter((id) => !kept.has(id))), ...messages.flatMap((message) => this.message(asFields(message)))];
+  }
+
+  private remove(ids: string[]): TranscriptEvent[] {
+    const remove = ids.filter((id) => this.live.delete(id));
+    return remove.length > 0 ? [{ type: 'compaction', remove }] : [];
+  }
+
+  private message(message: Fields): TranscriptEvent[] {
+    const id = asString(message.id);
+    if (id === undefined || (message.type !== 'user' && message.type !== 'gemini')) return [];
+    this.live.add(id);
+    const events = message.type === 'user' ? this.userMessage(id, message.content) : this.reply(id, message);
+    // An empty first copy must not use up the place of the text that a later copy brings.
+    return events.filter((event) => !('text' in event) || event.text !== '');
+  }
+
+  private userMessage(id: string, content: unknown): TranscriptEvent[] {
+    const text = textOf(content);
+    const from = text.startsWith('<session_context>') ? 'host' : text.includes('<state_snapshot>') ? 'summary' : 'user';
+    const results = asList(content).flatMap((part, index): TranscriptEvent[] => {
+      const callId = asString(asFields(asFields(part).functionResponse).id);
+      return callId === undefined || this.answered.delete(callId) ? [] : [{ type: 'tool-result', callId, text: resultText(part), id, index }];
+    });
+    return [...results, { type: 'message', from, text, id }];
+  }
+
+  private reply(id: string, { tokens, timestamp, model, thoughts, content, toolCalls }: Fields): TranscriptEvent[] {
+    const [input, output = 0, thinking = 0] = ['input', 'output', 'thoughts'].map((key) => asNumber(asFields(tokens)[key]));
+    const request: TranscriptEvent[] = input ? [{ type: 'request', requestId: id, input, output: output + thinking, time: timeOf(timestamp), model: asString(model) }] : [];
+    const calls = asList(toolCalls).map(asFields);
+    return [
+      ...request,
+      { type: 'reasoning', text: textOf(asList(thoughts).flatMap((thought) => [asFields(thought).subject, asFields(thought).description])), id },
+      { type: 'message', from: 'assistant', text: textOf(content), id },
+      ...calls.flatMap((call) => this.call(id, call)),
+      ...calls.flatMap((call) => this.result(id, call)),
+    ];
+  }
+
+  private call(id: string, call: Fields): TranscriptEvent[] {
+    const [callId, name, child] = [call.id, call.name, call.agentId].map(asString);
+    if (callId === undefined || name === undefined) return [];
+    const index = this.indexOf(callId);
+    const [, tool, server] = /^(\S+) \((.+) MCP Server\)$/.exec(asString(call.displayName) ?? '') ?? [];
+    const events: TranscriptEvent[] = [{ type: 'tool-call', callId, tool: name, input: call.args, mcp: server && tool ? { server, tool } : undefined, id, index }];
+    const skill = name === 'activate_skill' && call.status === 'success' && asString(asFields(call.args).name);
+    if (skill) events.push({ type: 'loaded', kind: 'skill', name: skill, id, index });
+    if (child) events.push({ type: 'delegation', child, callId, name: asString(asFields(call.args).agent_name) ?? name });
+    return events;
+  }
+
+  private result(id: string | undefined, call: Fields): TranscriptEvent[] {
+    const [callId, text] = [asString(call.id), [call.result].flat().map(resultText).join('')];
+    if (id === undefined || callId === undefined || text === '') return [];
+    this.answered.add(callId);
+    return [{ type: 'tool-result', callId, text, id, index: this.indexOf(callId) }];
+  }
+
+  private indexOf(callId: string): number {
+    return this.callIndexes.get(callId) ?? this.callIndexes.set(callId, this.callIndexes.size).size - 1;
+  }
+}
+
+function resultText(part: unknown): string {
+  const { response } = asFields(asFields(part).functionResponse);
+  return response === undefined ? textOf(part) : (asString(asFields(response).output) ?? JSON.stringify(response));
+}

@@ -1,0 +1,93 @@
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Disk, statOf } from '../../files/disk';
+import { JsonLinesTail } from '../../formats/json-lines';
+import { asFields, asList, asString, type Fields } from '../../formats/values';
+import { fieldsInFile } from '../common/logged-values';
+import { rootMatcher } from '../common/roots';
+import type { TranscriptEvent, TranscriptReader, Transcripts, TranscriptSource } from '../transcript';
+import { userFolder } from '../vscode/settings';
+import { eventsOf } from './chat-turn';
+import { replay } from './mutation-log';
+
+/** What each storage folder belongs to. It never changes, so it is read once. */
+const owners = new Map<string, string | undefined>();
+
+export const transcripts: Transcripts = {
+  find(place) {
+    // All profiles share one workspace storage.
+    const storage = path.join(userFolder(place).replace(/[\\/]profiles[\\/][^\\/]+$/, ''), 'workspaceStorage');
+    const workspaceFile = place.editor?.workspaceFile;
+    const isOurs = rootMatcher(workspaceFile === undefined ? place : { ...place, roots: [workspaceFile, ...place.roots] });
+    const folders = new Disk().list(storage).map(({ name }) => path.join(storage, name));
+    return folders.filter((folder) => isOurs(ownerOf(folder))).flatMap((folder) => sourcesIn(path.join(folder, 'chatSessions')));
+  },
+};
+
+function ownerOf(folder: string): string | undefined {
+  const stored = owners.has(folder) ? undefined : fieldsInFile(path.join(folder, 'workspace.json'));
+  if (stored) owners.set(folder, pathOf(asString(stored.folder ?? stored.workspace) ?? ''));
+  return owners.get(folder);
+}
+
+function pathOf(uri: string): string | undefined {
+  try {
+    return fileURLToPath(uri.replace(/^vscode-remote:\/\/[^/]*/, 'file://'));
+  } catch {
+    return undefined;
+  }
+}
+
+function sourcesIn(folder: string): TranscriptSource[] {
+  const names = new Set(new Disk().list(folder).map(({ name }) => name));
+  return [...names].flatMap((name) => {
+    const id = /^(.+)\.jsonl?$/.exec(name)?.[1];
+    const file = path.join(folder, name);
+    // A chat that moved to the log format leaves its old file behind.
+    const stats = id === undefined || names.has(`${name}l`) ? undefined : statOf(file);
+    return id && stats?.isFile() ? [{ id, file, updatedAt: Math.round(stats.mtimeMs), stamp: `${stats.mtimeMs}:${stats.size}`, open: () => new ChatReader(file) }] : [];
+  });
+}
+
+class ChatReader implements TranscriptReader {
+  private readonly tail: JsonLinesTail;
+  private readonly emitted: unknown[] = [];
+  private state: Fields = {};
+  private version?: string;
+
+  constructor(private readonly file: string) {
+    this.tail = new JsonLinesTail(file);
+  }
+
+  get skipped(): number {
+    return this.tail.skipped;
+  }
+
+  async read(emit: (event: TranscriptEvent) => void): Promise<'continued' | 'rewritten'> {
+    const stats = statOf(this.file);
+    if (!stats?.isFile()) return 'continued';
+    const isLog = this.file.endsWith('.jsonl');
+    const version = isLog ? `${stats.ino}` : `${stats.mtimeMs}:${stats.size}`;
+    const isFirst = this.version === undefined;
+    if ((this.version ??= version) !== version || this.tail.position > stats.size) return 'rewritten';
+    if (isLog) await this.tail.read((entry) => this.take(replay(this.state, entry))).catch(() => this.take(undefined));
+    else if (isFirst) this.take(fieldsInFile(this.file, new Disk(256)));
+
+    const turns = asList(this.state.requests);
+    if (this.emitted.some((id, index) => asFields(turns[index]).requestId !== id)) return 'rewritten';
+    for (let index = this.emitted.length; index < turns.length; index++) {
+      const turn = asFields(turns[index]);
+      // A turn's rounds and usage are stored when it ends.
+      if (!turn.result && index === turns.length - 1) break;
+      eventsOf(turn).forEach((event) => emit(event));
+      this.emitted.push(turn.requestId);
+      turns[index] = { requestId: turn.requestId };
+    }
+    return 'continued';
+  }
+
+  private take(state: Fields | undefined): void {
+    if (state) this.state = state;
+    else this.tail.skipped++;
+  }
+}
