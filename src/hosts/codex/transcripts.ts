@@ -5,7 +5,7 @@ import { firstRecordOf } from '../common/first-record';
 import { jsonLinesSource, type TranscriptFile } from '../common/json-lines-source';
 import { rootMatcher } from '../common/roots';
 import type { Transcripts } from '../transcript';
-import { codexHome } from './config';
+import { configFolder } from './config';
 import { RolloutParser } from './rollout';
 
 const DAY_MS = 86_400_000;
@@ -21,7 +21,7 @@ interface Rollout {
 
 export const transcripts: Transcripts = {
   find(place) {
-    const folder = path.join(codexHome(place), 'sessions');
+    const folder = path.join(configFolder(place), 'sessions');
     const isRoot = rootMatcher(place);
     const all = rolloutsIn(folder, '', '9999');
     const parents = new Set(all.map(({ parent }) => parent));
