@@ -33,7 +33,7 @@ export class RolloutParser {
         return [];
       case 'token_usage_record':
         this.hasUsageRecords = true;
-        return this.request(record, asString(payload.response_id) || `${this.subagent?.id ?? this.conversationId}:${timeOf(record.timestamp)}`, payload.usage);
+        return this.request(record, asString(payload.response_id) || `${this.subagent?.id ?? this.conversationId}:${timeOf(asString(record.timestamp))}`, payload.usage);
       case 'response_item':
         return this.item(payload);
       case 'event_msg':
@@ -51,7 +51,7 @@ export class RolloutParser {
   private request(record: Fields, requestId: string, usage: unknown): EventBody[] {
     const [input, output = 0] = [asFields(usage).input_tokens, asFields(usage).output_tokens].map(asNumber);
     const model = asString(asFields(record.payload).model) ?? this.model;
-    return input ? [{ type: 'request', requestId, input, output, time: timeOf(record.timestamp), model }] : [];
+    return input ? [{ type: 'request', requestId, input, output, time: timeOf(asString(record.timestamp)), model }] : [];
   }
 
   /** Older releases log usage only here, and repeat it. The running total tells one request from the next. */

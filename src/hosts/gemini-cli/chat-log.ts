@@ -53,7 +53,7 @@ export class ChatParser {
 
   private reply(id: string, { tokens, timestamp, model, thoughts, content, toolCalls }: Fields): TranscriptEvent[] {
     const [input, output = 0, thinking = 0] = ['input', 'output', 'thoughts'].map((key) => asNumber(asFields(tokens)[key]));
-    const request: TranscriptEvent[] = input ? [{ type: 'request', requestId: id, input, output: output + thinking, time: timeOf(timestamp), model: asString(model) }] : [];
+    const request: TranscriptEvent[] = input ? [{ type: 'request', requestId: id, input, output: output + thinking, time: timeOf(asString(timestamp)), model: asString(model) }] : [];
     const calls = asList(toolCalls).map(asFields);
     return [
       ...request,

@@ -102,7 +102,7 @@ describe('Codex', () => {
 describe('Gemini CLI', () => {
   const MAIN = '~/.gemini/tmp/ws/chats/session-main.jsonl';
   const user = (id, ...content) => ({ id, type: 'user', content });
-  const reply = (id, input, more = {}) => ({ id, type: 'gemini', content: '', tokens: input && { input, output: 7, cached: 50, thoughts: 3 }, model: 'gemini-3-pro', ...more });
+  const reply = (id, input, more = {}) => ({ id, type: 'gemini', content: '', tokens: input && { input, output: 7, cached: 50, thoughts: 3 }, timestamp: '2020-03-01T10:00:00Z', model: 'gemini-3-pro', ...more });
   const answer = (id, size) => ({ functionResponse: { id, response: { output: words(size) } } });
   const CALL = { id: 'a', name: 'mcp_depot_count', args: {}, displayName: 'count (depot MCP Server)' };
   const WORK = [
@@ -132,10 +132,10 @@ describe('Gemini CLI', () => {
   });
 
   test.each([
-    [{ $patch: { removeIds: ['u1', 'm1', 'u2'] } }, 65],
-    [{ $rewindTo: 'm2' }, 300],
-    [{ $set: { messages: [user('u9', { text: '<state_snapshot>' })] } }, 0],
-  ])('%j leaves %i tokens of results', async (record, results) => {
+    ['a compression', { $patch: { removeIds: ['u1', 'm1', 'u2'] } }, 65],
+    ['a rewind', { $rewindTo: 'm2' }, 300],
+    ['a new history', { $set: { messages: [user('u9', { text: '<state_snapshot>' })] } }, 0],
+  ])('%s drops the results of the messages that it removes', async (_, record, results) => {
     const { main } = await follow(gemini, placeOf(boxWith(...WORK, record, reply('m3', 500))));
     expect(main.requests.at(-1)).toMatchObject({ followsCompaction: true, counted: { results } });
   });
@@ -154,7 +154,7 @@ describe('opencode', () => {
   function store() {
     const box = sandbox({ [FILE]: '' });
     const run = (sql, ...values) => {
-      const database = new (sqlite as any).DatabaseSync(box.path(FILE));
+      const database = new sqlite.DatabaseSync(box.path(FILE));
       database.prepare(sql).run(...values);
       database.close();
     };
