@@ -3,8 +3,9 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { corpus } from '../test/support/shared.mjs';
 import { counting } from './counting.mjs';
+import { transcript } from './transcript.mjs';
 
-const benchmarks = { counting };
+const benchmarks = { counting, transcript };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
 if (fs.existsSync(corpus)) {

@@ -48,7 +48,8 @@ export class Conversations {
     const { servers, session } = this.selected();
     const serverOf = (tool: string): string | null => servers.map(({ name }) => name).sort((a, b) => b.length - a.length).find((name) => tool.startsWith(session.host.toolPrefix(name))) ?? null;
     return {
-      ...summaryOf(conversation),
+      // Only the whole list can tell which requests were copied from another conversation.
+      ...((await this.list()).conversations.find((other) => other.id === found.source.id && other.host === found.host.id) ?? summaryOf(conversation)),
       estimated: !isExact(tokenizer) || tokenizerOf(main.model ?? '') !== tokenizer,
       timeline: timelineOf(conversation),
       largestResults: largest.map(({ tool, mcp, resultTokens, step }) => ({ tool: mcp?.tool ?? tool, server: mcp?.server ?? serverOf(tool), tokens: resultTokens, step })),

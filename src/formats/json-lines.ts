@@ -46,13 +46,13 @@ export class JsonLinesTail {
     if (this.pendingBytes > MAX_LINE_MEGABYTES * 2 ** 20) return false;
     const line = withoutBom(Buffer.concat(this.pending).toString());
     if (line.trim() === '') return true;
-    let record: unknown;
     try {
-      record = JSON.parse(line);
+      const record: unknown = JSON.parse(line);
+      if (isFields(record)) onRecord(record);
+      return isFields(record);
     } catch {
+      // A record that its reader cannot make sense of costs only itself too.
       return false;
     }
-    if (isFields(record)) onRecord(record);
-    return isFields(record);
   }
 }

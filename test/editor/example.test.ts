@@ -44,6 +44,36 @@ test('the panel follows new files, deletions and a growing transcript', async ()
   await expect.poll(textOf('Transient')).toMatch(/Tool results\s+\d\.?\d?k/);
 });
 
+test('appending to a transcript moves the chart and the gauge', async () => {
+  const reply = (id, input) => lines({ type: 'assistant', message: { id, model: 'claude-opus-5-6', content: [], usage: { input_tokens: input, output_tokens: 0 } } });
+  const reading = () => editor.panel.getByRole('slider').getAttribute('aria-valuetext');
+  fs.appendFileSync(box.path(claudeFile(box, 'live')), reply('first', 30_000));
+  await editor.panel.getByRole('tab', { name: 'Conversation' }).click();
+  await expect.poll(reading).toContain('Request 1 of 1: 30,000 tokens');
+  await expect.poll(gaugeText).toContain('live 30k of 1M');
+  fs.appendFileSync(box.path(claudeFile(box, 'live')), reply('second', 45_000));
+  await expect.poll(reading).toContain('Request 2 of 2: 45,000 tokens');
+  await expect.poll(gaugeText).toContain('live 45k of 1M');
+});
+
+test('conversations can be paired, and a ticked fix lowers what a task costs', async () => {
+  box.write({ [claudeFile(box, 'second')]: lines({ type: 'user', message: { content: words(100) } }) });
+  await editor.press('Add pair');
+  await expect.poll(() => editor.panel.getByRole('region', { name: 'Mean growth' }).innerText()).toContain('Too few runs');
+  await editor.panel.getByRole('tab', { name: 'Fixes' }).click();
+  const summary = () => editor.panel.locator('.cost').getByRole('status').innerText();
+  await editor.panel.getByRole('checkbox', { name: 'Convert 12 skills' }).click();
+  await expect.poll(summary).toMatch(/^[\d.]+% less\.\s*$/);
+  await editor.panel.getByRole('textbox', { name: 'Price a million' }).fill('5');
+  await expect.poll(summary).toContain('At your price');
+});
+
+test('the Hosts tab sets every host between the ceiling and the floor', async () => {
+  await editor.panel.getByRole('tab', { name: 'Hosts' }).click();
+  await expect.poll(() => editor.panel.getByRole('tabpanel').innerText()).toMatch(/Everything loaded[^]*Claude Code[^]*Cursor[^]*unknown[^]*Names only/);
+  await editor.panel.getByRole('tab', { name: 'Budget' }).click();
+});
+
 test('a filtered row opens its source line, where a CodeLens gives the server’s cost', async () => {
   await editor.panel.getByRole('textbox', { name: 'Filter' }).fill('extension browser_click');
   await expect.poll(textOf('Resident')).not.toContain('CLAUDE.md');
@@ -115,4 +145,12 @@ test('skills convert to pointers from a SKILL.md, the index stays fresh, and the
   await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
   await editor.press('Apply');
   await expect.poll(() => box.has(index) || box.has('.claude/settings.json')).toBe(false);
+});
+
+test('a captured request opens in a panel of its own', async () => {
+  box.write({ 'request.json': { model: 'gpt-5.4', messages: [{ role: 'system', content: words(700) }, { role: 'user', content: 'hello' }] } });
+  await editor.command('View: Close All Editors');
+  await editor.command('Context Budget: Inspect a Captured Request');
+  await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'request.json' }).click();
+  await expect.poll(textOf('Resident')).toMatch(/System prompt\s+700/);
 });

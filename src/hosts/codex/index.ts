@@ -10,6 +10,7 @@ import { skillSwitch } from './skill-policy';
 import { readSkills, skillRoots } from './skills';
 import { readRoles, subagentPieces } from './subagents';
 import { toolPieces, toolPrefix } from './tools';
+import { transcripts } from './transcripts';
 
 export const codex: Host = {
   id: 'codex',
@@ -49,5 +50,6 @@ export const codex: Host = {
   switchServerOff,
   skillRoots,
   skillSwitch,
+  transcripts,
   listsOnlySkillNames: true,
 };

@@ -3,18 +3,17 @@ import { Disk } from '../../files/disk';
 import { asFields, asList, asNumber, asString, type Fields } from '../../formats/values';
 import { firstRecordOf } from '../common/first-record';
 import { jsonLinesSource, timeOf } from '../common/json-lines-source';
+import { rootMatcher } from '../common/roots';
 import type { EventBody, TranscriptEvent, Transcripts } from '../transcript';
 import { copilotHome } from './locations';
 
 export const transcripts: Transcripts = {
   find(place) {
-    const disk = new Disk();
     const folder = path.join(copilotHome(place), 'session-state');
-    const roots = new Set(place.roots.flatMap((root) => [root, disk.realPath(root)]));
-    return disk.list(folder).flatMap(({ name }) => {
+    const isOurs = rootMatcher(place);
+    return new Disk().list(folder).flatMap(({ name }) => {
       const file = path.join(folder, name, 'events.jsonl');
-      const cwd = asString(asFields(asFields(firstRecordOf(file)?.data).context).cwd);
-      return cwd !== undefined && roots.has(path.resolve(cwd)) ? jsonLinesSource(name, () => [{ file, parser: () => eventsOf }]) : [];
+      return isOurs(asFields(asFields(firstRecordOf(file)?.data).context).cwd) ? jsonLinesSource(name, () => [{ file, parser: () => eventsOf }]) : [];
     });
   },
 };

@@ -14,6 +14,7 @@ import { readSkills, skillPieces } from './skills';
 import { subagentPieces } from './subagents';
 import { skillSwitch, switchServerOff } from './switches';
 import { toolPieces, toolPrefix } from './tools';
+import { transcripts } from './transcripts';
 
 const GIT_GUIDANCE_TOKENS = 379;
 const CONTEXT_TAGS = '<loaded_context>\n<project_context>\n</project_context>\n</loaded_context>';
@@ -32,6 +33,7 @@ export const geminiCli: Host = {
   switchServerOff,
   skillRoots: (_files, place) => skillRoots(place),
   skillSwitch,
+  transcripts,
 };
 
 function discover(reader: Reader): Setup {

@@ -10,6 +10,7 @@ import { readServers } from './servers';
 import { readSkills, skillPieces, skillRoots } from './skills';
 import { skillSwitch, switchServerOff } from './switches';
 import { deniedBuiltInPieces, toolPieces, toolPrefix } from './tools';
+import { transcripts } from './transcripts';
 
 export const opencode: Host = {
   id: 'opencode',
@@ -42,4 +43,5 @@ export const opencode: Host = {
   switchServerOff,
   skillRoots,
   skillSwitch,
+  transcripts,
 };

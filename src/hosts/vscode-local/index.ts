@@ -11,6 +11,7 @@ import { readServers } from './servers';
 import { readSkills, skillPieces } from './skills';
 import { subagentPieces } from './subagents';
 import { toolPieces, toolPrefix } from './tools';
+import { transcripts } from './transcripts';
 
 const LABEL = 'VS Code Local';
 
@@ -41,4 +42,5 @@ export const vscodeLocal: Host = {
   toolPrefix,
   skillRoots: (files, place) => skillRoots(place, readEditorSettings(new Reader(files, place, LABEL))),
   skillSwitch: frontmatterSwitch,
+  transcripts,
 };
