@@ -39,7 +39,7 @@ export function Hosts({ report, comparison, filter }: { report: Report; comparis
         </tr>
       </thead>
       <tbody>
-        {bound('Everything loaded', `The ceiling: every definition and body that ${report.hostLabel} finds`, ceiling)}
+        {bound('Everything loaded', `The ceiling for ${report.hostLabel}: every definition and body`, ceiling)}
         {hosts.map((host) => (
           <tr aria-current={host.id === report.host}>
             <th scope="row">
@@ -57,7 +57,7 @@ export function Hosts({ report, comparison, filter }: { report: Report; comparis
             </td>
           </tr>
         ))}
-        {bound('Names only', 'The floor: instruction files, and only the name of everything else', floor)}
+        {bound('Names only', `The floor for ${report.hostLabel}: instruction files, and only the name of everything else`, floor)}
       </tbody>
     </table>
   );

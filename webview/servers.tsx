@@ -25,6 +25,7 @@ function Server({ server, report, editor }: ViewProps & { server: ReportServer }
   const { name, state, reason, tools, resident, onDemand, file, line, measurable } = server;
   const isMeasuring = editor?.measuring.includes(name) === true && measurable;
   const isMarkedOff = editor?.markedOff?.includes(name) === true && state === 'disabled';
+  const namesOnly = server.origin === 'transcript-names';
   const tokens = (count: number | null): string => roughly(report) + compact(count ?? 0);
   return (
     <article class="server">
@@ -32,7 +33,7 @@ function Server({ server, report, editor }: ViewProps & { server: ReportServer }
       <div>
         <p>
           <strong>{name}</strong>{' '}
-          <span class="state">{tools === null ? STATE_LABELS[state] : `${counted(tools, 'tool')} · ${tokens(resident)} resident · ${tokens(onDemand)} on demand`}</span>
+          <span class="state">{tools === null ? STATE_LABELS[state] : `${counted(tools, 'tool')} · ${tokens(resident)} resident · ${namesOnly ? 'unknown' : tokens(onDemand)} on demand`}</span>
         </p>
         {reason && (
           <p>
@@ -48,6 +49,16 @@ function Server({ server, report, editor }: ViewProps & { server: ReportServer }
         {editor?.markedOff && (measurable || isMarkedOff) && (
           <Button label={`Mark ${name} as ${isMarkedOff ? 'on' : 'off'} in VS Code`} onClick={() => send({ type: 'mark-off', name, isOff: !isMarkedOff })}>
             Mark as {isMarkedOff ? 'on' : 'off'}
+          </Button>
+        )}
+        {editor && measurable && (tools === null || namesOnly) && (
+          <Button label={`Import the tools of ${name}`} onClick={() => send({ type: 'importTools', name })}>
+            Import tools…
+          </Button>
+        )}
+        {editor && measurable && (state === 'needs-sign-in' || namesOnly) && (
+          <Button primary label={`Sign in to ${name}`} disabled={!editor.isTrusted || isMeasuring} onClick={() => send({ type: 'signIn', name })}>
+            Sign in
           </Button>
         )}
         {editor && measurable && (

@@ -1,10 +1,10 @@
-import { groupBy, sortedEntries } from '../formats/values';
+import { groupBy, isFields, sortedEntries } from '../formats/values';
 import { identityOf } from '../servers/identity';
 import { unwrap } from '../servers/unwrap';
 import { type ActiveServer, activeServers, type ServerStatus } from './server-status';
 
-/** Keys outside the launch that choose an account or limit what the server reaches. */
-const ACCOUNT_KEYS = /auth|helper|token|credential|sandbox|scopes|audience|env_/i;
+/** Keys outside the launch that choose an account, limit what the server reaches, or say when to ask the user. */
+const ACCOUNT_KEYS = /auth|helper|token|credential|sandbox|scopes|audience|env_|approv|^trust$/i;
 
 /** Each set of servers that are one server under several names, in the host's order. */
 export function duplicateGroups(servers: readonly ServerStatus[]): ActiveServer[][] {
@@ -13,7 +13,7 @@ export function duplicateGroups(servers: readonly ServerStatus[]): ActiveServer[
 
 /** Equal for two entries when either gives the agent everything that the other does. */
 export function capabilityOf({ launch, toolFilter, fields }: ActiveServer): string {
-  const account = sortedEntries(fields).filter(([key]) => ACCOUNT_KEYS.test(key));
+  const account = sortedEntries(fields).filter(([key, value]) => ACCOUNT_KEYS.test(key) || (key === 'tools' && isFields(value)));
   // Two variables that happen to be equal or unset here may differ on the next machine.
   const ownVariables = Object.keys(launch.transport === 'stdio' ? launch.env : {});
   const variables = Array.from(JSON.stringify(fields).matchAll(/[$]\{?(?:env:)?([A-Z_][A-Z\d_]*)\b|\{env:(\w+)/g), (match) => match[1] ?? match[2] ?? '').filter((name) => !ownVariables.includes(name));

@@ -21,10 +21,12 @@ export interface ActiveServer extends ServerStatus {
   launch: Launch;
 }
 
+const NAMES_ONLY = 'The transcript has its tools’ names, which is what is resident, but not their definitions.';
+
 export function statusOf(server: Server, host: Host, catalogs: Catalogs): ServerStatus {
   if (server.off) return { ...server, ...server.off };
   const known = server.launch && catalogs(server.launch, host);
-  if (known && 'tools' in known) return { ...server, state: 'measured', reason: server.withheld, catalog: { ...known, tools: known.tools.filter(({ name }) => allows(server, name)) } };
+  if (known && 'tools' in known) return { ...server, state: 'measured', reason: server.withheld ?? (known.origin === 'transcript-names' ? NAMES_ONLY : undefined), catalog: { ...known, tools: known.tools.filter(({ name }) => allows(server, name)) } };
   if (known) return { ...server, ...known };
   if (server.inputs.length > 0) return { ...server, state: 'needs-input', reason: `It needs a value for ${listOf(server.inputs.map(({ id }) => `“${id}”`))} before it can be measured.` };
   return { ...server, state: 'unmeasured', reason: 'Its tools have not been listed yet.' };

@@ -6,6 +6,7 @@ import { addConversations } from './conversations';
 import { addCost } from './cost';
 import { addCount } from './count';
 import { addFix } from './fix';
+import { addImportTools } from './import-tools';
 import { addInspect } from './inspect';
 import { printError, printJson } from './output';
 import { addResolve } from './resolve';
@@ -15,7 +16,7 @@ import { addUndo } from './undo';
 const EXIT = { refused: 1, usage: 2 };
 
 const program = new Command('context-budget').description(description).version(version).exitOverride().showHelpAfterError('Add --help for the options.');
-for (const add of [addScan, addCount, addFix, addUndo, addResolve, addInspect, addConversations, addCompare, addCost]) add(program);
+for (const add of [addScan, addCount, addFix, addUndo, addResolve, addInspect, addConversations, addCompare, addCost, addImportTools]) add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Engine } from '../engine/engine';
 import { thisMachine } from '../engine/machine';
+import type { Shell } from '../engine/measurements';
 import { DEFAULT_BUDGET, DEFAULT_TIMEOUT_SECONDS } from '../engine/settings';
 import { Disk, statOf } from '../files/disk';
 import { UnreadableFile } from '../files/files';
@@ -17,6 +18,7 @@ export interface CommonOptions {
   window?: number;
   budget?: number;
   probe?: boolean;
+  signIn?: boolean;
   input?: Record<string, string>;
   timeout?: number;
   json?: boolean;
@@ -32,6 +34,7 @@ export function withCommonOptions(command: Command): Command {
     .option('--window <tokens>', 'the size of the context window (default: the model’s)', positiveNumber)
     .option('--budget <tokens>', `the limit on resident tokens above the host’s own (default: ${DEFAULT_BUDGET})`, positiveNumber)
     .option('--probe', 'start or contact the configured servers to list their tools; only in a workspace that you trust')
+    .option('--sign-in', 'while probing, print a link for each server that asks for a sign-in; the tokens are not kept')
     .option('--input <id=value>', 'a value for ${input:id} while probing; can be repeated', addInput)
     .option('--timeout <seconds>', `how long each server may take (default: ${DEFAULT_TIMEOUT_SECONDS})`, positiveNumber)
     .option('--json', 'print one JSON document');
@@ -42,8 +45,8 @@ export async function openEngine(command: Command, folder: string, options: Comm
   if (!statOf(root)?.isDirectory()) command.error(`error: ${folder} is not a folder`);
   const { host, model, tokenizer, window, budget, toolSearch, timeout } = options;
   const settings = { host, model, tokenizer, window, budget, toolSearch: toolSearch && toolSearch === 'on', timeoutSeconds: timeout };
-  const engine = new Engine(thisMachine(__dirname), { roots: [root], ...settings }, ({ name, done, total }) => printProgress(`[${done}/${total}] ${name}`));
-  if (options.probe) await probe(engine, options.input ?? {});
+  const engine = new Engine(thisMachine(__dirname), { roots: [root], ...settings }, terminalShell());
+  if (options.probe) await probe(engine, options);
   return engine;
 }
 
@@ -53,8 +56,19 @@ export function positiveNumber(text: string): number {
   return value;
 }
 
+/** A terminal has no secret storage, so a sign-in lasts for one run. The catalog is cached, which is all that is needed. */
+function terminalShell(): Shell {
+  const signIns = new Map<string, string>();
+  return {
+    progress: ({ name, done, total }) => printProgress(`[${done}/${total}] ${name}`),
+    loadSignIn: (key) => Promise.resolve(signIns.get(key)),
+    saveSignIn: (key, data) => Promise.resolve(void signIns.set(key, data)),
+    openBrowser: (url) => Promise.resolve(printProgress(`To sign in, open ${url}`)),
+  };
+}
+
 /** Servers run in process groups of their own, so Ctrl+C does not reach them unless it is passed on. */
-async function probe(engine: Engine, inputs: Record<string, string>): Promise<void> {
+async function probe(engine: Engine, { input: inputs = {}, signIn }: CommonOptions): Promise<void> {
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
   let received: NodeJS.Signals | undefined;
   const stop = (signal: NodeJS.Signals): void => {
@@ -62,7 +76,7 @@ async function probe(engine: Engine, inputs: Record<string, string>): Promise<vo
     void engine.cancelMeasuring();
   };
   for (const signal of signals) process.on(signal, stop);
-  await engine.measure({ fingerprints: engine.launches().map(({ fingerprint }) => fingerprint), inputs });
+  await engine.measure({ fingerprints: engine.launches().map(({ fingerprint }) => fingerprint), inputs, signIn });
   for (const signal of signals) process.off(signal, stop);
   if (received) process.kill(process.pid, received);
 }

@@ -21,14 +21,13 @@ export function reportLines(report: Report, listsAll: boolean): Line[] {
   return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
 }
 
-export function comparisonLines({ hosts, ceiling, floor }: HostComparison): Line[] {
+export function comparisonLines({ hosts, ceiling, floor }: HostComparison, hostLabel: string): Line[] {
   const scale = Math.max(1, floor, ...hosts.map(({ added }) => added));
   const label = ({ label: name, model, complete, checkedAgainst }: HostComparison['hosts'][number]): string => `  ${name}, ${model}${complete ? '' : ' (incomplete)'}${checkedAgainst ? '' : ' *'}`;
   return [
     [styled('bold', 'Hosts'), styled('dim', '  resident tokens that this workspace adds; * was not checked against a real request')],
-    row('  Everything loaded', ceiling, Infinity),
     ...hosts.toSorted((a, b) => b.added - a.added).map((host) => row(label(host), host.added, scale)),
-    row('  Names only', floor, Infinity),
+    styled('dim', `  ${hostLabel}’s set-up would add ${exact(ceiling)} with everything loaded, and ${exact(floor)} with names only.`),
   ];
 }
 
@@ -36,7 +35,7 @@ function summaryLines(report: Report): Line[] {
   const { hostLabel, model, totals, window, budget } = report;
   const own = ownResident(report);
   const unknown = unknownServers(report);
-  const hint = unknown.some(({ state }) => state === 'unmeasured') ? ' Add --probe to start them and list their tools.' : '';
+  const hint = unknown.some(({ state }) => state === 'unmeasured') ? ' Add --probe to start them and list their tools.' : unknown.some(({ state }) => state === 'needs-sign-in') ? ' Add --sign-in, or use import-tools.' : '';
   return [
     styled('bold', `${hostLabel} · ${model}`),
     `${roughly(report)}${exact(totals.resident)} tokens resident, ${percent(totals.resident, window)} of a ${compact(window)} window`,

@@ -25,5 +25,5 @@ export async function showReport(command: Command, state: PanelState & { report:
     printProgress(`Wrote ${options.html}`);
   }
   if (options.json) printJson({ ...report, comparison });
-  else print([...reportLines(report, options.all === true), ...(comparison ? ['', ...comparisonLines(comparison)] : [])]);
+  else print([...reportLines(report, options.all === true), ...(comparison ? ['', ...comparisonLines(comparison, report.hostLabel)] : [])]);
 }

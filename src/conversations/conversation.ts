@@ -1,6 +1,7 @@
 import { oneLine } from '../formats/text';
 import type { Host } from '../hosts/host';
 import type { TranscriptEvent, TranscriptSource } from '../hosts/transcript';
+import type { Tool } from '../servers/catalog';
 import { redactText } from '../servers/redact';
 import type { Count } from '../tokens/counter';
 import { type Request, Thread } from './thread';
@@ -21,6 +22,8 @@ export class Conversation {
   /** The start of the first prompt, for picking it from a list. It is left out of every export. */
   title?: string;
   skippedLines = 0;
+  /** What the main context was told that each MCP server offers, by the prefix of its tools' names. */
+  readonly offered = new Map<string, { tools: Map<string, Omit<Tool, 'name'> | undefined>; instructions?: string }>();
   private readonly requestsById = new Map<string, Request>();
 
   constructor(readonly host: Host, public source: TranscriptSource, private readonly count: Count) {
@@ -42,6 +45,7 @@ export class Conversation {
       subagent.callId ??= event.callId;
       return;
     }
+    if (event.type === 'offered') return event.agent === undefined ? this.addOffered(event) : undefined;
     const thread = event.agent === undefined ? this.main : this.subagent(event.agent).thread;
     if (event.type === 'message' && event.from === 'user' && thread === this.main && !event.text.startsWith('<')) {
       this.title ||= redactText(oneLine(event.text.slice(0, 4 * TITLE_CHARACTERS))).slice(0, TITLE_CHARACTERS);
@@ -51,6 +55,12 @@ export class Conversation {
     const known = this.requestsById.get(event.requestId);
     if (known) Object.assign(known, { input: Math.max(known.input, event.input), output: Math.max(known.output, event.output) });
     else this.requestsById.set(event.requestId, thread.addRequest(event));
+  }
+
+  private addOffered({ prefix, tool, definition, instructions }: Extract<TranscriptEvent, { type: 'offered' }>): void {
+    const server = this.offered.get(prefix) ?? this.offered.set(prefix, { tools: new Map() }).get(prefix)!;
+    server.instructions = instructions ?? server.instructions;
+    if (tool !== undefined) server.tools.set(tool, definition ?? server.tools.get(tool));
   }
 
   private subagent(id: string): Subagent {

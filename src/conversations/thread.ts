@@ -76,7 +76,7 @@ export class Thread {
     return request;
   }
 
-  add(event: Exclude<TranscriptEvent, { type: 'request' | 'delegation' }>): void {
+  add(event: Exclude<TranscriptEvent, { type: 'request' | 'delegation' | 'offered' }>): void {
     const key = event.id === undefined ? undefined : `${event.id}/${event.index ?? 0}/${event.type}`;
     if (key !== undefined && this.seen.size === this.seen.add(key).size) return;
     const time = this.requests.at(-1)?.time;

@@ -28,7 +28,7 @@ export function buildReport(scan: Scan, more: { place: Place; findings: readonly
     window: model.window,
     toolSearch: scan.defersTools,
     budget,
-    complete: !scan.servers.some(isUnknown),
+    complete: !scan.servers.some((server) => isUnknown(server) || (server.catalog?.origin === 'transcript-names' && !scan.defersTools)),
     totals: { ...totals, transient: parts ? sum(parts, ({ tokens }) => tokens) : null },
     items: items.map(({ source, kind, name, server, resident, onDemand, why }) => ({ kind, name, server, file: source && show(source.file), line: source?.span.line, resident, onDemand, why })),
     servers: reportServers(scan, show).map(({ reported }) => reported),
@@ -73,6 +73,7 @@ export function reportServers({ servers, items }: Scan, show: (file: string) => 
       resident: total('resident'),
       onDemand: total('onDemand'),
       measuredAt: catalog?.measuredAt,
+      origin: catalog?.origin,
       measurable: !server.off,
     };
     return { server, reported };

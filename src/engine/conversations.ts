@@ -1,4 +1,5 @@
 import type { Scan } from '../budget/scan';
+import { activeServers } from '../budget/server-status';
 import { adviceFor } from '../conversations/advice';
 import { compareRuns, type PairedRun } from '../conversations/compare';
 import type { Conversation } from '../conversations/conversation';
@@ -9,6 +10,8 @@ import { useOf } from '../conversations/use';
 import { Refusal } from '../files/files';
 import { sum } from '../formats/values';
 import { HOSTS } from '../hosts/registry';
+import type { Catalog } from '../servers/catalog';
+import type { Launch } from '../servers/launch';
 import { isExact, type Tokenizer, tokenizerOf } from '../tokens/tokenizers';
 import type { Comparison, ConversationDetail, ConversationList, ConversationSummary, Pair, TaskSeed, Use } from './conversation-report';
 
@@ -31,6 +34,20 @@ export class Conversations {
   /** For the transient bucket, in the same tokenizer as the other two. */
   follow(found: Found): Promise<Conversation> {
     return this.store.count(found, this.selected().tokenizer);
+  }
+
+  /** The catalogs of the selected host's remote servers, as far as its newest conversation logged them. Local ones can always be measured. */
+  async loggedCatalogs(): Promise<{ launch: Launch; catalog: Catalog }[]> {
+    const { servers, session } = this.selected();
+    const remote = activeServers(servers).filter(({ launch }) => launch.transport !== 'stdio');
+    const found = remote.length > 0 ? findConversations([session.host], session.place).found[0] : undefined;
+    const offered = found && (await this.store.skim(found)).offered;
+    return remote.flatMap(({ name, launch }) => {
+      const { tools = new Map<string, never>(), instructions } = offered?.get(session.host.toolPrefix(name)) ?? {};
+      const origin = [...tools.values()].every(Boolean) ? 'transcript' : 'transcript-names';
+      const listed = Array.from(tools, ([tool, definition]) => ({ name: tool, inputSchema: {}, ...definition }));
+      return listed.length > 0 ? [{ launch, catalog: { tools: listed, instructions, hasResources: false, origin } }] : [];
+    });
   }
 
   async list(): Promise<ConversationList> {

@@ -18,6 +18,7 @@ import { findingsFor } from '../rules';
 import type { Finding } from '../rules/rule';
 import { searchOver } from '../search/rank';
 import type { Tool } from '../servers/catalog';
+import { parseToolsList } from '../servers/import-catalog';
 import { annotationsFor } from './annotations';
 import { answersTo } from './answers';
 import { buildReport } from './build-report';
@@ -27,7 +28,7 @@ import type { Comparison, ConversationDetail, ConversationList, Pair, TaskSeed, 
 import { Conversations } from './conversations';
 import { fileCostOf } from './file-cost';
 import { inspect, type InspectOptions } from './inspect';
-import { Measurements, type MeasureProgress, type MeasureRequest } from './measurements';
+import { Measurements, type MeasureRequest, type Shell } from './measurements';
 import type { Answers, Question } from './panel-messages';
 import { previewOf } from './preview';
 import type { Choices, FileAnnotations, FileCost, FixRequest, HostComparison, LaunchRequest, Preview, Report, SessionKey } from './report';
@@ -52,7 +53,7 @@ export class Engine {
   constructor(
     private readonly machine: Machine,
     private settings: Settings,
-    private readonly onProgress: (progress: MeasureProgress) => void = () => undefined,
+    private readonly shell: Shell,
   ) {
     this.measurements = new Measurements(machine.cacheFolder);
     this.history().expire();
@@ -93,7 +94,9 @@ export class Engine {
   async readNewest(): Promise<boolean> {
     const found = this.talks.findNewest();
     const newest = found && (await this.talks.follow(found));
-    const hasChanged = newest !== this.newest || newest?.source.stamp !== this.newestStamp;
+    const hasNewCatalogs = this.measurements.useLogged(this.edited().selected.host.id, await this.talks.loggedCatalogs());
+    if (hasNewCatalogs) this.forget();
+    const hasChanged = hasNewCatalogs || newest !== this.newest || newest?.source.stamp !== this.newestStamp;
     [this.newest, this.newestStamp] = [newest, newest?.source.stamp];
     return hasChanged;
   }
@@ -146,7 +149,7 @@ export class Engine {
   }
 
   inspect(file: string, options: InspectOptions): Report {
-    return inspect(file, { tokenizer: this.settings.tokenizer, ...options });
+    return inspect(file, { tokenizer: this.settings.tokenizer, window: this.settings.window, ...options });
   }
 
   annotations(): FileAnnotations[] {
@@ -171,11 +174,18 @@ export class Engine {
     const workspace = seenFrom(this.edited(), session);
     await this.measurements.measure(workspace.scan(workspace.selected), request, {
       timeoutSeconds: this.settings.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
-      onProgress: (progress) => {
-        this.forget();
-        this.onProgress(progress);
-      },
+      shell: { ...this.shell, progress: (progress) => (this.forget(), this.shell.progress(progress)) },
     });
+  }
+
+  /** Takes a server's catalog from a saved `tools/list`, and returns how many tools it has. */
+  importTools(server: string, file: string): number {
+    const text = this.reader().text(file);
+    if (text === undefined) throw new Refusal(`${path.basename(file)} does not exist or cannot be read.`);
+    const catalog = parseToolsList(text, path.basename(file));
+    this.measurements.import(this.edited().scan(this.edited().selected), server, catalog);
+    this.forget();
+    return catalog.tools.length;
   }
 
   cancelMeasuring(): Promise<void> {

@@ -14,6 +14,7 @@ import type { Report, ReportFinding, ReportItem } from './report';
 import { DEFAULT_BUDGET, type Settings } from './settings';
 
 const DEFAULT_WINDOW = 200_000;
+const DEFAULT_GEMINI_WINDOW = 1_048_576;
 
 export interface InspectOptions extends Pick<Settings, 'tokenizer' | 'window' | 'model'> {
   /** Which request of a HAR, from 1. By default the last that offers tools, which has the longest history. */
@@ -31,16 +32,18 @@ export function inspect(file: string, options: InspectOptions): Report {
   const tokenizer = options.tokenizer ?? tokenizerOf(model) ?? DEFAULT_TOKENIZER;
   const count = counterFor(tokenizer);
   const tools = attributeTools(request.tools);
+  const loaded = new Set(request.parts.flatMap((part) => (part.type === 'loaded' ? [part.tool] : [])));
   const { opening, history } = splitOpening(request);
-  const items = [...promptItems(opening, count), ...tools.map((tool) => toolItem(tool, count))];
+  const items = [...promptItems(opening, count), ...tools.map((tool) => toolItem(tool, loaded.has(tool.name), count))];
   const thread = new Thread(count);
   for (const part of history) {
     if (part.type === 'user' || part.type === 'assistant' || part.type === 'system') thread.add({ type: 'message', from: part.type === 'assistant' ? 'assistant' : 'user', text: part.text });
     else if (part.type === 'tool-call') thread.add({ ...part, input: part.text });
-    else if (part.type !== 'media') thread.add(part.type === 'tool-result' ? part : { type: 'reasoning', text: part.text });
+    else if ('text' in part) thread.add(part.type === 'tool-result' ? part : { type: 'reasoning', text: part.text });
   }
   const parts = thread.context.shares();
   const servers = [...groupBy(tools, ({ server }) => server)].flatMap(([server, own]) => (server === undefined ? [] : [{ name: server, tools: own.filter((tool) => tool.name !== tool.namespace) }]));
+  const window = options.window ?? HOSTS.flatMap(({ models }) => models.known).find(({ id }) => id === model)?.window;
   const total = (bucket: 'resident' | 'onDemand', server?: string): number => sum(items, (item) => (server === undefined || item.server === server ? item[bucket] : 0));
   return {
     schemaVersion: 1,
@@ -51,7 +54,7 @@ export function inspect(file: string, options: InspectOptions): Report {
     modelAssumedLike: null,
     tokenizer,
     estimated: tokenizerOf(model) !== tokenizer || !isExact(tokenizer),
-    window: options.window ?? HOSTS.flatMap(({ models }) => models.known).find(({ id }) => id === model)?.window ?? DEFAULT_WINDOW,
+    window: window ?? (request.api === 'Gemini' ? DEFAULT_GEMINI_WINDOW : DEFAULT_WINDOW),
     toolSearch: items.some(({ onDemand }) => onDemand > 0),
     budget: DEFAULT_BUDGET,
     complete: true,
@@ -63,6 +66,7 @@ export function inspect(file: string, options: InspectOptions): Report {
     capture: {
       file: name,
       request: number,
+      isWindowAssumed: window === undefined,
       requests: requests.map((each) => ({ api: each.api, model: each.model ?? null, tools: each.tools.length, parts: each.parts.length })),
       uncountedMedia: request.parts.filter(({ type }) => type === 'media').length,
     },
@@ -73,8 +77,13 @@ export function inspect(file: string, options: InspectOptions): Report {
 function splitOpening({ parts }: ModelRequest): { opening: RequestPart[]; history: RequestPart[] } {
   const firstReply = parts.findIndex(({ type }) => type !== 'system' && type !== 'user' && type !== 'media');
   const isOpening = (part: RequestPart, index: number): boolean =>
-    (firstReply < 0 || index < firstReply) && (part.type === 'system' || (part.type === 'user' && /<\/[\w -]+>\s*$/.test(part.text.slice(-80))));
+    (firstReply < 0 || index < firstReply) && (part.type === 'system' || (part.type === 'user' && isTagged(part.text)));
   return { opening: parts.filter(isOpening), history: parts.filter((part, index) => !isOpening(part, index)) };
+}
+
+/** Hosts' tags have a dash, an underscore or capitals, unlike the HTML that a user might paste. */
+function isTagged(text: string): boolean {
+  return /<\/([\w ]*[-_ ][\w -]*|[A-Z]+)>\s*$/.test(text.slice(-80));
 }
 
 function promptItems(opening: readonly RequestPart[], count: Count): ReportItem[] {
@@ -87,11 +96,11 @@ function promptItems(opening: readonly RequestPart[], count: Count): ReportItem[
   }));
 }
 
-function toolItem({ fields, server, bareName }: Attributed, count: Count): ReportItem {
+function toolItem({ fields, server, bareName }: Attributed, isLoaded: boolean, count: Count): ReportItem {
   const tokens = count(JSON.stringify(fields));
-  return fields.defer_loading === true
+  return fields.defer_loading === true && !isLoaded
     ? { kind: 'tool', name: bareName, server, resident: 0, onDemand: tokens, why: 'Marked `defer_loading`, so the provider keeps it out of the context until it is searched for.' }
-    : { kind: 'tool', name: bareName, server, resident: tokens, onDemand: 0, why: 'Its whole definition is in the request.' };
+    : { kind: 'tool', name: bareName, server, resident: tokens, onDemand: 0, why: isLoaded ? 'It was deferred, and a search has loaded it.' : 'Its whole definition is in the request.' };
 }
 
 function overlapFindings(servers: readonly { name: string; tools: Attributed[] }[], file: string, tokensOf: (server: string) => number): ReportFinding[] {

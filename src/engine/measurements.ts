@@ -2,13 +2,15 @@ import path from 'node:path';
 import pLimit from 'p-limit';
 import type { Scan } from '../budget/scan';
 import { activeServers, type Catalogs } from '../budget/server-status';
-import { groupBy } from '../formats/values';
+import { Refusal } from '../files/files';
+import { digest } from '../files/private-store';
+import { asFields, asString, groupBy } from '../formats/values';
 import { shortPath } from '../hosts/common/reader';
 import type { Server } from '../hosts/setup';
 import type { Catalog, Failure, Tool } from '../servers/catalog';
 import { CatalogCache } from '../servers/catalog-cache';
 import { fingerprintOf } from '../servers/identity';
-import { withInputs } from '../servers/launch';
+import { type Launch, withInputs } from '../servers/launch';
 import { describeLaunch, secretsOf } from '../servers/redact';
 import type { LaunchRequest } from './report';
 
@@ -18,6 +20,20 @@ export interface MeasureRequest {
   /** The launches that the user has agreed to. One that has changed since is not started. */
   fingerprints: string[];
   inputs: Record<string, string>;
+  /** Whether a browser may be opened for a server that asks for a sign-in. */
+  signIn?: boolean;
+}
+
+/** Where our own sign-ins are kept, and how one is started. A host's tokens are never read. */
+export interface SignIns {
+  loadSignIn(key: string): Promise<string | undefined>;
+  saveSignIn(key: string, data: string): Promise<void>;
+  openBrowser(url: string): Promise<void>;
+}
+
+/** What the engine needs of the shell around it. */
+export interface Shell extends SignIns {
+  progress(progress: MeasureProgress): void;
 }
 
 export interface MeasureProgress {
@@ -32,6 +48,7 @@ export class Measurements {
   /** Not stored: a failure is usually gone by the next run. */
   private readonly failures = new Map<string, Failure>();
   private fromEditor = new Map<string, Catalog>();
+  private logged = { host: '', catalogs: new Map<string, Catalog>() };
   private readonly running = new Map<AbortController, Promise<unknown>>();
 
   constructor(cacheFolder: string) {
@@ -42,7 +59,9 @@ export class Measurements {
   readonly catalogs: Catalogs = (launch, host) => {
     const fingerprint = fingerprintOf(launch);
     const failure = this.failures.get(fingerprint);
-    return (failure ? undefined : this.cache.get(launch, host.capabilities)) ?? this.fromEditor.get(fingerprint) ?? failure;
+    const logged = host.id === this.logged.host ? this.logged.catalogs.get(fingerprint) : undefined;
+    // A server that wants a sign-in from us still works for the host, so what is known of it holds.
+    return (failure?.state === 'failed' ? undefined : this.cache.get(launch, host.capabilities)) ?? this.fromEditor.get(fingerprint) ?? logged ?? failure;
   };
 
   refresh(): boolean {
@@ -56,9 +75,23 @@ export class Measurements {
     this.fromEditor = new Map(
       servers.flatMap(({ name, launch, off }) => {
         const own = byKey.get(normal(name));
-        return own && launch && !off ? [[fingerprintOf(launch), { tools: own, hasResources: false }]] : [];
+        return own && launch && !off ? [[fingerprintOf(launch), { tools: own, hasResources: false, origin: 'editor' }]] : [];
       }),
     );
+  }
+
+  /** Says whether anything differs from before. */
+  useLogged(host: string, logged: readonly { launch: Launch; catalog: Catalog }[]): boolean {
+    const before = JSON.stringify([...this.logged.catalogs]);
+    this.logged = { host, catalogs: new Map(logged.map(({ launch, catalog }) => [fingerprintOf(launch), catalog])) };
+    return JSON.stringify([...this.logged.catalogs]) !== before;
+  }
+
+  import({ servers, session }: Scan, name: string, catalog: Catalog): void {
+    const server = activeServers(servers).find((candidate) => candidate.name === name);
+    if (!server) throw new Refusal(`${session.host.label} loads no server named “${name}” here.`);
+    this.cache.set(server.launch, session.host.capabilities, catalog);
+    this.failures.delete(fingerprintOf(server.launch));
   }
 
   launchesOf({ servers, session }: Scan): LaunchRequest[] {
@@ -77,24 +110,28 @@ export class Measurements {
     });
   }
 
-  async measure({ servers, session }: Scan, request: MeasureRequest, options: { timeoutSeconds: number; onProgress(progress: MeasureProgress): void }): Promise<void> {
+  async measure({ servers, session }: Scan, request: MeasureRequest, { timeoutSeconds, shell }: { timeoutSeconds: number; shell: Shell }): Promise<void> {
     const { host, place } = session;
     const agreed = [...groupBy(activeServers(servers), ({ launch }) => fingerprintOf(launch))].filter(
       ([fingerprint, [{ inputs }]]) => request.fingerprints.includes(fingerprint) && inputs.every(({ id }) => Object.hasOwn(request.inputs, id)),
     );
     const controller = new AbortController();
     let done = 0;
-    const work = pLimit(SERVERS_AT_ONCE).map(agreed, async ([fingerprint, [{ name, launch }]]) => {
+    const work = pLimit(SERVERS_AT_ONCE).map(agreed, async ([fingerprint, [{ name, launch, fields }]]) => {
       // The MCP client is a large module, and most runs start no server.
       const { probe } = await import('../servers/probe');
       const filled = withInputs(launch, request.inputs);
       const secrets = secretsOf(filled, place.env, Object.values(request.inputs));
-      const result = await probe(filled, { capabilities: host.capabilities, roots: place.roots, env: place.env, secrets, timeoutSeconds: options.timeoutSeconds, signal: controller.signal });
+      const oauthClientId = asString(asFields(fields.oauth).clientId);
+      const key = digest([filled.transport === 'stdio' ? '' : filled.url, oauthClientId]);
+      const signIn = { load: () => shell.loadSignIn(key), save: (data: string) => shell.saveSignIn(key, data), openBrowser: request.signIn ? (url: string) => shell.openBrowser(url) : undefined };
+      const client = { capabilities: host.capabilities, roots: place.roots, env: place.env, signIn, oauthClientId };
+      const result = await probe(filled, { ...client, secrets, timeoutSeconds, signal: controller.signal });
       if (!result) return;
       this.failures.delete(fingerprint);
       if ('tools' in result) this.cache.set(launch, host.capabilities, result);
       else this.failures.set(fingerprint, result);
-      options.onProgress({ name, done: ++done, total: agreed.length });
+      shell.progress({ name, done: ++done, total: agreed.length });
     });
     this.running.set(controller, work);
     await work.finally(() => this.running.delete(controller));

@@ -43,6 +43,7 @@ export type PanelAction =
   | { type: 'open'; file: string; line: number }
   | { type: 'choose'; host?: string; model?: string; folder?: string }
   | { type: 'measure'; names?: string[] }
+  | { type: 'signIn' | 'importTools'; name: string }
   | { type: 'cancel-measuring' }
   | { type: 'mark-off'; name: string; isOff: boolean }
   | { type: 'preview'; request: FixRequest }

@@ -1,19 +1,15 @@
 import { Worker } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Engine } from './engine';
-import type { MeasureProgress } from './measurements';
+import type { Shell } from './measurements';
 import type { Settings } from './settings';
-
-export interface EngineEvents {
-  progress(progress: MeasureProgress): void;
-}
 
 export type RemoteEngine = { [Name in keyof Engine]: (...args: Parameters<Engine[Name]>) => Promise<Awaited<ReturnType<Engine[Name]>>> };
 
 /** Starts the engine on its own thread. This file imports only the engine's types, so none of the core is loaded here. */
-export function startEngine(workerFile: string, settings: Settings, events: EngineEvents): { engine: RemoteEngine; stop(): Promise<void> } {
+export function startEngine(workerFile: string, settings: Settings, shell: Shell): { engine: RemoteEngine; stop(): Promise<void> } {
   const worker = new Worker(workerFile, { workerData: settings });
-  const engine = createBirpc<Engine, EngineEvents>(events, {
+  const engine = createBirpc<Engine, Shell>(shell, {
     post: (message) => worker.postMessage(message),
     on: (listener) => worker.on('message', listener),
     // Measuring takes as long as the servers do.

@@ -6,6 +6,7 @@ import type { Effect } from '../fixes/plan';
 import type { Span } from '../formats/text';
 import type { PieceKind, Scope } from '../hosts/setup';
 import type { Offer, Severity } from '../rules/rule';
+import type { Catalog } from '../servers/catalog';
 import type { Input } from '../servers/launch';
 import type { Tokenizer } from '../tokens/tokenizers';
 
@@ -37,7 +38,7 @@ export interface Report {
   findings: ReportFinding[];
   conversation: ReportConversation | null;
   /** Present when the report is of a captured request and not of a workspace. */
-  capture?: { file: string; request: number; requests: { api: string; model: string | null; tools: number; parts: number }[]; uncountedMedia: number };
+  capture?: { file: string; request: number; isWindowAssumed: boolean; requests: { api: string; model: string | null; tools: number; parts: number }[]; uncountedMedia: number };
 }
 
 export interface HostComparison {
@@ -77,8 +78,10 @@ export interface ReportServer {
   tools: number | null;
   resident: number | null;
   onDemand: number | null;
-  /** When its tools were listed, in milliseconds since 1970. Absent when they come from the editor. */
+  /** When its tools were listed or imported, in milliseconds since 1970. */
   measuredAt?: number;
+  /** Where its tools come from, when we did not list them ourselves. */
+  origin?: Catalog['origin'];
   /** False when there is nothing to start: it is off, or its entry is invalid. */
   measurable: boolean;
 }

@@ -58,8 +58,9 @@ export const STATE_LABELS: Record<ServerState, string> = {
 
 export const TRANSIENT_LABELS: Record<TransientPart, string> = { 'tool-results': 'Tool results', messages: 'Messages', reasoning: 'Reasoning' };
 
-export function ageOf({ measuredAt }: ReportServer): string {
-  return measuredAt === undefined ? 'listed by VS Code' : `measured ${ago(measuredAt)}`;
+export function ageOf({ measuredAt, origin }: ReportServer): string {
+  if (measuredAt !== undefined) return `${origin === 'import' ? 'imported' : 'measured'} ${ago(measuredAt)}`;
+  return origin === 'editor' ? 'listed by VS Code' : 'taken from a transcript';
 }
 
 export function unknownServers({ servers }: Pick<Report, 'servers'>): ReportServer[] {
@@ -72,6 +73,7 @@ export function caveatsOf(report: Report): string[] {
   const checked = checkedAgainst ? `Checked against real requests of ${hostLabel} ${checkedAgainst}.` : `${hostLabel} has not been checked against a real request: these figures follow its documented behaviour.`;
   return [
     capture ? `Request ${capture.request} of ${capture.requests.length} in ${capture.file}. Servers are told from the tools’ names.` : checked,
+    ...(capture?.isWindowAssumed ? [`The window of ${compact(report.window)} is assumed; the window option or setting changes it.`] : []),
     ...(capture?.uncountedMedia ? [`${counted(capture.uncountedMedia, 'image or other attachment')} not counted.`] : []),
     ...(totals.baseline === null && !capture ? ['The host’s own prompt is unknown, and is not in the total.'] : []),
     ...(modelAssumedLike ? [`${model} is not a model we have measured, so it is treated like ${modelAssumedLike}, with a window of ${compact(report.window)}.`] : []),

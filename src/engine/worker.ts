@@ -1,14 +1,19 @@
 // The entry point of the thread that keeps reading, counting and rank tables off the extension host's main thread.
 import { parentPort, workerData } from 'node:worker_threads';
-import { createBirpc } from 'birpc';
+import { type BirpcReturn, createBirpc } from 'birpc';
 import { Refusal } from '../files/files';
 import { Engine } from './engine';
 import { thisMachine } from './machine';
-import type { EngineEvents } from './remote';
+import type { Shell } from './measurements';
 import type { Settings } from './settings';
 
 const port = parentPort!;
-const engine = new Engine(thisMachine(__dirname), workerData as Settings, (progress) => void events.progress(progress));
+const engine = new Engine(thisMachine(__dirname), workerData as Settings, {
+  progress: (progress) => void shell.progress(progress),
+  loadSignIn: (key) => shell.loadSignIn(key),
+  saveSignIn: (key, data) => shell.saveSignIn(key, data),
+  openBrowser: (url) => shell.openBrowser(url),
+});
 
 const methods = Object.getOwnPropertyNames(Engine.prototype).map((name) => {
   const method = Reflect.get(engine, name) as (...args: unknown[]) => unknown;
@@ -23,8 +28,9 @@ const methods = Object.getOwnPropertyNames(Engine.prototype).map((name) => {
   return [name, call] as const;
 });
 
-const events = createBirpc<EngineEvents>(Object.fromEntries(methods), {
+const shell: BirpcReturn<Shell> = createBirpc<Shell>(Object.fromEntries(methods), {
   post: (message) => port.postMessage(message),
   on: (listener) => port.on('message', listener),
   eventNames: ['progress'],
+  timeout: -1,
 });

@@ -24,7 +24,8 @@ function commandsFor(server: Server, isMeasuring: boolean): vscode.Command[] {
   if (isMeasuring) return [{ title: 'Measuring…', command: '' }];
   const summary = { title: summaryOf(server), tooltip: `${hostLabel}: ${reason ?? ageOf(server)}`, command: 'contextBudget.openPanel' };
   const measure = { title: state === 'measured' ? `Measure again (${ageOf(server).replace('measured ', '')})` : 'Measure', command: 'contextBudget.measure', arguments: [[name], session] };
-  return measurable ? [summary, measure] : [summary];
+  const signIn = { title: 'Sign in', command: 'contextBudget.signIn', arguments: [name, session] };
+  return measurable ? [summary, state === 'needs-sign-in' ? signIn : measure] : [summary];
 }
 
 function summaryOf(server: Server): string {
@@ -33,6 +34,6 @@ function summaryOf(server: Server): string {
   if (state === 'unmeasured') return 'Tokens not measured';
   if (tools === null) return `${STATE_LABELS[state].replace(/^./, (first) => first.toUpperCase())}: ${inert(reason.length > 90 ? `${reason.slice(0, 89)}…` : reason)}`;
   const tokens = (count: number | null): string => roughly(server) + exact(count ?? 0);
-  const cost = reason ? 'not sent to the Copilot agent' : `${tokens(resident)} tokens resident${onDemand ? ` · ${tokens(onDemand)} on demand` : ''}`;
+  const cost = reason && resident === 0 ? 'not sent to the Copilot agent' : `${tokens(resident)} tokens resident${onDemand && server.origin !== 'transcript-names' ? ` · ${tokens(onDemand)} on demand` : ''}`;
   return `${counted(tools, 'tool')} · ${cost}`;
 }

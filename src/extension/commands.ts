@@ -4,9 +4,10 @@ import type { FixRequest, SessionKey, SkillChoice } from '../engine/report';
 import { forgetConsent } from './consent';
 import { applyFix, skillsRequest, undoFix } from './fixes';
 import { inspectRequest } from './inspect';
-import { measure } from './measure';
+import { importTools, measure } from './measure';
 import type { Model } from './model';
 import type { Panel } from './panel';
+import { forgetSignIns } from './sign-ins';
 import { inert } from './text';
 
 export function registerCommands(model: Model, panel: Panel): vscode.Disposable {
@@ -25,6 +26,8 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
   const commands: Record<string, (...args: never[]) => unknown> = {
     openPanel: () => panel.open(),
     measure: (names?: string[], session?: SessionKey) => measure(model, Array.isArray(names) ? names : undefined, session),
+    signIn: (server: string, session?: SessionKey) => measure(model, [server], session, true),
+    importTools: (server: string) => importTools(model, server),
     switchHost: () => switchHost(model),
     removeDuplicates: () => previewFix({ id: 'remove-duplicates' }),
     convertSkills: forSkills('convertible'),
@@ -36,7 +39,10 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
     },
     inspectRequest: (file?: unknown) => inspectRequest(model, file),
     undo: () => undoFix(model),
-    forgetApprovals: () => forgetConsent(model.context).then(() => vscode.window.showInformationMessage('Context Budget will ask again before it starts any server.')),
+    forgetApprovals: async () => {
+      await Promise.all([forgetConsent(model.context), forgetSignIns(model.context)]);
+      void vscode.window.showInformationMessage('Context Budget has forgotten its sign-ins, and will ask again before it starts any server.');
+    },
   };
   return vscode.Disposable.from(
     ...Object.entries(commands).map(([name, run]) =>

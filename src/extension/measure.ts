@@ -5,7 +5,7 @@ import type { Model } from './model';
 import { inert } from './text';
 
 /** Measures the named servers. With no names: those that are not measured yet, or if there are none, all again. */
-export async function measure(model: Model, names?: string[], session?: SessionKey): Promise<void> {
+export async function measure(model: Model, names?: string[], session?: SessionKey, signIn = false): Promise<void> {
   const { engine } = model;
   if (!engine) return;
   if (!vscode.workspace.isTrusted) return askForTrust();
@@ -34,12 +34,19 @@ export async function measure(model: Model, names?: string[], session?: SessionK
       }),
     );
     try {
-      await engine.measure({ fingerprints: ready.map(({ fingerprint }) => fingerprint), inputs }, session);
+      await engine.measure({ fingerprints: ready.map(({ fingerprint }) => fingerprint), inputs, signIn }, session);
     } finally {
       listeners.dispose();
       finish(ready);
     }
   });
+}
+
+export async function importTools(model: Model, server: string): Promise<void> {
+  const [file] = (await vscode.window.showOpenDialog({ title: inert(`The tools/list of “${server}”`), filters: { JSON: ['json'] } })) ?? [];
+  if (!file) return;
+  await model.engine?.importTools(server, file.fsPath);
+  model.updateSoon(0);
 }
 
 async function askForTrust(): Promise<void> {

@@ -4,6 +4,7 @@ import { type RemoteEngine, startEngine } from '../engine/remote';
 import type { Choices, FileAnnotations, Report } from '../engine/report';
 import type { Settings } from '../engine/settings';
 import { type Picks, readSettings, writePicks } from './settings';
+import { signInsOf } from './sign-ins';
 
 export interface Snapshot {
   report: Report;
@@ -112,7 +113,7 @@ export class Model {
   }
 
   private start(settings: Settings): ReturnType<typeof startEngine> {
-    return startEngine(this.context.asAbsolutePath('dist/worker.js'), settings, { progress: (progress) => this.progressed.fire(progress) });
+    return startEngine(this.context.asAbsolutePath('dist/worker.js'), settings, { ...signInsOf(this.context), progress: (progress) => this.progressed.fire(progress) });
   }
 
   private async update(): Promise<void> {

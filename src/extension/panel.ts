@@ -108,6 +108,9 @@ export class Panel implements vscode.Disposable {
       }
       case 'measure':
         return executeCommand('contextBudget.measure', action.names);
+      case 'signIn':
+      case 'importTools':
+        return executeCommand(`contextBudget.${action.type}`, action.name);
       case 'cancel-measuring':
         return model.engine?.cancelMeasuring();
       case 'mark-off': {

@@ -36,6 +36,8 @@ export const pointers: Fix = {
         earlier.set(file, { name: skill.name, file: portablePath(pointer.folder, file), switches: { ...earlier.get(file)?.switches, ...hidden.get(file) } });
       }
       record.skills = [...earlier.values()];
+      const emptyFiles = draft.edits().filter(({ before }) => /^\{\s*\}\s*$/.test(before ?? '')).map(({ file }) => portablePath(pointer.folder, file));
+      if (emptyFiles.length > 0) record.emptyFiles = [...new Set([...(record.emptyFiles ?? []), ...emptyFiles])];
       record.bare = request.bare ?? workspace.barePointer ?? record.bare;
       notes.push({ kind: 'info', text: `The pointer is ${shortPath(pointer.place, pointer.folder)}, with an index to grep and a script for ranked search.` }, ...grantReadAccess(draft, pointer, switches));
       writePointer(workspace, draft, pointer);

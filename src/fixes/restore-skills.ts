@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { exists, Refusal } from '../files/files';
 import { listOf, plural } from '../formats/text';
 import { uniqueBy } from '../formats/values';
@@ -30,6 +31,9 @@ export const restoreSkills: Fix = {
         const hidden = leaving.flatMap((skill) => (skill.switches[id] ? [{ ...skill.switches[id], file: fileOf(pointer, skill) }] : []));
         if (hidden.length > 0) show(draft, place, pointer.scope, hidden);
         if (record.skills.length === 0 && pointer.scope === 'user' && record.readRules[id]) readAccess?.revoke(draft, place, record.readRules[id]);
+      }
+      for (const file of (record.emptyFiles ?? []).map((name) => path.resolve(pointer.folder, name))) {
+        if (exists(workspace.files, file) && !exists(draft, file)) draft.write(file, '{}\n');
       }
       for (const skill of leaving) restored.set(fileOf(pointer, skill), skill.name);
       writePointer(workspace, draft, pointer);

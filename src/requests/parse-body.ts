@@ -2,6 +2,8 @@ import { asFields, asList, asString, type Fields, isFields } from '../formats/va
 import type { ModelRequest, RequestPart, RequestTool } from './request';
 
 const MEDIA = /image|audio|document|file/;
+/** These hold encrypted reasoning or a handle, and no text. */
+const OPAQUE = /redacted|encrypted|container_upload/;
 
 /** Undefined for anything that is not the body of a request to one of the four APIs. */
 export function parseBody(body: unknown): ModelRequest | undefined {
@@ -15,12 +17,18 @@ export function parseBody(body: unknown): ModelRequest | undefined {
     const messages = asList(fields.messages).map(asFields);
     const tools = toolsOf(fields.tools ?? fields.functions);
     const isAnthropic = 'system' in fields || 'anthropic_version' in fields || tools.some((tool) => 'input_schema' in tool.fields) || (tools.length === 0 && model?.startsWith('claude') === true);
-    return { api: isAnthropic ? 'Anthropic Messages' : 'OpenAI Chat Completions', model, tools, parts: [...contentParts('system', fields.system), ...messages.flatMap(messageParts)] };
+    return { api: isAnthropic ? 'Anthropic Messages' : 'OpenAI Chat Completions', model, tools, parts: [...contentParts('system', fields.system), ...outputSchemaParts(fields), ...messages.flatMap(messageParts)] };
   }
   const input = typeof fields.input === 'string' ? [{ role: 'user', content: fields.input }] : asList(fields.input).filter(isFields);
   if (model === undefined || input.length === 0 || model.includes('embedding')) return undefined;
   const tools = [fields, ...input].flatMap((holder) => toolsOf(holder.tools));
-  return { api: 'OpenAI Responses', model, tools, parts: [...contentParts('system', fields.instructions), ...input.flatMap(itemParts)] };
+  return { api: 'OpenAI Responses', model, tools, parts: [...contentParts('system', fields.instructions), ...outputSchemaParts(fields), ...input.flatMap(itemParts)] };
+}
+
+/** A schema for the answer is put in the prompt. */
+function outputSchemaParts({ response_format, text, output_config }: Fields): RequestPart[] {
+  const schema = asFields(response_format).json_schema ?? asFields(asFields(text).format ?? asFields(output_config).format).schema;
+  return schema === undefined ? [] : [{ type: 'system', text: JSON.stringify(schema) }];
 }
 
 function toolsOf(list: unknown, namespace?: string): RequestTool[] {
@@ -50,15 +58,23 @@ function contentParts(role: 'system' | 'user' | 'assistant' | 'reasoning', conte
     if (type.endsWith('tool_use')) return [callPart(block.id, block.name, block.input)];
     if (type.endsWith('tool_result')) return resultParts(block.tool_use_id, block.content);
     if (type === 'thinking') return contentParts('reasoning', block.thinking);
-    return MEDIA.test(type) ? [{ type: 'media' }] : contentParts(role, asString(block.text));
+    if (type === 'tool_reference') return [{ type: 'loaded', tool: String(block.tool_name) }];
+    const source = asFields(block.source);
+    const text = asString(block.text) ?? (source.type === 'text' ? asString(source.data) : undefined);
+    if (text !== undefined) return [{ type: role, text }];
+    if (MEDIA.test(type) || OPAQUE.test(type)) return [{ type: 'media' }];
+    // A kind of block that is new to us is still sent, so its JSON stands in for it.
+    return Array.isArray(block.content) ? contentParts(role, block.content) : [{ type: role, text: JSON.stringify(block) }];
   });
 }
 
 function itemParts(item: Fields): RequestPart[] {
   const type = String(item.type);
   if (type === 'reasoning') return [item.summary, item.content].flatMap((content) => contentParts('reasoning', content));
+  if (type === 'tool_search_output') return toolsOf(item.tools).map(({ name }) => ({ type: 'loaded', tool: name }));
   if (type.endsWith('_output')) return resultParts(item.call_id, item.output);
-  return type.endsWith('_call') ? [callPart(item.call_id, item.name ?? type, item.arguments ?? item.input ?? item.action)] : messageParts(item);
+  const id = item.call_id ?? item.id;
+  return type.endsWith('_call') ? [callPart(id, item.name ?? type, item.arguments ?? item.input ?? item.action), ...resultParts(id, item.output)] : messageParts(item);
 }
 
 function fromGemini(body: Fields): Pick<ModelRequest, 'tools' | 'parts'> {
@@ -67,7 +83,7 @@ function fromGemini(body: Fields): Pick<ModelRequest, 'tools' | 'parts'> {
       const [call, response] = [part.functionCall ?? part.function_call, part.functionResponse ?? part.function_response];
       if (isFields(call)) return [callPart(call.id ?? call.name, call.name, call.args)];
       if (isFields(response)) return resultParts(response.id ?? response.name, JSON.stringify(response.response ?? {}));
-      return typeof part.text === 'string' ? contentParts(part.thought === true ? 'reasoning' : role, part.text) : [{ type: 'media' }];
+      return typeof part.text === 'string' ? contentParts(part.thought === true ? 'reasoning' : role, part.text) : Object.keys(part).some((key) => /^(inline|file)_?data$/i.test(key)) ? [{ type: 'media' }] : [{ type: role, text: JSON.stringify(part) }];
     });
   const system = body.systemInstruction ?? body.system_instruction;
   const turns = asList(body.contents).flatMap((content) => partsOf(content, asFields(content).role === 'model' ? 'assistant' : 'user'));
@@ -79,5 +95,5 @@ function callPart(id: unknown, tool: unknown, input: unknown): RequestPart {
 }
 
 function resultParts(id: unknown, content: unknown): RequestPart[] {
-  return contentParts('user', isFields(content) ? JSON.stringify(content) : content).map((part) => (part.type === 'media' ? part : { type: 'tool-result', callId: String(id), text: part.text }));
+  return contentParts('user', isFields(content) ? JSON.stringify(content) : content).map((part) => (!('text' in part) ? part : { type: 'tool-result', callId: String(id), text: part.text }));
 }

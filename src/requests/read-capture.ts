@@ -39,6 +39,7 @@ function readJson(file: string, name: string): unknown {
 
 function requestOfEntry(entry: unknown): ModelRequest[] {
   const { url, postData } = asFields(asFields(entry).request);
+  if (/count_?tokens/i.test(asString(url) ?? '')) return [];
   const { text, encoding } = asFields(postData);
   try {
     const request = parseBody(JSON.parse(encoding === 'base64' ? Buffer.from(String(text), 'base64').toString() : String(text)));

@@ -23,5 +23,7 @@ export type RequestPart =
   | { type: 'system' | 'user' | 'assistant' | 'reasoning'; text: string }
   | { type: 'tool-call'; callId: string; tool: string; text: string }
   | { type: 'tool-result'; callId: string; text: string }
+  /** A deferred tool that a search has brought into the context. */
+  | { type: 'loaded'; tool: string }
   /** An image, audio or a document, which has no text to count. */
   | { type: 'media' };

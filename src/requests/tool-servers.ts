@@ -25,6 +25,8 @@ export function attributeTools(tools: readonly RequestTool[]): Attributed[] {
 
 function markedServer({ name, namespace }: RequestTool): { server: string; bareName: string } | undefined {
   if (namespace?.startsWith('mcp__')) return { server: namespace.slice('mcp__'.length).replace(/__$/, ''), bareName: name };
+  // A namespace whose tools repeat its name is a server. An agent's own namespaces do not.
+  if (namespace && /^[-_]/.test(name.slice(namespace.length)) && name.startsWith(namespace)) return { server: namespace, bareName: name.slice(namespace.length + 1) };
   const [, server, bareName] = /^mcp__(.+?)__(.+)$/.exec(name) ?? /^mcp_([^_]+)_(.+)$/.exec(name) ?? [];
   return server && bareName ? { server, bareName } : undefined;
 }

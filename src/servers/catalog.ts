@@ -21,8 +21,10 @@ export const catalogSchema = z.object({
   instructions: z.string().optional(),
   /** Hosts add tools of their own for a server that has resources. */
   hasResources: z.boolean(),
-  /** Milliseconds since 1970. Absent when the tools come from the editor, which does not say when it listed them. */
+  /** Milliseconds since 1970. The editor does not say when it listed a server's tools. */
   measuredAt: z.number().optional(),
+  /** Absent when we listed it ourselves. `transcript-names` has the tools' names and not their definitions. */
+  origin: z.enum(['editor', 'import', 'transcript', 'transcript-names']).optional(),
 });
 /** What a server offers. */
 export type Catalog = z.infer<typeof catalogSchema>;

@@ -1,11 +1,11 @@
 import { type Node, visit } from 'jsonc-parser';
 import { keyOf, parseJsonc } from '../formats/jsonc';
 import { applySplices, type Splice } from '../formats/text';
-import { MASK, redactArguments, redactText, redactUrl } from './redact';
+import { MASK, redactArguments, redactText, redactUrl, SECRET_NAME } from './redact';
 
-const PRIVATE_KEY = /^(env|environment|headers|http_headers|auth|oauth|default)$|key|token|secret|password|credential/i;
+const PRIVATE_KEY = /^(env|environment|headers|http_headers|default)$/i;
 /** Their keys are the user's names for things, not field names. */
-const NAMED_CHILDREN = /^(servers|mcpServers|mcp|skillOverrides)$/;
+const NAMED_CHILDREN = /^(servers|mcpServers|mcp|skillOverrides|skill)$/;
 
 /** A JSON config with its layout intact and every value that could be a secret hidden, for showing in a diff. */
 export function redactJson(text: string): string {
@@ -27,7 +27,7 @@ export function redactJson(text: string): string {
       redactArguments(strings.map((word) => String(word.value))).forEach((shown, index) => replace(strings[index]!, shown));
       for (const word of words) if (!strings.includes(word)) redact(word, key, true);
       for (const [name, value] of fields) {
-        if (name !== 'command' && name !== 'args') redact(value, name, isPrivate || (!NAMED_CHILDREN.test(key) && PRIVATE_KEY.test(name)));
+        if (name !== 'command' && name !== 'args') redact(value, name, isPrivate || (!NAMED_CHILDREN.test(key) && (PRIVATE_KEY.test(name) || SECRET_NAME.test(name))));
       }
     }
   };

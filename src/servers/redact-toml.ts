@@ -2,10 +2,10 @@ import type { AST } from 'toml-eslint-parser';
 import { applySplices, type Splice } from '../formats/text';
 import { parseToml, type TomlPath } from '../formats/toml';
 import { groupBy } from '../formats/values';
-import { MASK, redactArguments, redactText, redactUrl } from './redact';
+import { MASK, redactArguments, redactText, redactUrl, SECRET_NAME } from './redact';
 import { redactComment } from './redact-config';
 
-const PRIVATE_KEY = /^(env|environment|set|query_params|auth|oauth)$|headers|key|token|secret|password|credential/i;
+const PRIVATE_KEY = /^(env|environment|set|query_params|oauth)$|headers/i;
 /** Their keys are the user's names for things, not field names. */
 const NAMED_CHILDREN = /^(mcp_servers|model_providers|profiles|projects|agents)$/;
 
@@ -38,7 +38,7 @@ export function redactToml(text: string): string {
 }
 
 function isPrivate(path: TomlPath): boolean {
-  return path.some((key, index) => PRIVATE_KEY.test(String(key)) && !(index === 1 && NAMED_CHILDREN.test(String(path[0]))));
+  return path.some((key, index) => (PRIVATE_KEY.test(String(key)) || SECRET_NAME.test(String(key))) && !(index === 1 && NAMED_CHILDREN.test(String(path[0]))));
 }
 
 /** The members of an inline table are entries of their own. */

@@ -4,7 +4,7 @@ import { unwrap } from './unwrap';
 
 export const MASK = '•••';
 
-const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential|bearer|cookie|signature|private|dsn|connection|(\b|_)(pat|pw|pin)(\b|_)/i;
+export const SECRET_NAME = /key|token|secret|pass|pwd|auth|credential|bearer|cookie|signature|private|dsn|connection|(\b|_)(pat|pw|pin)(\b|_)/i;
 const SECRET_SHORT_FLAG = /^-[aktu]$|^-p$/i;
 const VARIABLE = /^\$\{[\w:.]+\}$/;
 const COMMON_WORD = /^(npx|npm|bunx?|pnpm|yarn|uvx?|pipx|node|python3?|docker|podman|cmd|(ba|z)?sh|env|exec|dlx|run|tool|start|serve|server|mcp|stdio|https?|sse|true|false)$/;

@@ -148,3 +148,11 @@ describe('overlapping servers', () => {
     expect(Object.keys(box.json('.mcp.json').mcpServers)).toEqual(['db']);
   });
 });
+
+test('Codex: an entry that another file adjusts is not left half there, and approval settings keep two entries apart', async () => {
+  const box = sandbox({ '.codex/config.toml': '[mcp_servers.a]\ncommand = "x"\n\n[mcp_servers.b]\ncommand = "x"\n', '~/.codex/config.toml': '[mcp_servers.b]\nstartup_timeout_sec = 30\n' });
+  applyFix(box, 'codex', REMOVE);
+  expect(statesOf(await scan(box, 'codex'))).toEqual(['a:unmeasured', 'b:disabled']);
+  const guarded = sandbox({ '.codex/config.toml': '[mcp_servers.a]\ncommand = "x"\n\n[mcp_servers.b]\ncommand = "x"\ndefault_tools_approval_mode = "prompt"\n' });
+  expect(applyFix(guarded, 'codex', REMOVE).files).toEqual([]);
+});

@@ -71,3 +71,12 @@ test.each([
 ])('%s gets a clear message', async (text, message) => {
   expect(await sandbox({ 'file.json': text }).cli('inspect', 'file.json')).toMatchObject({ code: 1, stderr: expect.stringMatching(message) });
 });
+
+test('a deferred tool that a search loaded is in the context, and a block of an unknown kind is still counted', async () => {
+  const deferred = (name) => ({ name, description: words(50), input_schema: {}, defer_loading: true });
+  const content = [{ type: 'tool_result', tool_use_id: 'a', content: [{ type: 'tool_reference', tool_name: 'found' }] }, { type: 'search_result', content: [{ type: 'text', text: words(300) }] }];
+  const body = { model: 'my-model', system: '', tools: [deferred('found'), deferred('unused')], messages: [{ role: 'user', content }] };
+  const { items, totals, capture } = await sandbox({ 'body.json': body }).cliJson('inspect', 'body.json');
+  expect(items.filter(({ kind }) => kind === 'tool').map(({ name, resident }) => [name, resident > 0])).toEqual([['found', true], ['unused', false]]);
+  expect([totals.transient, capture.isWindowAssumed]).toEqual([300, true]);
+});

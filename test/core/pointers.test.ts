@@ -163,3 +163,13 @@ describe.skipIf(!hasCorpus)('with the 418 corpus skills', () => {
     expect(box.snapshot()).toEqual(before);
   });
 });
+
+test('a host that comes into use later gets the skills hidden too, and an empty config that was there stays', async () => {
+  const box = sandbox({ ...skillsIn('.agents/skills'), 'opencode.json': '{}\n' });
+  applyFix(box, undefined, CONVERT);
+  applyFix(box.write({ '.codex/config.toml': '' }), 'codex', CONVERT);
+  expect(await listed(box, 'codex')).toEqual(['find-skill', 'search-hidden-skills-before-any-task']);
+  applyFix(box, 'codex', { id: 'restore-skills' });
+  expect([await listed(box, 'opencode'), await listed(box, 'codex')].map((names) => names.length)).toEqual([3, 3]);
+  expect(box.read('opencode.json')).toBe('{}\n');
+});

@@ -11,7 +11,7 @@ export function sandbox(files = {}) {
 
 export function engineFor(box, settings = {}) {
   const machine = { home: box.home, env: box.env, platform: 'linux', cacheFolder: path.join(box.base, 'cache'), stateFolder: path.join(box.base, 'state'), assetFolder: dist };
-  return new Engine(machine, { roots: [box.root], tokenizer: 'o200k_base', ...settings });
+  return new Engine(machine, { roots: [box.root], tokenizer: 'o200k_base', ...settings }, { progress() {}, loadSignIn: async () => undefined });
 }
 
 export function scan(box, host, settings = {}) {

@@ -1,8 +1,10 @@
+import { unlessRefused } from '../../files/files';
 import { listOf, plural } from '../../formats/text';
 import { groupBy } from '../../formats/values';
 import type { Skill } from '../../hosts/setup';
 import { isInWorkspace, type Note, type Workspace } from '../fix';
-import { isAuthorsManual, isWithheld, type Library, type SkillView } from './library';
+import { isAuthorsManual, isWithheld, type Library, offeredBy, type SkillView } from './library';
+import { findPointers } from './record';
 
 /** A skill that some host in use lists. */
 export interface Candidate {
@@ -15,10 +17,13 @@ export interface Candidate {
 }
 
 export function candidatesIn(workspace: Workspace, library: Library): Candidate[] {
+  const ours = new Set((unlessRefused(() => findPointers(workspace)) ?? []).flatMap((pointer) => offeredBy(workspace, pointer).map(({ source }) => workspace.files.realPath(source.file))));
   return [...library].flatMap(([file, views]): Candidate[] => {
     const used = views.filter(({ session }) => workspace.inUse.includes(session));
     const skill = used.find((view) => view.skill.state === 'listed')?.skill;
     if (!skill) return [];
+    // A pointer already hides it for other hosts, and this one has come into use since.
+    if (ours.has(file)) return [{ file, skill, views }];
     if (isAuthorsManual(skill)) return [{ file, skill, views, obstacle: 'its author made it manual-only, so a pointer must not offer it' }];
     if (used.some((view) => isWithheld(view.skill))) {
       return [{ file, skill, views, obstacle: 'another host in use keeps it from the model, and a shared index would offer it again' }];

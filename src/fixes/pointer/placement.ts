@@ -22,6 +22,7 @@ export function placePointers(workspace: Workspace, candidates: readonly Candida
   const takenNames = new Set(sessions.flatMap((session) => workspace.scan(session).skills.map(({ name }) => name)));
   const pointers = findPointers(workspace);
 
+  const isTelling = (folder: string): boolean => !Object.values(NAMES).some((name) => path.basename(folder).startsWith(name));
   const create = ({ session, skill }: SkillView): Pointer => {
     const root = files.realPath(skill.root);
     const stem = (workspace.inUse.some(({ host }) => host.listsOnlySkillNames) ? TELLING_NAMES : NAMES)[skill.scope];
@@ -44,6 +45,7 @@ export function placePointers(workspace: Workspace, candidates: readonly Candida
       const widest = waiting.reduce((best, view) => (reach(files.realPath(view.skill.root)) > reach(files.realPath(best.skill.root)) ? view : best));
       const [home] = placeOf(widest.session.place, widest.skill).roots;
       const suits = ({ scope, place, folder }: Pointer): boolean =>
+        (isTelling(folder) || !waiting.some(({ session }) => session.host.listsOnlySkillNames)) &&
         scope === widest.skill.scope && (scope === 'user' || place.roots[0] === home) && reach(path.dirname(folder)) >= reach(files.realPath(widest.skill.root));
       const pointer = pointers.find(suits) ?? create(widest);
       placed.set(pointer, placed.get(pointer) ?? []).get(pointer)?.push(candidate);

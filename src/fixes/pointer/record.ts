@@ -13,6 +13,8 @@ import type { Workspace } from '../fix';
 const pointerRecord = z.object({
   version: z.literal(1),
   bare: z.boolean(),
+  /** Settings files, relative to the pointer's folder, that were there and empty before. Restoring leaves them. */
+  emptyFiles: z.array(z.string()).optional(),
   skills: z.array(
     z.object({
       name: z.string(),

@@ -37,7 +37,7 @@ export function filesMentioning(workspace: Workspace, server: ServerStatus): str
   const prefix = selected.host.toolPrefix(server.name);
   const names = server.catalog?.tools.map(({ name }) => prefix + name) ?? [];
   // A prefix such as `github-` also starts ordinary words, so it counts only with a tool's name after it.
-  const mentions = (text: string): boolean => text.includes(prefix) && (prefix.startsWith('mcp') || names.some((name) => text.includes(name)));
+  const mentions = (text: string): boolean => text.includes(prefix) && (prefix.startsWith('mcp') || text.includes(`${prefix}*`) || names.some((name) => text.includes(name)));
   return [...workspace.scan(selected).seen].filter((file) => mentions(files.read(file) ?? ''));
 }
 
@@ -48,6 +48,8 @@ function obstacleToDeleting(workspace: Workspace, draft: Overlay, server: Server
   if (isOutside && (!allowOutside || selected.host.switchServerOff)) return 'your other projects use that file too';
   const trial = new Overlay(draft);
   server.remove(trial);
+  const failing = (files: Overlay): number => workspace.servers(selected, files).filter(({ off }) => off?.state === 'failed').length;
+  if (failing(trial) > failing(draft)) return 'another file adjusts it, and what is left there would be invalid';
   const readers = sessions.filter((session) => session !== selected && workspace.servers(session, workspace.files).some(({ source }) => workspace.files.realPath(source.file) === workspace.files.realPath(server.source.file)));
   const harmed = readers.filter((session) => harms(workspace.servers(session, draft), workspace.servers(session, trial), session));
   if (harmed.length > 0) return `${listOf([...new Set(harmed.map(({ host }) => host.label))])} would lose it`;

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { Disk } from '../../files/disk';
-import { asFields, asList, asNumber, asString, type Fields, sum } from '../../formats/values';
+import { asFields, asList, asNumber, asString, asStrings, type Fields, sum } from '../../formats/values';
 import { firstRecordOf } from '../common/first-record';
 import { jsonLinesSource, timeOf, type TranscriptFile } from '../common/json-lines-source';
 import type { EventBody, TranscriptEvent, Transcripts } from '../transcript';
 import { projectFolder } from './settings';
+import { toolPrefix } from './tools';
 
 export const transcripts: Transcripts = {
   find(place) {
@@ -45,13 +46,14 @@ function bodiesOf(record: Fields): EventBody[] {
     case 'user':
       return [...blocksOf(record).flatMap((block) => userBlock(block, record)), ...delegationOf(record)];
     case 'attachment':
-      return attachmentOf(record);
+      return [...attachmentOf(record), ...offeredIn(asFields(record.attachment))];
     case 'api-request-shape': {
       const { system, tools } = asFields(record.shape);
       const loaded = asList(tools).filter((tool) => asFields(tool).name !== 'DeferredToolPlaceholder');
       return [
         { type: 'preamble', part: 'system', key: 'system', content: textOf(system) },
         { type: 'preamble', part: 'tools', key: 'tools', content: loaded.map((tool) => JSON.stringify(tool)).join('') },
+        ...loaded.map(asFields).flatMap(({ name, description, input_schema }) => offeredTool(name, { description: asString(description), inputSchema: asFields(input_schema) })),
       ];
     }
     default:
@@ -107,6 +109,17 @@ function attachmentOf(record: Fields): EventBody[] {
   if (type === 'prompt_snapshot') return [{ type: 'preamble', part: 'system', key: 'system', content: textOf(systemPrompt) }];
   const text = textOf(record.rendered ?? addedLines ?? addedBlocks ?? content);
   return text ? [{ type: 'message', from: 'host', text }] : [];
+}
+
+function offeredIn({ type, addedNames, addedBlocks }: Fields): EventBody[] {
+  if (type === 'deferred_tools_delta') return asList(addedNames).flatMap((name) => offeredTool(name));
+  if (type !== 'mcp_instructions_delta') return [];
+  return asStrings(addedNames).map((server, index) => ({ type: 'offered', prefix: toolPrefix(server), instructions: textOf(asList(addedBlocks)[index]).replace(/^## .*\n/, '') }));
+}
+
+function offeredTool(name: unknown, definition?: Extract<EventBody, { type: 'offered' }>['definition']): EventBody[] {
+  const [, prefix, tool] = /^(mcp__.+?__)(.+)$/.exec(asString(name) ?? '') ?? [];
+  return prefix ? [{ type: 'offered', prefix, tool, definition }] : [];
 }
 
 function textOf(value: unknown): string {

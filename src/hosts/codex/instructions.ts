@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { spanFinder } from '../../formats/text';
-import { asNumber, asString, asStrings } from '../../formats/values';
+import { asString, asStrings } from '../../formats/values';
 import { instructionsPiece, overhead } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import type { Piece } from '../setup';
@@ -24,7 +24,7 @@ export function instructionPieces(reader: Reader, config: Config): Piece[] {
 /** One file from each folder, from the top of the repository down. They share one allowance of bytes. */
 function projectPieces(reader: Reader, { value }: Config): Piece[] {
   const names = [...NAMES, ...asStrings(value.project_doc_fallback_filenames).filter((name) => name !== '' && name === path.basename(name))];
-  const limit = Math.max(asNumber(value.project_doc_max_bytes) ?? PROJECT_BYTES, 0);
+  const limit = Number.isInteger(value.project_doc_max_bytes) ? Math.max(Number(value.project_doc_max_bytes), 0) : PROJECT_BYTES;
   let room = limit;
   return projectFolders(reader.files, reader.place).toReversed().flatMap((folder): Piece[] => {
     const found = firstOf(reader, folder, names);

@@ -11,7 +11,7 @@ export function overhead(name: string, tokens: number | string, why: string): Pi
 export function toolPiece(server: LoadedServer, tool: Tool, definition: string, listing?: Sent): Piece {
   const piece = { kind: 'tool', name: tool.name, server: server.name, source: server.source } as const;
   return listing
-    ? { ...piece, resident: listing, onDemand: [definition], why: 'Deferred by tool search: its definition is sent only once the agent looks it up.' }
+    ? { ...piece, resident: listing, onDemand: server.catalog.origin === 'transcript-names' ? [] : [definition], why: 'Deferred by tool search: its definition is sent only once the agent looks it up.' }
     : { ...piece, resident: [definition], why: 'Its whole definition is sent with every request.' };
 }
 

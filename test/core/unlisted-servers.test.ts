@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { measured, sandbox, scan } from '../support/engine';
+import { tools } from '../support/sandbox.mjs';
+import { claudeFile, lines } from '../support/transcripts.mjs';
+
+const remote = () => sandbox({ '.mcp.json': { mcpServers: { 'team.wiki': { type: 'http', url: 'https://wiki.example.com/mcp' } } } });
+
+test.each([
+  ['a response', { jsonrpc: '2.0', id: 1, result: { tools: tools(3) } }],
+  ['a result', { tools: tools(3) }],
+  ['a bare list with a BOM', `\uFEFF${JSON.stringify(tools(3))}\r\n`],
+])('an imported tools/list completes the total: %s', async (_, content) => {
+  const box = remote().write({ 'list.json': content });
+  expect(await box.cliJson('import-tools', 'team.wiki', 'list.json')).toEqual({ server: 'team.wiki', tools: 3 });
+  expect(await box.cliJson('scan')).toMatchObject({ complete: true, servers: [{ state: 'measured', tools: 3, origin: 'import' }] });
+});
+
+test.each([
+  [{ tools: [{ name: 'a' }] }, /tool 1 has no valid `inputSchema`/],
+  [{ tools: [], nextCursor: '' }, /only one page/],
+  [{}, /no `tools` list/],
+])('importing %j is refused with its cause', async (content, cause) => {
+  expect(await remote().write({ 'list.json': content }).cli('import-tools', 'team.wiki', 'list.json')).toMatchObject({ code: 1, stderr: expect.stringMatching(cause) });
+});
+
+test('names and instructions from Claude Code’s transcript give the resident cost that measuring would', async () => {
+  const box = remote();
+  const attachment = (fields) => ({ type: 'attachment', attachment: fields });
+  box.write({
+    [claudeFile(box, 'one')]: lines(
+      attachment({ type: 'deferred_tools_delta', addedNames: ['WebFetch', 'mcp__team_wiki__tool_0', 'mcp__team_wiki__tool_1'] }),
+      attachment({ type: 'mcp_instructions_delta', addedNames: ['team.wiki'], addedBlocks: ['## team.wiki\nSearch first.'] }),
+    ),
+  });
+  const twin = sandbox();
+  twin.write({ '.mcp.json': { mcpServers: { 'team.wiki': twin.server({ tools: tools(2), instructions: 'Search first.' }) } } });
+  const { resident } = (await (await measured(twin, 'claude-code')).report()).totals;
+  expect(await scan(box, 'claude-code')).toMatchObject({ complete: true, totals: { resident }, servers: [{ tools: 2, origin: 'transcript-names' }] });
+  expect([(await scan(box, 'claude-code', { toolSearch: false })).complete, (await scan(box, 'copilot')).complete]).toEqual([false, false]);
+});
