@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { moneyFor, type Task, taskCost } from '../budget/task-cost';
 import { counted, exact, percent } from '../engine/wording';
-import { type CommonOptions, openEngine, positiveNumber, withCommonOptions } from './options';
+import { FIXES } from '../fixes/plan';
+import { type CommonOptions, openEngine, positiveNumber, wholeNumber, withCommonOptions } from './options';
 import { print, printJson, styled } from './output';
 import { table } from './table';
 
@@ -17,13 +18,13 @@ export function addCost(program: Command): void {
   withCommonOptions(program.command('cost'))
     .description('add up the input of a task of several requests, before and after fixes')
     .argument('[dir]', 'the workspace', '.')
-    .option('--with <ids>', 'the fixes to assume, apart by commas', (text) => text.split(','))
-    .option('--requests <count>', 'requests in the task (default: from recent conversations)', positiveNumber)
-    .option('--turn-tokens <tokens>', 'what each turn adds to the history (default: likewise)', positiveNumber)
-    .option('--result-tokens <tokens>', 'the size of a tool result (default: likewise)', positiveNumber)
-    .option('--history-window <turns>', 'how many turns and results a request keeps (default: all)', positiveNumber)
-    .option('--result-tokens-after <tokens>', 'the size of a tool result afterwards', positiveNumber)
-    .option('--history-window-after <turns>', 'the window afterwards', positiveNumber)
+    .option('--with <ids>', 'the fixes to assume, apart by commas', fixIds)
+    .option('--requests <count>', 'requests in the task (default: from recent conversations)', wholeNumber)
+    .option('--turn-tokens <tokens>', 'what each turn adds to the history (default: likewise)', wholeNumber)
+    .option('--result-tokens <tokens>', 'the size of a tool result (default: likewise)', wholeNumber)
+    .option('--history-window <turns>', 'how many turns and results a request keeps (default: all)', wholeNumber)
+    .option('--result-tokens-after <tokens>', 'the size of a tool result afterwards', wholeNumber)
+    .option('--history-window-after <turns>', 'the window afterwards', wholeNumber)
     .option('--price <amount>', 'the price of a million input tokens; without it no money is shown', positiveNumber)
     .option('--cache-discount <percent>', 'how much less a cached token costs', percentage, 0)
     .action(async (folder: string, options: CostOptions, command: Command) => {
@@ -52,4 +53,10 @@ export function addCost(program: Command): void {
 function percentage(text: string): number {
   if (!(Number(text) >= 0 && Number(text) <= 100)) throw new InvalidArgumentError('It must be from 0 to 100.');
   return Number(text);
+}
+
+function fixIds(text: string): string[] {
+  const known = FIXES.map(({ id }) => id);
+  if (!text.split(',').every((id) => known.includes(id))) throw new InvalidArgumentError(`The fixes are ${known.join(', ')}.`);
+  return text.split(',');
 }

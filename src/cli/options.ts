@@ -56,6 +56,11 @@ export function positiveNumber(text: string): number {
   return value;
 }
 
+export function wholeNumber(text: string): number {
+  if (!Number.isInteger(Number(text))) throw new InvalidArgumentError('It must be a whole number.');
+  return positiveNumber(text);
+}
+
 /** A terminal has no secret storage, so a sign-in lasts for one run. The catalog is cached, which is all that is needed. */
 function terminalShell(): Shell {
   const signIns = new Map<string, string>();

@@ -21,8 +21,8 @@ export interface Advice {
 }
 
 export function adviceFor(conversation: Conversation, delegations: readonly Delegation[]): Advice[] {
-  const started = new Set(delegations.map(({ call }) => call));
-  const calls = [...conversation.main.calls.values()];
+  const started = new Set(delegations.flatMap((delegation) => delegation.calls));
+  const { calls } = conversation.main;
   const direct = calls.filter((call) => !started.has(call));
   return [
     ...largeResults(conversation, direct),
@@ -35,19 +35,17 @@ export function adviceFor(conversation: Conversation, delegations: readonly Dele
 const tokens = (count: number): string => plural(count, 'token');
 const resultsOf = (calls: readonly Call[]): number => sum(calls, ({ resultTokens }) => resultTokens);
 const stepsOf = ({ row }: Delegation): number[] => (row.step === null ? [] : [row.step]);
-const readingOf = ({ subagent }: Delegation): Call[] => [...subagent.thread.calls.values()];
+const readingOf = ({ subagent }: Delegation): Call[] => subagent.thread.calls;
 
 /** Judged within each stretch between compactions, since results from different stretches were never in the context together. */
 function largeResults({ main }: Conversation, calls: readonly Call[]): Advice[] {
-  let stretch = 0;
-  const stretches = main.requests.map(({ followsCompaction }) => (stretch += Number(followsCompaction)));
-  const peaks = new Map<number | undefined, number>();
-  main.requests.forEach(({ input }, index) => peaks.set(stretches[index], Math.max(peaks.get(stretches[index]) ?? 0, input)));
-  // The results of the last request's calls have not been sent yet.
-  const sent = calls.filter(({ step }) => step < main.requests.length);
-  return [...groupBy(sent, ({ step }) => stretches[step])].flatMap(([own, inStretch]): Advice[] => {
+  const stretches = groupBy(main.requests, ({ stretch }) => stretch);
+  const steps = new Map(main.requests.map(({ stretch }, index) => [stretch, index + 1]));
+  // A result that no later request of its stretch carried was never in the context.
+  const sent = calls.filter(({ step, stretch }) => step < (steps.get(stretch) ?? 0));
+  return [...groupBy(sent, ({ stretch }) => stretch)].flatMap(([stretch, inStretch]): Advice[] => {
     const largest = inStretch.toSorted((a, b) => b.resultTokens - a.resultTokens).slice(0, 3);
-    const peak = peaks.get(own) ?? 0;
+    const peak = stretches.get(stretch)?.reduce((most, { input }) => Math.max(most, input), 0) ?? 0;
     if (peak === 0 || resultsOf(largest) <= LARGEST_RESULTS_SHARE * peak) return [];
     const share = Math.min(Math.round((100 * resultsOf(largest)) / peak), 100);
     const evidence = `${listOf(largest.map((call) => `${nameOf(call)} (${tokens(call.resultTokens)})`))}, in a context of ${tokens(peak)}.`;
@@ -56,7 +54,7 @@ function largeResults({ main }: Conversation, calls: readonly Call[]): Advice[] 
 }
 
 /** The agent's own calls between one message from the user, or one delegation, and the next. */
-function runsOf(calls: readonly Call[], delegating: ReadonlySet<Call | undefined>): Call[][] {
+function runsOf(calls: readonly Call[], delegating: ReadonlySet<Call>): Call[][] {
   let run = 0;
   return [...groupBy(calls, (call) => `${call.turn}:${delegating.has(call) ? ++run : run}`).values()].map((own) => own.filter((call) => !delegating.has(call)));
 }
@@ -70,32 +68,34 @@ function shouldDelegate(run: readonly Call[]): Advice[] {
 
 function bloatedReport(delegation: Delegation): Advice[] {
   const { name, reportTokens, resultTokens } = delegation.row;
-  const isBloated = reportTokens > REPORT_CONTRACT_TOKENS ? reportTokens >= 0.5 * resultTokens : reportTokens > REPORT_CONTRACT_TOKENS / 2 && reportTokens >= 0.8 * resultTokens;
+  const isBloated = reportTokens > REPORT_CONTRACT_TOKENS / 2 && reportTokens >= (reportTokens > REPORT_CONTRACT_TOKENS ? 0.5 : 0.8) * delegation.work;
   const message = `The report of “${name}” is nearly its raw material. Ask for the answer, the evidence and a confidence, in ${tokens(REPORT_CONTRACT_TOKENS)} at most.`;
   return isBloated ? [{ kind: 'bloated-report', message, evidence: `It read ${tokens(resultTokens)} and reported ${tokens(reportTokens)}.`, steps: stepsOf(delegation) }] : [];
 }
 
 function readAgain(delegation: Delegation, direct: readonly Call[]): Advice[] {
-  const { row, call } = delegation;
+  const { row, calls: [call] } = delegation;
   const subjects = new Set(readingOf(delegation).map(({ subject }) => subject));
-  const again = call ? direct.filter(({ step, subject, isWrite }) => step > call.step && !isWrite && subjects.has(subject)) : [];
+  const later = call ? direct.filter(({ step }) => step > call.step) : [];
+  // After an edit, running the same command again is checking and not reading.
+  const firstWrite = later.find(({ isWrite }) => isWrite)?.step ?? Infinity;
+  const again = later.filter(({ step, subject, isWrite, isAboutFile }) => !isWrite && subjects.has(subject) && (isAboutFile || step < firstWrite));
   if (!isRepeated(resultsOf(again), row.resultTokens)) return [];
   const message = `The main agent read again what “${row.name}” had read or written. Where it needs the details, do the work directly.`;
   return [{ kind: 'read-again', message, evidence: `${plural(again.length, 'later call')} returned ${tokens(resultsOf(again))} of the same material.`, steps: [...stepsOf(delegation), ...again.map(({ step }) => step)] }];
 }
 
 function taskTooSmall(delegation: Delegation): Advice[] {
-  const { name, toolCalls, resultTokens, promptTokens, reportTokens, mainContextSaved, inputTokens } = delegation.row;
-  const work = mainContextSaved + promptTokens + reportTokens;
+  const { work, isRunning, row: { name, toolCalls, resultTokens, reportTokens, inputTokens } } = delegation;
   const isSmall = toolCalls < TOO_SMALL.steps || work < TOO_SMALL.tokens;
   // One step that returns a great deal is just what a subagent is for, and one that has not reported is still at work.
-  if (!isSmall || toolCalls > WORTH_DELEGATING.steps || work > WORTH_DELEGATING.tokens || reportTokens === 0) return [];
+  if (!isSmall || toolCalls > WORTH_DELEGATING.steps || work > WORTH_DELEGATING.tokens || isRunning || reportTokens === 0) return [];
   const evidence = `${plural(toolCalls, 'step')} returned ${tokens(resultTokens)}, and the subagent’s requests took ${plural(inputTokens, 'input token')}.`;
   return [{ kind: 'task-too-small', message: `The task given to “${name}” was too small to isolate. Run such tasks directly.`, evidence, steps: stepsOf(delegation) }];
 }
 
 function repeatedSetUp(delegations: readonly Delegation[]): Advice[] {
-  return [...groupBy(delegations, ({ call }) => call?.turn).values()].flatMap((siblings): Advice[] => {
+  return [...groupBy(delegations, ({ calls }) => calls[0]?.turn).values()].flatMap((siblings): Advice[] => {
     const reads = siblings.flatMap((delegation) => uniqueBy(readingOf(delegation).filter(({ isWrite }) => !isWrite), ({ subject }) => subject).map((call) => ({ call, delegation })));
     const shared = [...groupBy(reads, ({ call }) => call.subject).values()].filter((same) => same.length > 1);
     const involved = [...new Set(shared.flat().map(({ delegation }) => delegation))];

@@ -1,4 +1,6 @@
 import { groupBy, sum } from '../formats/values';
+import type { Conversation } from './conversation';
+import { identityOf } from './store';
 
 const FEWEST_RUNS = 5;
 const MOST_COSTLIER_SHARE = 0.2;
@@ -30,6 +32,28 @@ export interface Comparison {
   all: GroupResult;
   /** The runs in which the second way grew the main context more. */
   costlier: PairedRun[];
+}
+
+/** What a comparison needs of a conversation. */
+export interface Outline {
+  id: string;
+  growth: number;
+  requests: { identity: string; tokens: number; growthBefore: number }[];
+}
+
+export function outlineOf({ source, main, threads }: Conversation): Outline {
+  const requests = threads.flatMap((thread) => thread.requests.map((request) => ({ identity: identityOf(request), tokens: request.input + request.output, growthBefore: thread === main ? request.growthBefore : 0 })));
+  return { id: source.id, growth: main.growth, requests };
+}
+
+/** Two forks of one conversation share a start, which belongs to neither way of working. */
+export function pairOf(group: string, before: Outline, after: Outline): PairedRun {
+  const sideOf = ({ id, growth, requests }: Outline, other: Outline): PairedRun['before'] => {
+    const shared = new Set(other.requests.map(({ identity }) => identity));
+    const start = requests.reduce((most, { identity, growthBefore }) => (shared.has(identity) ? Math.max(most, growthBefore) : most), 0);
+    return { id, growth: growth - start, chain: sum(requests, ({ identity, tokens }) => (shared.has(identity) ? 0 : tokens)) };
+  };
+  return { group, before: sideOf(before, after), after: sideOf(after, before) };
 }
 
 /** A change is adopted after at least 5 paired runs, if it saves on average and at most 20% of the runs cost more. */

@@ -11,8 +11,8 @@ const TITLE_CHARACTERS = 80;
 export interface Subagent {
   thread: Thread;
   name?: string;
-  /** The call that started it. */
-  callId?: string;
+  /** The call that started it, and those that resumed it. */
+  callIds: Set<string>;
 }
 
 /** A main context and its subagents' contexts. */
@@ -42,7 +42,7 @@ export class Conversation {
     if (event.type === 'delegation') {
       const subagent = this.subagent(event.child);
       subagent.name ??= event.name;
-      subagent.callId ??= event.callId;
+      if (event.callId !== undefined) subagent.callIds.add(event.callId);
       return;
     }
     if (event.type === 'offered') return event.agent === undefined ? this.addOffered(event) : undefined;
@@ -54,7 +54,8 @@ export class Conversation {
     // Hosts repeat a request's usage, as its output streams in and in both a parent's and a subagent's log.
     const known = this.requestsById.get(event.requestId);
     if (known) Object.assign(known, { input: Math.max(known.input, event.input), output: Math.max(known.output, event.output) });
-    else this.requestsById.set(event.requestId, thread.addRequest(event));
+    // A request that failed or was interrupted is logged with no input.
+    else if (event.input > 0) this.requestsById.set(event.requestId, thread.addRequest(event));
   }
 
   private addOffered({ prefix, tool, definition, instructions }: Extract<TranscriptEvent, { type: 'offered' }>): void {
@@ -64,6 +65,6 @@ export class Conversation {
   }
 
   private subagent(id: string): Subagent {
-    return this.subagents.get(id) ?? this.subagents.set(id, { thread: new Thread(this.count) }).get(id)!;
+    return this.subagents.get(id) ?? this.subagents.set(id, { thread: new Thread(this.count), callIds: new Set() }).get(id)!;
   }
 }

@@ -20,21 +20,25 @@ export interface LedgerRow extends Usage {
 export interface Delegation {
   row: LedgerRow;
   subagent: Subagent;
-  /** The call that started it, where the main context made it. */
-  call?: Call;
+  /** The main context's calls that started or resumed it. */
+  calls: Call[];
+  /** What the child added to its own context between its prompt and its report. */
+  work: number;
+  isRunning: boolean;
 }
 
-export function delegationsOf(conversation: Conversation): Delegation[] {
-  return [...conversation.subagents.values()].map((subagent) => {
-    const { thread, callId = '', name = 'subagent' } = subagent;
-    const call = conversation.threads.find(({ calls }) => calls.has(callId))?.calls.get(callId);
-    const calls = [...thread.calls.values()];
-    const promptTokens = call?.inputTokens ?? thread.firstPromptTokens;
+export function delegationsOf({ main, threads, subagents }: Conversation): Delegation[] {
+  const allCalls = new Map(threads.toReversed().flatMap(({ callsById }) => [...callsById]));
+  return [...subagents.values()].map((subagent) => {
+    const { thread, callIds, name = 'subagent' } = subagent;
+    const starting = [...callIds].flatMap((callId) => allCalls.get(callId) ?? []);
+    const isRunning = starting.at(-1)?.resultTokens === 0;
+    const promptTokens = sum(starting, ({ inputTokens }) => inputTokens) || thread.firstPromptTokens;
     // A subagent in the background answers its call at once, and reports later.
-    const reportTokens = Math.max(call?.resultTokens ?? 0, thread.lastReplyTokens);
+    const reportTokens = Math.max(sum(starting, ({ resultTokens }) => resultTokens), isRunning ? 0 : thread.lastReplyTokens);
     const work = thread.growth - thread.firstPromptTokens - thread.lastReplyTokens;
-    const own = conversation.main.calls.get(callId);
-    const row = { name, step: own?.step ?? null, promptTokens, reportTokens, ...usageOf([thread]), toolCalls: calls.length, resultTokens: sum(calls, ({ resultTokens }) => resultTokens) };
-    return { row: { ...row, mainContextSaved: work - promptTokens - reportTokens }, subagent, call: own };
+    const calls = starting.filter((call) => main.callsById.get(call.callId) === call);
+    const burned = { ...usageOf([thread]), toolCalls: thread.calls.length, resultTokens: sum(thread.calls, ({ resultTokens }) => resultTokens) };
+    return { row: { name, step: calls[0]?.step ?? null, promptTokens, reportTokens, ...burned, mainContextSaved: work - promptTokens - reportTokens }, subagent, calls, work, isRunning };
   });
 }

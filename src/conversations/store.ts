@@ -1,3 +1,4 @@
+import { statOf } from '../files/disk';
 import { Refusal } from '../files/files';
 import { uniqueBy } from '../formats/values';
 import type { Host, Place } from '../hosts/host';
@@ -5,6 +6,7 @@ import type { TranscriptReader, TranscriptSource } from '../hosts/transcript';
 import { forgetfulCounterFor } from '../tokens/counter';
 import type { Tokenizer } from '../tokens/tokenizers';
 import { Conversation } from './conversation';
+import type { Request } from './thread';
 
 /** The newest conversation and the one being looked at, with room for a comparison's current pair. */
 const MOST_COUNTED = 4;
@@ -60,16 +62,22 @@ export class ConversationStore {
     const conversations: Conversation[] = [];
     for (const found of all) conversations.push(await this.skim(found));
     const seen = new Set<string>();
-    for (const { host, threads } of conversations.toSorted((a, b) => a.startedAt - b.startedAt || a.source.updatedAt - b.source.updatedAt)) {
+    // A copy starts at the same time as its original, and only its file is younger.
+    const createdAt = ({ source }: Conversation): number => statOf(source.file)?.birthtimeMs ?? 0;
+    for (const { host, threads } of conversations.toSorted((a, b) => a.startedAt - b.startedAt || createdAt(a) - createdAt(b) || a.source.updatedAt - b.source.updatedAt)) {
       for (const request of threads.flatMap(({ requests }) => requests)) {
-        // Local gateways number their replies from 1 in every conversation, so a short id is the same request only at the same time.
-        const key = `${host.id}:${request.id}:${request.id.length < 12 ? request.time : ''}`;
+        const key = `${host.id}:${identityOf(request)}`;
         request.isInherited = seen.has(key);
         seen.add(key);
       }
     }
     return conversations;
   }
+}
+
+/** Local gateways number their replies from 1 in every conversation, so a short id is the same request only at the same time. */
+export function identityOf({ id, time }: Request): string {
+  return id.length < 12 ? `${id}:${time}` : id;
 }
 
 function keyOf({ host, source }: Found): string {

@@ -20,6 +20,9 @@ export interface Request {
   /** Our own counts of what was in the context. */
   counted: Bands;
   followsCompaction: boolean;
+  /** How many compactions came before it, and how much the history had grown. */
+  stretch: number;
+  growthBefore: number;
   /** True when it was copied from an earlier conversation, which is where it is counted. */
   isInherited?: boolean;
 }
@@ -30,7 +33,10 @@ export interface Call {
   mcp?: { server: string; tool: string };
   /** A digest of the file or address that it is about, or else of its tool and arguments. */
   subject: string;
+  isAboutFile: boolean;
   isWrite: boolean;
+  /** How many compactions came before its result. */
+  stretch: number;
   /** How many requests and how many of the user's messages came before it. */
   step: number;
   turn: number;
@@ -44,7 +50,9 @@ const SENDERS = { user: 'To the agent', assistant: 'From the agent', skill: 'Ski
 /** One context, the main one or a subagent's, built up from its events. It keeps counts and names, never text. */
 export class Thread {
   readonly requests: Request[] = [];
-  readonly calls = new Map<string, Call>();
+  readonly calls: Call[] = [];
+  /** Some gateways use an id again, so this is the latest call with each. */
+  readonly callsById = new Map<string, Call>();
   readonly loaded: { kind: 'skill' | 'tool'; name: string; step: number; time?: number }[] = [];
   readonly context = new LiveContext();
   /** Everything that was ever added to the history: the user's input, tool results, the model's output and its reasoning. */
@@ -56,7 +64,7 @@ export class Thread {
   private readonly preamble = new Map<string, { part: 'system' | 'tools'; tokens: number }>();
   private readonly seen = new Set<string>();
   private turn = 0;
-  private isCompacted = false;
+  private stretch = 0;
   /** What the model has said since it was last sent anything. Some hosts log that ahead of the request's usage. */
   private unanswered = { tokens: 0, calls: [] as Call[] };
 
@@ -67,11 +75,10 @@ export class Thread {
     const preamble = (part: string): number => sum([...this.preamble.values()], (piece) => (piece.part === part ? piece.tokens : 0));
     const history = context.tokensOf('messages') + context.tokensOf('reasoning') - this.unanswered.tokens;
     const counted = { system: preamble('system') + context.tokensOf('host'), tools: preamble('tools'), history: Math.max(history, 0), results: context.tokensOf('tool-results') };
-    const request = { id, time, input, output, counted, followsCompaction: this.isCompacted };
+    const request = { id, time, input, output, counted, followsCompaction: this.stretch > (this.requests.at(-1)?.stretch ?? 0), stretch: this.stretch, growthBefore: this.growth };
     this.requests.push(request);
     for (const call of this.unanswered.calls) Object.assign(call, { step: this.requests.length, time });
     this.unanswered = { tokens: 0, calls: [] };
-    this.isCompacted = false;
     this.model = model ?? this.model;
     return request;
   }
@@ -88,22 +95,20 @@ export class Thread {
       case 'reasoning':
         return void this.append({ part: 'reasoning', name: 'Reasoning', id: event.id }, event.text, 'model');
       case 'tool-call':
-        return this.addCall(event, time);
+        return this.addCall(event);
       case 'tool-result': {
-        const call = this.calls.get(event.callId);
+        const call = this.callsById.get(event.callId);
         const tokens = this.append({ part: 'tool-results', name: call ? nameOf(call) : 'Unknown tool', id: event.id }, event.text, 'outside');
-        if (call) call.resultTokens += tokens;
+        if (call) Object.assign(call, { resultTokens: call.resultTokens + tokens, stretch: this.stretch });
         return;
       }
-      case 'inner-call': {
-        const callId = `inner-${this.calls.size}`;
-        return void this.calls.set(callId, { callId, tool: event.mcp.tool, mcp: event.mcp, subject: callId, isWrite: false, step: this.requests.length, turn: this.turn, time, inputTokens: 0, resultTokens: 0 });
-      }
+      case 'inner-call':
+        return void this.calls.push({ ...this.blankCall(`inner-${this.calls.length}`, event.mcp.tool), mcp: event.mcp });
       case 'loaded':
         return void this.loaded.push({ kind: event.kind, name: event.name, step: this.requests.length, time });
       case 'compaction':
         this.context.compact(event);
-        this.isCompacted = true;
+        if (!event.isRewind) this.stretch++;
         this.unanswered = { tokens: 0, calls: [] };
     }
   }
@@ -116,17 +121,25 @@ export class Thread {
     if (from === 'user' && this.turn++ === 0) this.firstPromptTokens = tokens;
   }
 
-  private addCall({ callId, tool, input, mcp, id }: Extract<TranscriptEvent, { type: 'tool-call' }>, time: number | undefined): void {
+  private addCall({ callId, tool, input, mcp, id }: Extract<TranscriptEvent, { type: 'tool-call' }>): void {
     const text = asString(input) ?? JSON.stringify(input ?? {});
     const target = targetOf(input);
+    const { offset, view_range: range, start_line: start } = asFields(input);
     const inputTokens = this.append({ part: 'messages', name: 'Tool calls', id }, text, 'model');
-    const isWrite = /write|edit|create|patch|replace/i.test(tool);
-    const call = { callId, tool, mcp, subject: digest(target ?? [tool, text]), isWrite, step: this.requests.length, turn: this.turn, time, inputTokens, resultTokens: 0 };
-    this.calls.set(callId, call);
+    const subject = digest(target === undefined ? [tool, text] : [target, offset || range || start || 0]);
+    const call = { ...this.blankCall(callId, tool), mcp, subject, isAboutFile: target !== undefined, isWrite: /write|edit|create|patch|replace/i.test(tool), inputTokens };
+    this.calls.push(call);
+    this.callsById.set(callId, call);
     this.unanswered.calls.push(call);
     // A skill behind a pointer, and any skill in some hosts, is loaded by reading its file.
-    const skill = isWrite ? undefined : /([\w.-]+)[\\/]+SKILL\.md/.exec(text.slice(0, 1000))?.[1];
-    if (skill) this.loaded.push({ kind: 'skill', name: structuredClone(skill), step: this.requests.length, time });
+    const read = target ?? /\b(?:cat|sed|head|Get-Content) [^|;&]*/.exec(text.slice(0, 1000))?.[0] ?? '';
+    const skill = call.isWrite ? undefined : /skills[\\/]+(?:[\w.-]+[\\/]+)*?([\w.-]+)[\\/]+SKILL\.md/.exec(read)?.[1];
+    if (skill) this.loaded.push({ kind: 'skill', name: structuredClone(skill), step: call.step, time: call.time });
+  }
+
+  private blankCall(callId: string, tool: string): Call {
+    const { requests, turn, stretch } = this;
+    return { callId, tool, subject: callId, isAboutFile: false, isWrite: false, stretch, step: requests.length, turn, time: requests.at(-1)?.time, inputTokens: 0, resultTokens: 0 };
   }
 
   private append(entry: Omit<Entry, 'tokens'>, text: string, origin: 'model' | 'outside'): number {

@@ -22,7 +22,9 @@ export interface Usage {
 
 export function timelineOf({ main, subagents }: Conversation): Point[] {
   const points = main.requests.map(pointOf);
-  for (const { callId = '', name = 'subagent' } of subagents.values()) points[(main.calls.get(callId)?.step ?? 0) - 1]?.delegations.push(name);
+  for (const { callIds, name = 'subagent' } of subagents.values()) {
+    for (const callId of callIds) points[(main.callsById.get(callId)?.step ?? 0) - 1]?.delegations.push(name);
+  }
   return points;
 }
 

@@ -4,8 +4,6 @@ import type { Answers, Question } from './panel-messages';
 
 /** What one tab of the panel needs beyond the report. It is dear, so it is worked out only for the tab that is shown. */
 export async function answersTo(engine: Engine, { tab, conversation, pairs, fixes }: Question): Promise<Answers> {
-  // A conversation that was picked may have been deleted since.
-  const ifStillThere = <T>(answer: Promise<T>): Promise<T | undefined> => answer.catch((error: unknown) => (error instanceof Refusal ? undefined : Promise.reject(error)));
   switch (tab) {
     case 'hosts':
       return { hosts: engine.compareHosts() };
@@ -13,8 +11,13 @@ export async function answersTo(engine: Engine, { tab, conversation, pairs, fixe
       return { use: await engine.use() };
     case 'fixes':
       return { seed: await engine.taskSeed(), resident: engine.residentWith(fixes) };
-    case 'conversation':
-      return { conversations: await engine.conversations(), conversation: await ifStillThere(engine.conversation(conversation)), pairs: await ifStillThere(engine.compareConversations(pairs)) };
+    case 'conversation': {
+      const list = await engine.conversations();
+      // A conversation that was picked may have been deleted since.
+      const orNotice = <T>(answer: Promise<T>): Promise<T | undefined> => answer.catch((error: unknown) => (error instanceof Refusal ? void list.notices.push(error.message) : Promise.reject(error)));
+      const shown = list.conversations.length > 0 ? await orNotice(engine.conversation(conversation)) : undefined;
+      return { conversations: list, conversation: shown, pairs: await orNotice(engine.compareConversations(pairs)) };
+    }
     default:
       return {};
   }

@@ -39,7 +39,9 @@ export function buildReport(scan: Scan, more: { place: Place; findings: readonly
 
 function reportConversation({ host, source, main, skippedLines }: Conversation, show: (file: string) => string): ReportConversation {
   const last = main.requests.at(-1);
-  const window = modelFor(host.models, main.model).window;
+  // Some models have a larger window by option, which only their usage reveals.
+  const known = modelFor(host.models, main.model).window;
+  const window = (last?.input ?? 0) > known ? Math.max(last?.input ?? 0, 1_000_000) : known;
   return { host: host.id, hostLabel: host.label, file: show(source.file), updatedAt: source.updatedAt, skippedLines, parts: main.context.shares(), live: last && { tokens: last.input + last.output, window } };
 }
 

@@ -1,7 +1,7 @@
 import type { Scan } from '../budget/scan';
 import { activeServers } from '../budget/server-status';
 import { adviceFor } from '../conversations/advice';
-import { compareRuns, type PairedRun } from '../conversations/compare';
+import { compareRuns, type Outline, outlineOf, type PairedRun, pairOf } from '../conversations/compare';
 import type { Conversation } from '../conversations/conversation';
 import { delegationsOf } from '../conversations/ledger';
 import { ConversationStore, findConversations, type Found } from '../conversations/store';
@@ -22,18 +22,14 @@ const DEFAULT_SEED: TaskSeed = { requests: 10, turnTokens: 400, resultTokens: 12
 /** The engine's questions about a workspace's conversations, on any host. */
 export class Conversations {
   private readonly store = new ConversationStore();
+  private readonly outlines = new Map<string, { version: string; outline: Outline }>();
 
   /** `selected` gives the scan of the session that the user is looking at. */
   constructor(private readonly selected: () => Scan) {}
 
-  /** The one written last, without reading it. */
-  findNewest(): Found | undefined {
-    return this.find().found[0];
-  }
-
-  /** For the transient bucket, in the same tokenizer as the other two. */
-  follow(found: Found): Promise<Conversation> {
-    return this.store.count(found, this.selected().tokenizer);
+  /** The one written last that has anything in it, counted in the same tokenizer as the other two buckets. */
+  async newest(): Promise<Conversation | undefined> {
+    return (await this.recent(1, ({ main }) => main.growth > 0 || main.requests.length > 0))[0];
   }
 
   /** The catalogs of the selected host's remote servers, as far as its newest conversation logged them. Local ones can always be measured. */
@@ -61,7 +57,7 @@ export class Conversations {
     const { main, threads } = conversation;
     const delegations = delegationsOf(conversation);
     const loadedOf = (wanted: string): string[] => [...new Set(threads.flatMap(({ loaded }) => loaded).filter(({ kind }) => kind === wanted).map(({ name }) => name))];
-    const largest = [...main.calls.values()].filter(({ resultTokens }) => resultTokens > 0).sort((a, b) => b.resultTokens - a.resultTokens).slice(0, LARGEST_RESULTS);
+    const largest = main.calls.filter(({ resultTokens }) => resultTokens > 0).sort((a, b) => b.resultTokens - a.resultTokens).slice(0, LARGEST_RESULTS);
     const { servers, session } = this.selected();
     const serverOf = (tool: string): string | null => servers.map(({ name }) => name).sort((a, b) => b.length - a.length).find((name) => tool.startsWith(session.host.toolPrefix(name))) ?? null;
     return {
@@ -83,25 +79,42 @@ export class Conversations {
 
   async compare(pairs: readonly Pair[]): Promise<Comparison> {
     const { found } = this.find();
-    const sideOf = async (id: string): Promise<PairedRun['before']> => {
-      const { conversation } = await this.counted(this.lookUp(id, found));
-      const { inputTokens, outputTokens } = usageOf(conversation.threads);
-      return { id: conversation.source.id, growth: conversation.main.growth, chain: inputTokens + outputTokens };
-    };
-    const runs: PairedRun[] = [];
-    for (const { before, after, group = 'Tasks' } of pairs) runs.push({ group, before: await sideOf(before), after: await sideOf(after) });
-    return compareRuns(runs);
+    const runs = new Map<string, PairedRun>();
+    for (const { before, after, group = 'Tasks' } of pairs) {
+      const sides = [await this.outline(this.lookUp(before, found)), await this.outline(this.lookUp(after, found))] as const;
+      const key = sides.map(({ id }) => id).join(' and ');
+      if (sides[0] === sides[1] || runs.has(key)) throw new Refusal(`${key} are ${runs.has(key) ? 'paired twice' : 'the same conversation'}, which is not another run.`);
+      const empty = sides.find(({ growth }) => growth === 0);
+      if (empty) throw new Refusal(`The conversation ${empty.id} is empty.`);
+      runs.set(key, pairOf(group, ...sides));
+    }
+    return compareRuns([...runs.values()]);
   }
 
   async seed(): Promise<TaskSeed> {
-    const samples: Omit<TaskSeed, 'conversations'>[] = [];
-    for (const found of this.find().found.slice(0, SEED_CONVERSATIONS)) {
-      const { requests, calls, growth } = (await this.follow(found)).main;
-      const results = sum([...calls.values()], ({ resultTokens }) => resultTokens);
-      if (requests.length > 1) samples.push({ requests: requests.length, turnTokens: (growth - results) / requests.length, resultTokens: results / (requests.length - 1) });
-    }
+    const samples = (await this.recent(SEED_CONVERSATIONS, ({ main }) => main.requests.length > 1)).map(({ main: { requests, calls, growth } }) => {
+      const results = sum(calls, ({ resultTokens }) => resultTokens);
+      return { requests: requests.length, turnTokens: (growth - results) / requests.length, resultTokens: results / (requests.length - 1) };
+    });
     const median = (key: keyof (typeof samples)[number]): number => Math.round(samples.map((sample) => sample[key]).sort((a, b) => a - b)[samples.length >> 1] ?? DEFAULT_SEED[key]);
     return { requests: median('requests'), turnTokens: median('turnTokens'), resultTokens: median('resultTokens'), conversations: samples.length };
+  }
+
+  private async recent(most: number, isWanted: (conversation: Conversation) => boolean): Promise<Conversation[]> {
+    const wanted: Conversation[] = [];
+    for (const found of this.find().found) {
+      const conversation = await this.store.count(found, this.selected().tokenizer);
+      if (isWanted(conversation) && wanted.push(conversation) === most) break;
+    }
+    return wanted;
+  }
+
+  /** Kept for every compared conversation, since a comparison has more of them than the store keeps counted. */
+  private async outline(found: Found): Promise<Outline> {
+    const { file, id, stamp } = found.source;
+    const version = `${stamp}:${this.selected().session.overrides.tokenizer}`;
+    if (this.outlines.get(file + id)?.version !== version) this.outlines.set(file + id, { version, outline: outlineOf((await this.counted(found)).conversation) });
+    return this.outlines.get(file + id)!.outline;
   }
 
   private find(): ReturnType<typeof findConversations> {

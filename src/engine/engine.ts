@@ -92,8 +92,7 @@ export class Engine {
 
   /** Reads what the newest conversation has added, and says whether there was any. Other calls are answered while a long one is read. */
   async readNewest(): Promise<boolean> {
-    const found = this.talks.findNewest();
-    const newest = found && (await this.talks.follow(found));
+    const newest = await this.talks.newest();
     const hasNewCatalogs = this.measurements.useLogged(this.edited().selected.host.id, await this.talks.loggedCatalogs());
     if (hasNewCatalogs) this.forget();
     const hasChanged = hasNewCatalogs || newest !== this.newest || newest?.source.stamp !== this.newestStamp;

@@ -11,9 +11,15 @@ const SEVERITIES: Record<Severity, vscode.DiagnosticSeverity> = {
 
 export function showDiagnostics(model: Model): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('contextBudget');
+  let shown = '';
   const update = (): void => {
+    const annotations = model.snapshot?.annotations ?? [];
+    // Setting diagnostics makes the editor drop a quick-fix request that is under way, so equal ones are not set again.
+    const signature = JSON.stringify(annotations.map(({ file, findings }) => [file, findings]));
+    if (signature === shown) return;
+    shown = signature;
     collection.clear();
-    collection.set((model.snapshot?.annotations ?? []).map(({ file, findings }) => [vscode.Uri.file(file), findings.map(diagnosticOf)]));
+    collection.set(annotations.map(({ file, findings }) => [vscode.Uri.file(file), findings.map(diagnosticOf)]));
   };
   return vscode.Disposable.from(collection, model.onChange(update));
 }

@@ -45,9 +45,6 @@ export function tryPlan(workspace: Workspace, request: FixRequest): Plan | undef
 
 /** The edits of several fixes, each planned on what the ones before it leave. Savings do not add up, because of caps and thresholds. */
 export function editsOfAll(workspace: Workspace, requests: readonly FixRequest[]): FileEdit[] {
-  const ids = FIXES.map(({ id }) => id);
-  const unknown = requests.find(({ id }) => !ids.includes(id));
-  if (unknown) throw new Refusal(`There is no fix “${unknown.id}”.`);
   const draft = new Overlay(workspace.files);
   for (const request of requests) draft.apply(tryPlan(workspace.over(draft), request)?.edits ?? []);
   return draft.edits();

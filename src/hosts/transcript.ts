@@ -54,4 +54,4 @@ export type EventBody =
   /** Says that subagent `child` was started by the call `callId`. It may come before or after the child's events. */
   | { type: 'delegation'; child: string; callId?: string; name?: string }
   /** Drops the content with the ids in `remove`, or else everything before the content with the id `keepFrom`, or else everything. */
-  | { type: 'compaction'; keepFrom?: string; remove?: string[] };
+  | { type: 'compaction'; keepFrom?: string; remove?: string[]; isRewind?: boolean };

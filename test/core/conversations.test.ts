@@ -37,6 +37,17 @@ describe('usage', () => {
 });
 
 describe('the timeline', () => {
+  test('a rewind drops the abandoned branch, and only a command that loads text is a skill', async () => {
+    const box = sandbox();
+    const user = (uuid, parentUuid, content, more) => ({ type: 'user', uuid, parentUuid, message: { content }, ...more });
+    const command = (name) => `<command-name>/${name}</command-name>`;
+    const records = [user('a', null, words(5)), user('b', 'a', words(900)), user('c', 'a', words(7))];
+    box.write({ [claudeFile(box, 'one')]: lines(...records) });
+    expect((await engineFor(box).report()).totals.transient).toBe(12);
+    box.write({ [claudeFile(box, 'one')]: lines(user('a', null, command('clear')), user('b', 'a', command('pdf')), user('c', 'b', 'Base directory for this skill: x', { isMeta: true })) });
+    expect((await engineFor(box).conversation('one')).loaded.skills).toEqual(['pdf']);
+  });
+
   test('splits each request, shows what cannot be attributed, and marks compactions and subagents', async () => {
     const { timeline, largestResults } = await detailOf([{ tool: 'mcp__db__query', result: 3000 }, { delegate: reads(1, 10) }, { compact: 50 }], { unlogged: 500 });
     expect(timeline).toMatchObject([
@@ -68,6 +79,7 @@ test('the ledger gives what went in, what the child burned, what came back, and 
 
 describe('advice', () => {
   const good = (folder) => ({ delegate: reads(6, 1500, folder), report: 400 });
+  const check = { tool: 'Bash', input: { command: 'npm test' }, result: 1200 };
   test.each([
     ['large-results', [read('a', 4900), { say: 1 }, read('b', 4900)], [read('a', 2000), { say: 1 }, read('b', 2000)]],
     ['should-delegate', reads(11, 10), [...reads(10, 10), { say: 1 }, ...reads(10, 10)]],
@@ -75,6 +87,8 @@ describe('advice', () => {
     ['bloated-report', [{ ...good(), report: 7000 }], [{ delegate: reads(8, 4000), report: 2400 }]],
     ['read-again', [good(), ...reads(2, 1500)], [good(), read('src/0.ts', 80), read('other.ts', 2000)]],
     ['read-again', [{ delegate: [...reads(4, 900), { tool: 'Write', input: { file_path: 'out.md' }, result: 5 }] }, read('out.md', 1500)], [read('src/0.ts', 1900), good()]],
+    ['read-again', [{ delegate: [...reads(4, 900), check] }, check], [{ delegate: [...reads(4, 900), check] }, { tool: 'Edit' }, check, { ...read('src/0.ts', 900), input: { file_path: 'src/0.ts', offset: 500 } }]],
+    ['large-results', [read('a', 3000), { say: 1 }, read('b', 3000)], [read('a', 3000), { compact: 200 }, { say: 1 }, read('b', 3000)]],
     ['task-too-small', [{ delegate: reads(1, 600), report: 100 }], [{ delegate: reads(1, 20_000) }]],
     ['repeated-set-up', [good(), good()], [good('api'), good('web')]],
   ])('%s is found, and a case just short of it stays quiet (%#)', async (kind, found, quiet) => {
@@ -125,6 +139,7 @@ describe('the published worked examples', () => {
     expect([all.before, all.after, costlier.length]).toEqual([15_333, 9493, 4]);
     const verdictOf = async (some) => (await engineFor(box).compareConversations(some)).all.verdict;
     expect([await verdictOf(pairs.slice(0, 4)), await verdictOf(pairs.slice(42, 47))]).toEqual(['too-few-runs', 'reject']);
+    await expect(verdictOf(Array(5).fill(pairs[0]))).rejects.toThrow(/paired twice/);
   });
 });
 

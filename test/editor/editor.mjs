@@ -92,10 +92,17 @@ export class Editor {
 
   /** Opens the quick-fix menu and returns its rows. */
   async quickFixes() {
-    await this.page.keyboard.press('Control+.');
     const rows = this.page.locator('.action-widget .monaco-list-row.action');
-    await rows.first().waitFor();
-    return rows;
+    // The editor drops the request if diagnostics or the cursor change while it is under way, as they do just after a file opens.
+    for (let tries = 1; ; tries++) {
+      await this.page.keyboard.press('Control+.');
+      try {
+        await rows.first().waitFor({ timeout: 4000 });
+        return rows;
+      } catch (error) {
+        if (tries === 5) throw error;
+      }
+    }
   }
 
   async quickFix(title) {

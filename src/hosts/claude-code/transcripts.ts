@@ -14,11 +14,35 @@ export const transcripts: Transcripts = {
     return [...folders].flatMap((folder) =>
       disk.list(folder).flatMap(({ name }) => {
         const id = /^(?!agent-)(.+)\.jsonl$/.exec(name)?.[1];
-        return id === undefined ? [] : jsonLinesSource(id, () => [{ file: path.join(folder, name), parser: () => eventsOf }, ...subagentFiles(path.join(folder, id, 'subagents'))]);
+        return id === undefined ? [] : jsonLinesSource(id, () => [{ file: path.join(folder, name), parser: mainParser }, ...subagentFiles(path.join(folder, id, 'subagents'))]);
       }),
     );
   },
 };
+
+function mainParser(): (record: Fields) => TranscriptEvent[] {
+  const branch: { id: string; isPrompt: boolean }[] = [];
+  let command: string | undefined;
+  return (record) => {
+    const events = eventsOf(record);
+    const id = asString(record.uuid);
+    if (record.isSidechain === true || id === undefined) return events;
+    const message = events.find((event) => event.type === 'message');
+    const isPrompt = message?.from === 'user';
+    // After a rewind, the next prompt hangs off an earlier record, and what followed that record is no longer sent.
+    const parent = isPrompt ? branch.findLastIndex((earlier) => earlier.id === record.parentUuid) : -1;
+    const abandoned = parent >= 0 && branch.slice(parent + 1).some((later) => later.isPrompt) ? branch.splice(parent + 1) : [];
+    branch.push({ id, isPrompt });
+    // A slash command is a skill only if its text follows. The others are the host's own, such as /clear.
+    const invoked = record.isMeta === true && message ? command : undefined;
+    if (message) command = /^(?:<command-message>[^<]*<\/command-message>\s*)?<command-name>\/([\w:.-]+)</.exec(message.text)?.[1];
+    return [
+      ...(abandoned.length > 0 ? [{ type: 'compaction', remove: abandoned.map((later) => later.id), isRewind: true } as const] : []),
+      ...events,
+      ...(invoked && !message?.text.startsWith('<local-command') ? [{ type: 'loaded', kind: 'skill', name: invoked } as const] : []),
+    ];
+  };
+}
 
 function subagentFiles(folder: string): TranscriptFile[] {
   return new Disk().list(folder).flatMap(({ name }): TranscriptFile[] => {
@@ -93,9 +117,8 @@ function userBlock(block: Fields, record: Fields): EventBody[] {
   }
   if (block.type !== 'text') return [];
   const text = textOf(block.text);
-  const command = /<command-name>\/([^<]+)</.exec(text.slice(0, 500))?.[1];
   const from = record.isCompactSummary === true ? 'summary' : record.isMeta === true ? (text.startsWith('Base directory for this skill') ? 'skill' : 'host') : 'user';
-  return [{ type: 'message', from, text }, ...(command ? [{ type: 'loaded', kind: 'skill', name: command } as const] : [])];
+  return [{ type: 'message', from, text }];
 }
 
 function delegationOf(record: Fields): EventBody[] {

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import { statOf } from '../../files/disk';
-import { withoutBom } from '../../formats/text';
 import { asFields, type Fields } from '../../formats/values';
 
 const HEAD_BYTES = 256 * 1024;
@@ -13,8 +12,8 @@ export function firstRecordOf(file: string): Fields | undefined {
   try {
     descriptor = fs.openSync(file, 'r');
     const head = Buffer.allocUnsafe(HEAD_BYTES);
-    const [line = ''] = head.toString('utf8', 0, fs.readSync(descriptor, head)).split('\n', 1);
-    known.set(file, asFields(JSON.parse(withoutBom(line))));
+    const [line = ''] = head.toString('utf8', 0, fs.readSync(descriptor, head)).trimStart().split('\n', 1);
+    known.set(file, asFields(JSON.parse(line)));
   } catch {
     // Unreadable or still being written: it is tried again next time.
   } finally {

@@ -1,5 +1,7 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { Disk } from '../../files/disk';
+import { Disk, statOf } from '../../files/disk';
+import { looseFields } from '../../formats/frontmatter-block';
 import { asFields, asList, asNumber, asString, type Fields } from '../../formats/values';
 import { firstRecordOf } from '../common/first-record';
 import { jsonLinesSource, timeOf } from '../common/json-lines-source';
@@ -13,10 +15,16 @@ export const transcripts: Transcripts = {
     const isOurs = rootMatcher(place);
     return new Disk().list(folder).flatMap(({ name }) => {
       const file = path.join(folder, name, 'events.jsonl');
-      return isOurs(asFields(asFields(firstRecordOf(file)?.data).context).cwd) ? jsonLinesSource(name, () => [{ file, parser: () => eventsOf }]) : [];
+      return isOurs(asFields(asFields(firstRecordOf(file)?.data).context).cwd ?? folderInSidecar(path.join(folder, name))) ? jsonLinesSource(name, () => [{ file, parser: () => eventsOf }]) : [];
     });
   },
 };
+
+/** For a log whose first line is damaged. */
+function folderInSidecar(session: string): string | undefined {
+  const file = path.join(session, 'workspace.yaml');
+  return statOf(file)?.isFile() ? looseFields(fs.readFileSync(file, 'utf8')).cwd : undefined;
+}
 
 /** A subagent's records share the file, but not the context. */
 function eventsOf(record: Fields): TranscriptEvent[] {

@@ -17,9 +17,9 @@ const ODD_VALUES = [null, 7, 'text', [], [null], {}, { toString: 1 }];
 const placeOf = (box, env = {}) => ({ roots: [box.root], home: box.home, env, platform: 'linux' });
 const append = (box, file, text) => fs.appendFileSync(box.path(file), text);
 const usageOf = (thread) => thread.requests.map(({ input, output }) => [input, output]);
-const callsOf = (thread) => [...thread.calls.values()].map(({ tool, mcp, resultTokens }) => [mcp ? `${mcp.server}/${mcp.tool}` : tool, resultTokens]);
+const callsOf = (thread) => thread.calls.map(({ tool, mcp, resultTokens }) => [mcp ? `${mcp.server}/${mcp.tool}` : tool, resultTokens]);
 const loadedOf = (thread) => thread.loaded.map(({ kind, name }) => `${kind}:${name}`);
-const subagentsOf = ({ subagents }) => [...subagents.values()].map(({ name, callId, thread }) => [name, callId, usageOf(thread)]);
+const subagentsOf = ({ subagents }) => [...subagents.values()].map(({ name, callIds, thread }) => [name, [...callIds][0], usageOf(thread)]);
 
 async function follow(transcripts, place) {
   const sources = transcripts.find(place);
