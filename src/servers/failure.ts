@@ -6,19 +6,21 @@ import { asFields } from '../formats/values';
 import type { Failure } from './catalog';
 import type { Launch } from './launch';
 import { ProcessTransport } from './process-transport';
-import { redactText } from './redact';
+import { redactText, withoutSecrets } from './redact';
 
 const REASON_CHARACTERS = 400;
 
 /** Why a server could not be used, in words that hold no secret. */
 export function explainFailure(error: unknown, launch: Launch, transport: Transport | undefined, secrets: readonly string[]): Failure {
-  const { code, cause, message, issues } = asFields(error);
+  const { code, data, cause, message, issues } = asFields(error);
   const safe = (text: string): string => redactText(stripVTControlCharacters(text), secrets);
   const failed = (reason: string): Failure => ({ state: 'failed', reason: oneLine(reason).slice(0, REASON_CHARACTERS) });
   const said = issues ? 'The server’s answer does not follow the protocol.' : safe(String(message).slice(0, 4000));
 
   if (launch.transport !== 'stdio') {
-    const status = typeof code === 'number' && code >= 300 ? code : Number(/\(HTTP (\d{3})\)/.exec(String(message))?.[1]);
+    // The client for MCP 2026-07-28 keeps the status in `data`.
+    const given = typeof code === 'string' ? asFields(data).status : code;
+    const status = typeof given === 'number' && given >= 300 ? given : Number(/\(HTTP (\d{3})\)/.exec(String(message))?.[1]);
     if (status === 401 || status === 403) return { state: 'needs-sign-in', reason: `The server answered HTTP ${status}: it needs a sign-in or a valid token.` };
     if (status === 429) return failed('The server answered HTTP 429: too many requests. Try again later.');
     if (status >= 300 && status < 400) return failed(`The server answered HTTP ${status} with a redirect to another origin. It was not followed, so its headers went nowhere else.`);
@@ -30,6 +32,18 @@ export function explainFailure(error: unknown, launch: Launch, transport: Transp
   if (!(transport instanceof ProcessTransport)) return failed(said);
   const output = tellingLine(safe(transport.stderr));
   return failed(`${transport.ending ? `The server ${transport.ending}.` : said}${output ? ` It printed: ${output}` : ''}`);
+}
+
+/** Why a sign-in or a refresh gave no token, in words that hold no secret. */
+export function explainSignInFailure(error: unknown, secrets: readonly string[]): Failure {
+  const { cause, errorCode, message, issues } = asFields(error);
+  const { code: systemCode } = asFields(cause);
+  let said = [errorCode, message].filter((part) => typeof part === 'string' && part !== '').join(', ');
+  // These quote the answer, which may hold a token that we never got to know.
+  if (issues || error instanceof SyntaxError || said.includes('Raw body:')) said = 'The authorization server’s answer does not follow the protocol.';
+  if (typeof systemCode === 'string') said = `The authorization server could not be reached (${systemCode}).`;
+  const safe = redactText(withoutSecrets(stripVTControlCharacters(said), secrets).slice(0, 4000));
+  return { state: 'needs-sign-in', reason: oneLine(`The sign-in failed. ${safe}`).slice(0, REASON_CHARACTERS) };
 }
 
 /** A crash ends in a stack trace, and the cause stands above it. */

@@ -1,11 +1,13 @@
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import { z } from 'zod';
 import { type Catalog, type Failure, type Tool, toolSchema } from './catalog';
-import { type ClientSettings, Connection } from './connect';
-import { explainFailure } from './failure';
-import type { Launch } from './launch';
+import { type ClientSettings, Connection, type ListingClient } from './connect';
+import { within } from './deadline';
+import { explainFailure, explainSignInFailure } from './failure';
+import type { Launch, RemoteLaunch } from './launch';
+import { type Challenge, OAuthSession } from './oauth';
 import { type Secrets, withoutSecrets } from './redact';
+import type { SignIn } from './sign-in';
 
 export const MAX_PAGES = 1000;
 export const MAX_CATALOG_MEGABYTES = 10;
@@ -16,38 +18,70 @@ export interface ProbeOptions extends ClientSettings {
   secrets: Secrets;
   timeoutSeconds: number;
   signal: AbortSignal;
+  /** For a remote server whose config has no `Authorization` header. */
+  signIn?: SignIn;
+  /** A client that is already registered, for authorization servers without dynamic registration. */
+  oauthClientId?: string;
+}
+
+interface Attempt {
+  result: Catalog | Failure;
+  challenge?: Challenge;
 }
 
 /** Starts or contacts a server, lists its tools, calls none, and ends it. Undefined when cancelled. */
 export async function probe(launch: Launch, options: ProbeOptions): Promise<Catalog | Failure | undefined> {
   if (options.signal.aborted) return undefined;
+  const { signIn } = options;
+  const usesOAuth = signIn && launch.transport !== 'stdio' && !Object.keys(launch.headers).some((name) => name.toLowerCase() === 'authorization');
+  const { result } = await (usesOAuth ? attemptSignedIn(launch, signIn, options) : attempt(launch, options));
+  return options.signal.aborted && 'state' in result ? undefined : result;
+}
+
+/** Tries the stored token, then a refreshed one, then a sign-in. Each listing has the whole timeout. */
+async function attemptSignedIn(launch: RemoteLaunch, signIn: SignIn, options: ProbeOptions): Promise<Attempt> {
+  const session = new OAuthSession(launch.url, signIn, options);
+  const secrets = (): Secrets => ({ possible: [...options.secrets.possible, ...session.secrets], likely: [...options.secrets.likely, ...session.secrets] });
+  const withToken = (): Promise<Attempt> => {
+    const headers = session.accessToken ? { ...launch.headers, Authorization: `Bearer ${session.accessToken}` } : launch.headers;
+    return attempt({ ...launch, headers }, { ...options, secrets: secrets() });
+  };
+  await session.load();
+  let last = await withToken();
+  for (const step of ['refresh', 'signIn'] as const) {
+    if (!last.challenge || options.signal.aborted) break;
+    try {
+      if (await session[step](last.challenge)) last = await withToken();
+    } catch (error) {
+      last.result = explainSignInFailure(error, secrets().possible);
+    }
+  }
+  return last;
+}
+
+async function attempt(launch: Launch, options: ProbeOptions): Promise<Attempt> {
+  const { timeoutSeconds, signal, secrets } = options;
   const connection = new Connection(launch, options);
-  const timeout = options.timeoutSeconds * 1000;
-  let stop: () => void = () => undefined;
-  const stopped = new Promise<never>((_, reject) => (stop = () => reject(new Error(`The server did not list its tools within ${options.timeoutSeconds} s.`))));
-  const timer = setTimeout(stop, timeout);
-  options.signal.addEventListener('abort', stop);
   try {
     // The SDK's own limit applies to each request, and must not come first.
-    const request = { timeout: timeout + 1000 };
-    const catalog = await Promise.race([connection.open(request).then((client) => listCatalog(client, request)), stopped]);
-    return withoutEchoedSecrets(catalog, options.secrets.likely);
+    const request = { timeout: timeoutSeconds * 1000 + 1000 };
+    const list = async (): Promise<Catalog> => listCatalog(await connection.open(request), request);
+    return { result: withoutEchoedSecrets(await within(timeoutSeconds, signal, `The server did not list its tools within ${timeoutSeconds} s.`, list), secrets.likely) };
   } catch (error) {
-    return options.signal.aborted ? undefined : explainFailure(error, launch, connection.transport, options.secrets.possible);
+    const result = explainFailure(error, launch, connection.transport, secrets.possible);
+    return { result, challenge: result.state === 'needs-sign-in' ? connection.challenge : undefined };
   } finally {
-    clearTimeout(timer);
-    options.signal.removeEventListener('abort', stop);
     await connection.close();
   }
 }
 
-export async function listCatalog(client: Client, request: RequestOptions): Promise<Catalog> {
+export async function listCatalog(client: ListingClient, request: RequestOptions): Promise<Catalog> {
   const capabilities = client.getServerCapabilities();
   const tools = capabilities?.tools ? await listTools(client, request) : [];
   return { tools, serverName: client.getServerVersion()?.name, instructions: client.getInstructions(), hasResources: capabilities?.resources !== undefined, measuredAt: Date.now() };
 }
 
-async function listTools(client: Client, request: RequestOptions): Promise<Tool[]> {
+async function listTools(client: ListingClient, request: RequestOptions): Promise<Tool[]> {
   const tools = new Map<string, Tool>();
   let characters = 0;
   let cursor: string | undefined;

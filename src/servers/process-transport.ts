@@ -56,6 +56,18 @@ export class ProcessTransport implements Transport {
     return (this.closed ??= this.stop());
   }
 
+  /** The started process for one client, in place of the one before. A client closes its transport when it is refused, which must not end the process. */
+  lend(): Transport {
+    const lent: Transport = {
+      start: () => (this.closed ? Promise.reject(new Error('The connection is closed.')) : Promise.resolve()),
+      send: (message) => this.send(message),
+      close: () => Promise.resolve(lent.onclose?.()),
+    };
+    this.onmessage = (message) => lent.onmessage?.(message);
+    this.onclose = () => lent.onclose?.();
+    return lent;
+  }
+
   private receive(chunk: Buffer): void {
     if (this.closed) return;
     try {

@@ -1,0 +1,14 @@
+/** Stops waiting for `work` when the time is up or `signal` aborts. The caller ends the work itself. */
+export async function within<T>(seconds: number, signal: AbortSignal, late: string, work: () => Promise<T>): Promise<T> {
+  signal.throwIfAborted();
+  let stop: () => void = () => undefined;
+  const stopped = new Promise<never>((_, reject) => (stop = () => reject(new Error(late))));
+  const timer = setTimeout(stop, seconds * 1000);
+  signal.addEventListener('abort', stop);
+  try {
+    return await Promise.race([work(), stopped]);
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', stop);
+  }
+}
