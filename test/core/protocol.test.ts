@@ -1,0 +1,61 @@
+import { once } from 'node:events';
+import http from 'node:http';
+import { expect, onTestFinished, test } from 'vitest';
+import { probe } from '../../src/servers/probe';
+import { sandbox } from '../support/engine';
+import { modernHandler } from '../support/modern-server.mjs';
+import { isRunning, tools } from '../support/sandbox.mjs';
+
+const unusualOrder = { name: 'odd', inputSchema: { required: ['b'], additionalProperties: false, properties: { b: { description: 'B', type: 'string' }, a: {} }, type: 'object' } };
+const spec = { tools: [unusualOrder, ...tools(4)], pageSize: 2, instructions: 'Ask first.' };
+const options = (more = {}) => ({ capabilities: { roots: {} }, roots: [], env: {}, secrets: { possible: [], likely: [] }, timeoutSeconds: 20, signal: new AbortController().signal, ...more });
+const local = (box, entry) => ({ transport: 'stdio', ...entry, env: box.env, cwd: box.root });
+const modern = (box, served) => {
+  const { command, args } = box.server(served);
+  return local(box, { command, args: [args[0].replace(/server\.mjs$/, 'modern-$&'), args[1]] });
+};
+const running = (box) => box.serverLog().map((line) => isRunning(Number(line.split(' ')[1])));
+
+async function remote(handle) {
+  const server = http.createServer(handle);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { transport: 'http', url: `http://127.0.0.1:${server.address().port}/mcp`, headers: { 'X-Team': 'red' } };
+}
+
+function expectWhole(catalog) {
+  expect(catalog).toMatchObject({ tools: spec.tools, instructions: 'Ask first.', serverName: 'modern', hasResources: false });
+  expect(JSON.stringify(catalog.tools[0].inputSchema)).toBe(JSON.stringify(unusualOrder.inputSchema));
+}
+
+test('a modern-only server is listed over stdio, by one process that is then ended', async () => {
+  const box = sandbox();
+  expectWhole(await probe(modern(box, spec), options()));
+  expect(running(box)).toEqual([false]);
+});
+
+test('a modern-only server is listed over HTTP, with the configured headers', async () => {
+  expectWhole(await probe(await remote((request, response) => (request.headers['x-team'] ? modernHandler(spec)(request, response) : response.writeHead(403).end())), options()));
+});
+
+test('a modern-only server that guards only its list needs a sign-in', async () => {
+  const launch = await remote((request, response) => (request.headers['mcp-method'] === 'tools/list' ? response.writeHead(401).end() : modernHandler(spec)(request, response)));
+  expect(await probe(launch, options())).toMatchObject({ state: 'needs-sign-in' });
+});
+
+test('a modern-only server that hangs times out and is ended', async () => {
+  const box = sandbox();
+  expect(await probe(modern(box, { fault: 'hang' }), options({ timeoutSeconds: 4 }))).toMatchObject({ state: 'failed', reason: expect.stringContaining('within 4 s') });
+  expect(running(box)).toEqual([false]);
+});
+
+test('an older server is started once', async () => {
+  const box = sandbox();
+  expect((await probe(local(box, box.server(spec)), options())).tools).toHaveLength(5);
+  expect(running(box)).toEqual([false]);
+});
+
+test('an older server that refuses the handshake and then is silent keeps its own reason', async () => {
+  const script = `process.stdin.once('data', (line) => console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, error: { code: -32603, message: 'No licence' } }))).resume()`;
+  expect(await probe(local(sandbox(), { command: process.execPath, args: ['-e', script] }), options())).toMatchObject({ state: 'failed', reason: expect.stringContaining('No licence') });
+});
