@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { measured, sandbox, scan } from '../support/engine';
+import { startProtectedServer } from '../support/protected-server.mjs';
 import { tools } from '../support/sandbox.mjs';
 import { claudeFile, lines } from '../support/transcripts.mjs';
 
@@ -37,4 +38,16 @@ test('names and instructions from Claude Code’s transcript give the resident c
   const { resident } = (await (await measured(twin, 'claude-code')).report()).totals;
   expect(await scan(box, 'claude-code')).toMatchObject({ complete: true, totals: { resident }, servers: [{ tools: 2, origin: 'transcript-names' }] });
   expect([(await scan(box, 'claude-code', { toolSearch: false })).complete, (await scan(box, 'copilot')).complete]).toEqual([false, false]);
+});
+
+test('the CLI signs in through a printed link, keeps the catalog and not the token', async () => {
+  const server = await startProtectedServer();
+  onTestFinished(() => server.close());
+  const box = sandbox({ '.mcp.json': { mcpServers: { wiki: { type: 'http', url: String(server.url) } } } });
+  expect((await box.cliJson('scan', '--probe')).servers[0].state).toBe('needs-sign-in');
+  const { child, result } = box.start('scan', '--probe', '--sign-in');
+  child.stderr.on('data', (text) => /open (\S+)/.test(text) && void fetch(/open (\S+)/.exec(text)[1]));
+  expect((await result).stdout).toContain('3 tools');
+  expect((await box.cliJson('scan', '--probe')).complete).toBe(true);
+  expect([...server.accessTokens].flat().filter((token) => JSON.stringify(box.snapshot('~/')).includes(token))).toEqual([]);
 });
