@@ -7,7 +7,7 @@ import { inert } from './text';
 /** Shows a captured request in a panel of its own, beside the live one. */
 export async function inspectRequest(model: Model, given?: unknown): Promise<void> {
   const active = vscode.window.activeTextEditor?.document.uri;
-  const options = { title: 'Inspect a captured request', defaultUri: active?.scheme === 'file' ? active : undefined, filters: { 'Request body or HAR': ['json', 'har'] } };
+  const options = { title: 'Inspect a captured request', defaultUri: active?.scheme === 'file' ? active : vscode.workspace.workspaceFolders?.[0]?.uri, filters: { 'Request body or HAR': ['json', 'har'] } };
   const file = given instanceof vscode.Uri ? given : (await vscode.window.showOpenDialog(options))?.[0];
   if (!file) return;
   const report = await model.withEngine(async (engine) => {
