@@ -247,7 +247,7 @@ export class Engine {
   }
 
   private findingsOf(session: Session): Finding[] {
-    if (!this.findings.has(session)) this.findings.set(session, findingsFor(seenFrom(this.edited(), keyOf(session))));
+    if (!this.findings.has(session)) this.findings.set(session, findingsFor(seenFrom(this.edited(), keyOf(session)), { preset: 'default', budget: this.settings.budget ?? DEFAULT_BUDGET, rules: {} }));
     return this.findings.get(session)!;
   }
 

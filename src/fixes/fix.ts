@@ -19,6 +19,12 @@ export interface FixRequest {
   scope?: 'project' | 'user' | 'all';
   /** For `pointers`: name no topics. */
   bare?: boolean;
+  /** For `split-instructions`: the globs of a scoped rule to move the sections into. Without them they become skills. */
+  paths?: string[];
+  /** For `fit`: the resident tokens above the baseline to get down to, the steps that the user has unticked, and whether a capability may go. */
+  target?: number;
+  without?: string[];
+  allowLoss?: boolean;
 }
 
 export interface Outcome {

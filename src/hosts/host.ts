@@ -4,7 +4,7 @@ import type { ClientCapabilities } from '../servers/catalog';
 import type { Environment } from '../servers/launch';
 import type { Reader } from './common/reader';
 import type { ModelTable } from './models';
-import type { Scope, Server, Setup, Skill } from './setup';
+import type { LoadedServer, Scope, Server, Setup, Skill } from './setup';
 import type { Transcripts } from './transcript';
 
 /** Everything that is particular to one coding agent. */
@@ -27,6 +27,12 @@ export interface Host {
   toolPrefix(server: string): string;
   /** Turns a server off for this project alone, leaving its entry. */
   switchServerOff?(draft: Overlay, place: Place, server: Server): void;
+  /** Turns single tools of a server off, so that they leave the request. */
+  switchToolsOff?(draft: Overlay, place: Place, server: LoadedServer, tools: readonly string[]): void;
+  /** Writes a subagent that has the server while the main agent does not. Absent where the host cannot do that. */
+  subagentOwner?: SubagentOwner;
+  /** The file of a rule that is loaded only when the agent works on files that match the globs. */
+  scopedRule?(place: Place, name: string, globs: readonly string[]): { file: string; frontmatter: string };
   /** Where it looks for skills, the best place for a new one first. */
   skillRoots(files: Files, place: Place): SkillRoot[];
   skillSwitch: SkillSwitch;
@@ -76,6 +82,11 @@ export interface SkillSwitch {
     grant(draft: Overlay, place: Place, folders: readonly string[]): string[];
     revoke(draft: Overlay, place: Place, rules: readonly string[]): void;
   };
+}
+
+export interface SubagentOwner {
+  /** Writes the subagent. Returns whether the server's own entry must still be taken out of the main context. */
+  write(draft: Overlay, place: Place, server: LoadedServer, agent: { name: string; description: string; prompt: string }): { file: string; needsEntryOut: boolean };
 }
 
 export interface HiddenSkill {

@@ -3,6 +3,7 @@ import { droppedContent } from './dropped-content';
 import { duplicateServer } from './duplicate-server';
 import { invalidFiles } from './invalid-files';
 import { overlappingServers } from './overlapping-servers';
+import type { Policy } from './policy';
 import type { Finding, Rule, Severity } from './rule';
 import { shadowedServer } from './shadowed-server';
 import { skillListing } from './skill-listing';
@@ -13,8 +14,8 @@ const RULES: readonly Rule[] = [invalidFiles, duplicateServer, overlappingServer
 const URGENCY: Record<Severity, number> = { error: 2, warning: 1, info: 0 };
 
 /** The findings for the selected session, the largest saving first. */
-export function findingsFor(workspace: Workspace): Finding[] {
+export function findingsFor(workspace: Workspace, policy: Policy): Finding[] {
   const scan = workspace.scan(workspace.selected);
   const saving = ({ fixes }: Finding): number => Math.max(0, ...fixes.map(({ saves }) => saves ?? 0));
-  return RULES.flatMap((rule) => rule(scan, workspace)).sort((a, b) => saving(b) - saving(a) || URGENCY[b.severity] - URGENCY[a.severity]);
+  return RULES.flatMap((rule) => rule(scan, workspace, policy)).sort((a, b) => saving(b) - saving(a) || URGENCY[b.severity] - URGENCY[a.severity]);
 }

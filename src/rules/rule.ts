@@ -2,10 +2,11 @@ import type { Scan } from '../budget/scan';
 import type { FixRequest, Workspace } from '../fixes/fix';
 import { tryPlan } from '../fixes/plan';
 import type { Source } from '../hosts/setup';
+import type { Policy, Severity } from './policy';
 
-export type Rule = (scan: Scan, workspace: Workspace) => Finding[];
+export type Rule = (scan: Scan, workspace: Workspace, policy: Policy) => Finding[];
 
-export type Severity = 'error' | 'warning' | 'info';
+export type { Severity };
 
 export interface Finding {
   rule: string;
