@@ -9,6 +9,7 @@ import { Cost } from './conversation/cost';
 import { UseTab } from './conversation/use';
 import { send } from './editor';
 import { Findings, FixTools } from './findings';
+import { FitForm } from './fit';
 import { Header } from './header';
 import { Hosts } from './hosts';
 import { Meters } from './meters';
@@ -20,9 +21,11 @@ import { Tabs } from './tabs';
 const FINDINGS_UNDER_BUCKETS = 3;
 
 export function App({ state }: { state: PanelState }): VNode {
-  const [question, setQuestion] = useState<Question>({ tab: 'budget', conversation: 'newest', pairs: [], fixes: [] });
+  const [question, setQuestion] = useState<Question>({ tab: 'budget', conversation: 'newest', pairs: [], fixes: [], toolsOff: [] });
   const [filter, setFilter] = useState('');
-  useEffect(() => send({ type: 'ask', question }), [question]);
+  // A ticked tool that has left the report has been switched off, or belongs to another host.
+  const toolsOff = question.toolsOff.filter((key) => state.report?.items.some(({ server, name }) => `${server}/${name}` === key));
+  useEffect(() => (toolsOff.length < question.toolsOff.length ? setQuestion({ ...question, toolsOff }) : send({ type: 'ask', question })), [question, toolsOff.length]);
   const { report, editor, preview, message, answers = {} } = state;
   const { tab } = question;
   const asking = { answers, question, ask: (changes: Partial<Question>) => setQuestion({ ...question, ...changes }) };
@@ -54,12 +57,13 @@ export function App({ state }: { state: PanelState }): VNode {
         <div role="tabpanel" id="tab-panel" aria-labelledby={`tab-${tab}`}>
           {tab === 'budget' && <Buckets report={report} editor={editor} filter={filter} />}
           {tab === 'budget' && <Findings report={report} filter={filter} most={FINDINGS_UNDER_BUCKETS} showAll={() => setTab('fixes')} />}
+          {tab === 'fixes' && editor && <FitForm report={report} />}
           {tab === 'fixes' && <Findings report={report} filter={filter} />}
           {tab === 'fixes' && editor && <FixTools choices={editor.choices} />}
           {tab === 'fixes' && editor && <Cost {...asking} report={report} />}
           {tab === 'conversation' && <ConversationTab {...asking} filter={filter} />}
           {tab === 'use' && <UseTab report={report} use={answers.use} filter={filter} />}
-          {tab === 'servers' && <Servers report={report} editor={editor} filter={filter} />}
+          {tab === 'servers' && <Servers {...asking} report={report} editor={editor} filter={filter} />}
           {tab === 'hosts' && <Hosts report={report} comparison={answers.hosts} filter={filter} />}
         </div>
         <footer class="muted">{caveatsOf(report).slice(report.checkedAgainst || report.capture ? 0 : 1).join(' ')}</footer>

@@ -4,6 +4,7 @@ import type { Preview } from '../src/engine/report';
 import { counted, exact, roughly, savingOf } from '../src/engine/wording';
 import { Button, Link } from './controls';
 import { send } from './editor';
+import { FitSteps } from './fit';
 import { Notice } from './notices';
 import { Prose } from './text';
 
@@ -11,10 +12,10 @@ const FILES_SHOWN = 8;
 const LINES_SHOWN_OPEN = 40;
 
 export function PreviewPage({ preview }: { preview: Preview }): VNode {
-  const { token, title, effects, notes, files } = preview;
+  const { token, title, effects, notes, files, fit, request } = preview;
   const [expandedFor, setExpandedFor] = useState<string>();
   const heading = useRef<HTMLHeadingElement>(null);
-  useEffect(() => heading.current?.focus(), [token]);
+  useEffect(() => heading.current?.focus(), [title]);
   const shown = expandedFor === token ? files : files.slice(0, FILES_SHOWN);
   const close = (): void => send({ type: 'close-preview' });
   return (
@@ -24,7 +25,7 @@ export function PreviewPage({ preview }: { preview: Preview }): VNode {
           {title}
         </h1>
         <div class="actions">
-          <Button primary onClick={() => send({ type: 'apply' })}>
+          <Button primary disabled={files.length === 0} onClick={() => send({ type: 'apply' })}>
             Apply
           </Button>
           <Button onClick={close}>Cancel</Button>
@@ -43,6 +44,7 @@ export function PreviewPage({ preview }: { preview: Preview }): VNode {
           </tr>
         ))}
       </table>
+      {fit && <FitSteps fit={fit} request={request} />}
       <div class="notices">
         {notes.map(({ kind, text }) => (
           <Notice icon={kind}>

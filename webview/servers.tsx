@@ -1,27 +1,32 @@
 import type { VNode } from 'preact';
 import type { ReportServer, ServerState } from '../src/engine/report';
 import { ageOf, compact, counted, roughly, STATE_LABELS } from '../src/engine/wording';
-import { Button, Icon } from './controls';
+import { Button, Icon, Link } from './controls';
+import type { AskingProps } from './conversation/conversation';
 import { send } from './editor';
 import type { ViewProps } from './header';
 import { matches, Prose, SourceLink } from './text';
+import { ToolPicker, ToolsOffBar } from './tool-picker';
 
 const ICONS: Record<ServerState, string> = { measured: 'pass', unmeasured: 'question', disabled: 'circle-slash', shadowed: 'circle-slash', 'needs-input': 'key', 'needs-sign-in': 'sign-in', failed: 'error' };
 
-export function Servers({ report, editor, filter }: ViewProps & { filter: string }): VNode {
+export function Servers(props: ViewProps & AskingProps & { filter: string }): VNode {
+  const { report, editor, filter } = props;
   const servers = report.servers.filter(({ name, file, state }) => matches(filter, name, file, STATE_LABELS[state]));
   if (servers.length === 0) return <p class="placeholder">{report.servers.length > 0 ? 'No server matches the filter.' : `${report.hostLabel} has no MCP servers here.`}</p>;
   return (
     <section aria-label="Servers">
       {servers.map((server) => (
-        <Server server={server} report={report} editor={editor} />
+        <Server key={server.file + server.name} {...props} server={server} />
       ))}
       {editor?.markedOff && <p class="placeholder">No extension can read which servers are switched off in VS Code’s own list. Mark those here to leave them out of the total.</p>}
+      <ToolsOffBar {...props} />
     </section>
   );
 }
 
-function Server({ server, report, editor }: ViewProps & { server: ReportServer }): VNode {
+function Server(props: ViewProps & AskingProps & { server: ReportServer }): VNode {
+  const { server, report, editor } = props;
   const { name, state, reason, tools, resident, onDemand, file, line, measurable } = server;
   const isMeasuring = editor?.measuring.includes(name) === true && measurable;
   const isMarkedOff = editor?.markedOff?.includes(name) === true && state === 'disabled';
@@ -44,6 +49,13 @@ function Server({ server, report, editor }: ViewProps & { server: ReportServer }
           <SourceLink file={file} line={line} />
           {tools !== null && !report.capture && ` · ${ageOf(server)}`}
         </p>
+        {editor && measurable && (
+          <p class="actions links">
+            {tools !== null && <Link onClick={() => send({ type: 'preview', request: { id: 'to-subagent', only: [name] } })}>Move to a subagent</Link>}
+            <Link onClick={() => send({ type: 'preview', request: { id: 'disable-server', only: [name] } })}>Switch off</Link>
+          </p>
+        )}
+        {editor && Boolean(resident) && <ToolPicker {...props} server={name} />}
       </div>
       <div class="actions">
         {editor?.markedOff && (measurable || isMarkedOff) && (

@@ -1,14 +1,18 @@
 import { type Command, Option } from 'commander';
+import type { Engine } from '../engine/engine';
 import type { FixRequest, Preview } from '../engine/report';
 import { counted, exact, roughly, savingOf } from '../engine/wording';
+import { Refusal } from '../files/files';
 import { FIXES } from '../fixes/plan';
-import { type CommonOptions, openEngine, withCommonOptions } from './options';
+import { type CommonOptions, openEngine, wholeNumber, withCommonOptions } from './options';
 import { type Line, print, printJson, styled } from './output';
 
 const MOST_DIFFS = 12;
 
 interface FixOptions extends CommonOptions, Omit<FixRequest, 'id'> {
-  apply: string;
+  apply?: string;
+  to?: number;
+  unused?: boolean;
   write?: boolean;
   all?: boolean;
 }
@@ -17,27 +21,49 @@ export function addFix(program: Command): void {
   withCommonOptions(program.command('fix'))
     .description('preview a fix, or write it')
     .argument('[dir]', 'the workspace', '.')
-    .addOption(new Option('--apply <id>', 'the fix').choices(FIXES.map(({ id }) => id)).makeOptionMandatory())
-    .option('--only <names>', 'the servers or skills to act on, apart by commas', (text) => text.split(',').map((name) => name.trim()))
+    .addOption(new Option('--apply <id>', 'the fix').choices(FIXES.map(({ id }) => id)))
+    .addOption(new Option('--to <tokens>', 'fit to this many resident tokens above the host’s own').argParser(target).conflicts('apply'))
+    .option('--only <names>', 'the servers, tools, skills or sections to act on, apart by commas; \\, is a comma in a name', names)
     .addOption(new Option('--scope <scope>', 'whose files to change; user and all write outside the workspace (default: project)').choices(['project', 'user', 'all']))
     .option('--bare', 'for pointers: name no topics, for the smallest listing')
+    .option('--paths <globs>', 'for split-instructions: write a rule scoped to these globs, apart by commas', names)
+    .option('--unused', 'for disable-tools: every tool with no call in the last 30 days, or those of the servers in --only')
+    .option('--without <steps>', 'for --to: the steps to leave out, apart by commas', names)
+    .option('--allow-loss', 'for --to: also switch servers off if nothing else is enough')
     .option('--all', 'show the diff of every file')
     .option('--write', 'change the files; without it, nothing is changed')
     .addHelpText('after', `\nFixes:\n${FIXES.map(({ id, summary }) => `  ${id.padEnd(20)}${summary}`).join('\n')}`)
     .action(async (folder: string, options: FixOptions, command: Command) => {
-      const { apply: id, only, scope, bare, write = false } = options;
+      const { to, scope, bare, paths, without, allowLoss, write = false } = options;
+      const id = options.apply ?? (to === undefined ? command.error('error: name a fix with --apply, or a target with --to') : 'fit');
       const engine = await openEngine(command, folder, options);
-      const preview = engine.preview({ id, only, scope, bare });
+      const only = options.unused ? await unusedTools(engine, options.only) : options.only;
+      const preview = engine.preview({ id, only, scope, bare, paths, target: to, without, allowLoss });
       if (write) engine.apply(preview.token);
-      const { title, notes, effects, files } = preview;
+      const { title, notes, effects, files, fit } = preview;
       const [{ before, after, saves }] = effects;
-      if (options.json) printJson({ before, after, saves, files: files.map(({ file }) => file), written: write, title, notes, effects, diffs: files });
+      if (options.json) printJson({ before, after, saves, files: files.map(({ file }) => file), written: write, title, notes, effects, fit, diffs: files });
       else print(previewLines(preview, write, options.all === true));
     });
 }
 
+/** A comma inside braces belongs to a glob. */
+function names(text: string): string[] {
+  return text.split(/(?<!\\),(?![^{]*\})/).map((name) => name.replaceAll('\\,', ',').trim());
+}
+
+function target(text: string): number {
+  return text === '0' ? 0 : wholeNumber(text);
+}
+
+async function unusedTools(engine: Engine, servers: readonly string[] | undefined): Promise<string[]> {
+  const { rows, conversations, enough } = await engine.use();
+  if (conversations < enough) throw new Refusal(`It takes ${enough} conversations to say that a tool is unused, and this host has ${conversations} here. Name the tools with --only.`);
+  return rows.filter(({ kind, calls, server = '' }) => kind === 'tool' && calls === 0 && (servers?.includes(server) ?? true)).map(({ server, name }) => `${server}/${name}`);
+}
+
 function previewLines(preview: Preview, isWritten: boolean, showsAll: boolean): Line[] {
-  const { title, notes, effects, files } = preview;
+  const { title, notes, effects, files, fit } = preview;
   const noteLines = notes.map(({ kind, text }): Line => (kind === 'warning' ? [styled('yellow', '! '), text] : `- ${text}`));
   if (files.length === 0) return [`${title}.`, ...noteLines];
   const shown = isWritten ? [] : showsAll ? files : files.slice(0, MOST_DIFFS);
@@ -45,6 +71,7 @@ function previewLines(preview: Preview, isWritten: boolean, showsAll: boolean): 
   return [
     styled('bold', title),
     ...effects.map((effect) => `  ${effect.hostLabel}: ${roughly(preview)}${exact(effect.before)} → ${exact(effect.after)} resident (${savingOf(effect)})`),
+    ...(fit?.steps ?? []).map((step): Line => [`  [${step.isOn ? 'x' : ' '}] ${step.title} (${savingOf(step)})`, styled('dim', `  ${step.key}`)]),
     '',
     ...noteLines,
     ...shown.flatMap(({ file, change, diff }) => ['', styled('bold', `${file} (${change})`), ...diff.split('\n').map(diffLine)]),

@@ -89,7 +89,7 @@ function findingLines({ findings, host, complete }: Report, listsAll: boolean): 
 
 /** Names come from the user's files, so they are quoted for the shell that this may be pasted into. */
 function commandFor({ id, only, scope }: Offer, host: string): string {
-  const words = ['context-budget', 'fix', '--host', host, '--apply', id, ...(only ? ['--only', only.join(',')] : []), ...(scope && scope !== 'project' ? ['--scope', scope] : [])];
+  const words = ['context-budget', 'fix', '--host', host, '--apply', id, ...(only ? ['--only', only.map((name) => name.replaceAll(',', '\\,')).join(',')] : []), ...(scope && scope !== 'project' ? ['--scope', scope] : [])];
   return words.map((word) => (/^[\w,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
 }
 

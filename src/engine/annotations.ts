@@ -1,5 +1,6 @@
 import type { Session } from '../budget/scan';
 import type { Workspace } from '../fixes/fix';
+import { alwaysLoadedSections } from '../fixes/split/sections';
 import type { Finding } from '../rules/rule';
 import { isEstimated, reportServers } from './build-report';
 import type { FileAnnotations } from './report';
@@ -11,7 +12,7 @@ import { keyOf } from './workspace';
  */
 export function annotationsFor(workspace: Workspace, findingsOf: (session: Session) => readonly Finding[]): FileAnnotations[] {
   const byFile = new Map<string, FileAnnotations>();
-  const annotationsOf = (file: string): FileAnnotations => byFile.get(file) ?? byFile.set(file, { file, servers: [], findings: [] }).get(file)!;
+  const annotationsOf = (file: string): FileAnnotations => byFile.get(file) ?? byFile.set(file, { file, servers: [], sections: [], findings: [] }).get(file)!;
   const speakers = new Map<string, Session>();
   const speaks = (session: Session, topic: string): boolean => (speakers.get(topic) ?? speakers.set(topic, session).get(topic)) === session;
 
@@ -21,6 +22,9 @@ export function annotationsFor(workspace: Workspace, findingsOf: (session: Sessi
       if (!speaks(session, reported.file)) continue;
       const { source, endLine } = server;
       annotationsOf(reported.file).servers.push({ ...reported, span: source.span, endLine, session: keyOf(session), hostLabel: session.host.label, estimated: isEstimated(scan) });
+    }
+    for (const { file, key, line, tokens } of alwaysLoadedSections(workspace, scan)) {
+      if (speaks(session, file)) annotationsOf(file).sections.push({ key, line, tokens, estimated: isEstimated(scan), session: keyOf(session) });
     }
     for (const { source, related = [], isGeneral, ...finding } of findingsOf(session)) {
       if (isGeneral || !speaks(session, `${finding.rule}:${workspace.files.realPath(source.file)}:${source.span.line}`)) continue;

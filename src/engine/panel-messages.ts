@@ -25,6 +25,8 @@ export interface Question {
   conversation: string;
   pairs: Pair[];
   fixes: FixRequest[];
+  /** As `server/tool`. */
+  toolsOff: string[];
 }
 
 export interface Answers {
@@ -33,6 +35,8 @@ export interface Answers {
   conversation?: ConversationDetail;
   pairs?: Comparison;
   use?: Use;
+  /** The resident total with the unticked tools off, or why the host cannot do that. */
+  trimmed?: { before: number; after: number } | string;
   seed?: TaskSeed;
   resident?: { before: number; after: number };
 }

@@ -26,7 +26,9 @@ export function previewOf(workspace: Workspace, place: Place, plan: Plan, token:
   const weight = ({ file, before }: FileEdit): number => (before === null ? Number(GENERATED.test(path.basename(file))) : file.endsWith('.md') ? 2 : 0);
   return {
     token,
+    request: plan.request,
     title: plan.title,
+    fit: plan.fit,
     notes: plan.notes,
     estimated: isEstimated(workspace.scan(selected)),
     effects: [{ ...plan.effect, hostLabel: labelOf(selected) }, ...others],

@@ -1,7 +1,7 @@
 // What the engine tells the CLI, the extension and the panel. `Report` is also the JSON of `scan`, so no field is ever renamed.
 import type { ServerState } from '../budget/server-status';
 import type { TransientPart } from '../conversations/live-context';
-import type { FixRequest, Note } from '../fixes/fix';
+import type { FixRequest, Note, Outcome } from '../fixes/fix';
 import type { Effect } from '../fixes/plan';
 import type { Span } from '../formats/text';
 import type { PieceKind, Scope } from '../hosts/setup';
@@ -139,6 +139,8 @@ export interface SkillChoice {
 export interface FileAnnotations {
   file: string;
   servers: (ReportServer & { span: Span; endLine: number; session: SessionKey; hostLabel: string; estimated: boolean })[];
+  /** For an always-loaded instruction file. `key` names a section in a request. */
+  sections: { key: string; line: number; tokens: number; estimated: boolean; session: SessionKey }[];
   findings: (Omit<ReportFinding, 'file' | 'line'> & { span: Span; related: { file: string; span: Span }[]; session: SessionKey })[];
 }
 
@@ -155,7 +157,9 @@ export interface FileCost {
 export interface Preview {
   /** Names this exact set of edits, for `apply`. */
   token: string;
+  request: FixRequest;
   title: string;
+  fit?: Outcome['fit'];
   notes: Note[];
   estimated: boolean;
   /** The selected host first. */

@@ -8,8 +8,7 @@ import type { Model, Snapshot } from './model';
 import { inert } from './text';
 
 /** By pattern, because one file name has different language ids in different editors. */
-export const CONFIG_FILES: vscode.DocumentSelector = { scheme: 'file', pattern: '**/*.{json,jsonc,toml,code-workspace}' };
-const MARKDOWN_FILES: vscode.DocumentSelector = { scheme: 'file', pattern: '**/*.md' };
+export const READ_FILES: vscode.DocumentSelector = { scheme: 'file', pattern: '**/*.{json,jsonc,toml,code-workspace,md}' };
 
 export function registerCodeActions(model: Model): vscode.Disposable {
   const provider: vscode.CodeActionProvider = {
@@ -19,10 +18,15 @@ export function registerCodeActions(model: Model): vscode.Disposable {
       const snapshot = isAsked ? await model.current() : model.snapshot;
       if (!snapshot) return [];
       const offersPointers = /[\\/]SKILL\.md$/.test(document.fileName) && (isAsked || (range.start.line < 3 && !document.isDirty));
-      return [...findingActions(snapshot, document.fileName, range), ...(offersPointers ? await skillActions(model, snapshot, document) : [])];
+      const actions = [
+        ...findingActions(snapshot, document.fileName, range),
+        ...(offersPointers ? await skillActions(model, snapshot, document) : []),
+        ...(isAsked ? await optionalActions(model, snapshot, document.fileName, range.start.line + 1) : []),
+      ];
+      return [...new Map(actions.map((action) => [action.title, action])).values()];
     },
   };
-  return vscode.languages.registerCodeActionsProvider([CONFIG_FILES, MARKDOWN_FILES].flat(), provider, { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] });
+  return vscode.languages.registerCodeActionsProvider(READ_FILES, provider, { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] });
 }
 
 /** A finding's fixes are offered anywhere inside the entries that it is about. */
@@ -32,7 +36,7 @@ function findingActions({ annotations }: Snapshot, file: string, range: vscode.R
     const endLine = servers.find(({ span }) => span.line === at.span.line)?.endLine ?? at.span.line;
     return at.file === file && range.start.line < endLine && range.end.line >= at.span.line - 1;
   };
-  const actions = annotations.flatMap((annotated) =>
+  return annotations.flatMap((annotated) =>
     annotated.findings
       .filter(({ span, related }) => [{ file: annotated.file, span }, ...related].some(isHere))
       .flatMap((finding) =>
@@ -44,7 +48,20 @@ function findingActions({ annotations }: Snapshot, file: string, range: vscode.R
         }),
       ),
   );
-  return [...new Map(actions.map((action) => [action.title, action])).values()];
+}
+
+/** What can be done to the server or the section under the cursor although nothing is wrong with it. Only what works for the host is offered. */
+async function optionalActions({ engine }: Model, { annotations, choices }: Snapshot, file: string, line: number): Promise<vscode.CodeAction[]> {
+  const { servers = [], sections = [] } = annotations.find((annotated) => annotated.file === file) ?? {};
+  const isSelected = ({ session }: { session: SessionKey }): boolean => session.host === choices.session.host && session.folder === choices.session.folder;
+  const server = servers.find((each) => isSelected(each) && each.measurable && each.span.line <= line && line <= each.endLine);
+  const section = sections.findLast((each) => isSelected(each) && each.line <= line);
+  const requests = [...(server ? ['to-subagent', 'disable-server'].map((id) => ({ id, only: [server.name] })) : []), ...(section ? [{ id: 'split-instructions', only: [section.key] }] : [])];
+  const assessed = await Promise.all(requests.map((request) => engine?.assess(request).then(({ title, effect }) => [actionFor(`${title} (${savingOf(effect)})`, request)], () => [])));
+  const toRule = Object.assign(new vscode.CodeAction('Move this section to a scoped rule…', vscode.CodeActionKind.QuickFix), {
+    command: { command: 'contextBudget.moveSection', title: '', arguments: [section?.key, section?.session, 'rule'] },
+  });
+  return [...assessed.flatMap((actions) => actions ?? []), ...(section ? [toRule] : [])];
 }
 
 async function skillActions(model: Model, { choices }: Snapshot, document: vscode.TextDocument): Promise<vscode.CodeAction[]> {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { FileAnnotations } from '../engine/report';
 import { ageOf, counted, exact, roughly, STATE_LABELS } from '../engine/wording';
-import { CONFIG_FILES } from './code-actions';
+import { READ_FILES } from './code-actions';
 import type { Model } from './model';
 import { SECTION } from './settings';
 import { inert, rangeOf } from './text';
@@ -9,14 +9,20 @@ import { inert, rangeOf } from './text';
 type Server = FileAnnotations['servers'][number];
 
 export function registerCodeLenses(model: Model): vscode.Disposable {
-  return vscode.languages.registerCodeLensProvider(CONFIG_FILES, {
+  return vscode.languages.registerCodeLensProvider(READ_FILES, {
     onDidChangeCodeLenses: model.onChange,
     provideCodeLenses({ fileName }) {
       if (!vscode.workspace.getConfiguration(SECTION).get('codeLens')) return [];
-      const servers = model.snapshot?.annotations.find(({ file }) => file === fileName)?.servers ?? [];
-      return servers.flatMap((server) => commandsFor(server, model.measuring.includes(server.name)).map((command) => new vscode.CodeLens(rangeOf(server.span), command)));
+      const { servers = [], sections = [] } = model.snapshot?.annotations.find(({ file }) => file === fileName) ?? {};
+      const serverLenses = servers.flatMap((server) => commandsFor(server, model.measuring.includes(server.name)).map((command) => new vscode.CodeLens(rangeOf(server.span), command)));
+      return [...serverLenses, ...sections.map(sectionLens)];
     },
   });
+}
+
+function sectionLens(section: FileAnnotations['sections'][number]): vscode.CodeLens {
+  const command = { title: `${roughly(section)}${counted(section.tokens, 'token')} in every request`, tooltip: 'Move this section…', command: 'contextBudget.moveSection', arguments: [section.key, section.session] };
+  return new vscode.CodeLens(new vscode.Range(section.line - 1, 0, section.line - 1, 0), command);
 }
 
 function commandsFor(server: Server, isMeasuring: boolean): vscode.Command[] {

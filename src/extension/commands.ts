@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { isRefusal } from '../engine/remote';
 import type { FixRequest, SessionKey, SkillChoice } from '../engine/report';
 import { forgetConsent } from './consent';
-import { applyFix, skillsRequest, undoFix } from './fixes';
+import { applyFix, fitRequest, sectionRequest, skillsRequest, undoFix } from './fixes';
 import { inspectRequest } from './inspect';
 import { importTools, measure } from './measure';
 import type { Model } from './model';
@@ -11,16 +11,15 @@ import { forgetSignIns } from './sign-ins';
 import { inert } from './text';
 
 export function registerCommands(model: Model, panel: Panel): vscode.Disposable {
-  const previewFix = async (request: FixRequest, session?: SessionKey): Promise<void> => {
-    const preview = await model.engine?.preview(request, session);
-    if (preview?.files.length) panel.showPreview(preview);
-    else if (preview) void vscode.window.showInformationMessage(inert(`${preview.title}.`));
+  const previewFix = async (request: FixRequest | undefined, session?: SessionKey): Promise<void> => {
+    const preview = request && (await model.engine?.preview(request, session));
+    if (preview?.files.length || preview?.fit?.steps.length) panel.showPreview(preview);
+    else if (preview) void vscode.window.showInformationMessage(inert([`${preview.title}.`, ...preview.notes.map(({ text }) => text)].join(' ')));
   };
   /** The explorer passes the clicked file and then the whole selection. */
   const forSkills = (state: SkillChoice['state']) => async (clicked?: vscode.Uri, selection?: unknown): Promise<void> => {
     const files = (Array.isArray(selection) ? selection : [clicked]).filter((file) => file instanceof vscode.Uri);
-    const request = await skillsRequest(model, state, files);
-    if (request) await previewFix(request);
+    await previewFix(await skillsRequest(model, state, files));
   };
 
   const commands: Record<string, (...args: never[]) => unknown> = {
@@ -32,6 +31,8 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
     removeDuplicates: () => previewFix({ id: 'remove-duplicates' }),
     convertSkills: forSkills('convertible'),
     restoreSkills: forSkills('hidden'),
+    fit: async () => previewFix(await fitRequest(model)),
+    moveSection: async (key: string, session?: SessionKey, to?: 'skill' | 'rule') => previewFix(await sectionRequest(key, to), session),
     previewFix,
     applyFix: () => {
       const preview = panel.closePreview();

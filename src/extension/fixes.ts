@@ -49,3 +49,24 @@ async function tick(skills: readonly SkillChoice[], state: SkillChoice['state'])
   const title = state === 'hidden' ? 'Skills to restore to the listing' : 'Skills to convert to pointers';
   return (await vscode.window.showQuickPick(items, { title, canPickMany: true, matchOnDetail: true, placeHolder: 'You see a preview before anything changes' }))?.map(({ skill }) => skill);
 }
+
+export async function fitRequest(model: Model): Promise<FixRequest | undefined> {
+  const typed = await vscode.window.showInputBox({
+    title: 'Fit to budget',
+    prompt: 'The resident tokens that your servers, skills and instruction files may add',
+    value: String((await model.current())?.report.budget ?? ''),
+    validateInput: (text) => (/^\d{1,9}$/.test(text.trim()) ? undefined : 'Type a whole number of tokens.'),
+  });
+  return typed === undefined ? undefined : { id: 'fit', target: Number(typed) };
+}
+
+export async function sectionRequest(key: string, given?: 'skill' | 'rule'): Promise<FixRequest | undefined> {
+  const options = [
+    { label: 'To a skill', detail: 'Read when the agent thinks that it is needed', to: 'skill' },
+    { label: 'To a scoped rule', detail: 'Loaded while the agent works on certain files', to: 'rule' },
+  ];
+  const to = given ?? (await vscode.window.showQuickPick(options, { title: 'Move this section' }))?.to;
+  if (to !== 'rule') return to === undefined ? undefined : { id: 'split-instructions', only: [key] };
+  const globs = await vscode.window.showInputBox({ title: 'The files that the rule is for', prompt: 'Globs, apart by spaces', placeHolder: 'src/**/*.ts db/**' });
+  return globs?.trim() ? { id: 'split-instructions', only: [key], paths: globs.trim().split(/\s+/) } : undefined;
+}

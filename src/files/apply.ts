@@ -49,6 +49,17 @@ export function removeEmptyFolders(folders: readonly string[]): void {
   }
 }
 
+/** A file is written beside itself under a numbered name and then renamed. A process that dies in between leaves the start of either version there. */
+export function removeTemporaryFiles(edits: readonly FileEdit[]): void {
+  for (const { file, before, after } of edits.filter((edit) => fs.existsSync(path.dirname(edit.file)))) {
+    const siblings = fs.readdirSync(path.dirname(file)).map((name) => path.join(path.dirname(file), name));
+    for (const temporary of siblings.filter((sibling) => sibling.startsWith(file) && /^\.\d{5,10}$/.test(sibling.slice(file.length)))) {
+      const text = fs.readFileSync(temporary, 'utf8');
+      if (before?.startsWith(text) || after?.startsWith(text)) fs.rmSync(temporary);
+    }
+  }
+}
+
 function put(file: string, text: string | null): void {
   if (text === null) return fs.rmSync(file, { force: true });
   fs.mkdirSync(path.dirname(file), { recursive: true });

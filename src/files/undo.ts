@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { assertUnchanged, bytesOf, missingFolders, removeEmptyFolders, writeEdits } from './apply';
+import { assertUnchanged, bytesOf, missingFolders, removeEmptyFolders, removeTemporaryFiles, writeEdits } from './apply';
 import { statOf } from './disk';
 import { Refusal } from './files';
 import type { FileEdit } from './overlay';
@@ -30,14 +30,15 @@ export class UndoHistory {
     assertUnchanged(edits, 'the preview');
     const sequence = Math.max(Date.now(), Number.parseInt(this.names().at(-1) ?? '0') + 1);
     const recordFile = path.join(this.folder, `${sequence}.json`);
-    // The record comes first, so that a process killed half-way can still be undone.
-    writePrivateJson(recordFile, { version: 1, title, edits, createdFolders: missingFolders(edits) } satisfies UndoRecord);
+    // The record comes first and counts as unfinished until the last file is written, so that `recover` can take back half a fix.
+    writePrivateJson(unfinished(recordFile), { version: 1, title, edits, createdFolders: missingFolders(edits) } satisfies UndoRecord);
     try {
       writeEdits(edits);
     } catch (error) {
-      fs.rmSync(recordFile);
+      fs.rmSync(unfinished(recordFile));
       throw error;
     }
+    fs.renameSync(unfinished(recordFile), recordFile);
     removeEmptyFolders(edits.filter(({ after }) => after === null).map(({ file }) => path.dirname(file)));
   }
 
@@ -53,9 +54,15 @@ export class UndoHistory {
       return current === before ? [] : [{ file, before: generated ? current : after, after: before }];
     });
     assertUnchanged(reversed, `the fix (${record.title})`, ' Take the fix back by hand or with restore-skills; “undo --skip” then moves on to the one before.');
-    writeEdits(reversed);
+    fs.renameSync(recordFile, unfinished(recordFile));
+    try {
+      writeEdits(reversed);
+    } catch (error) {
+      fs.renameSync(unfinished(recordFile), recordFile);
+      throw error;
+    }
     removeEmptyFolders(record.createdFolders);
-    fs.rmSync(recordFile);
+    fs.rmSync(unfinished(recordFile));
     return { title: record.title, files: reversed.map(({ file }) => file) };
   }
 
@@ -68,6 +75,21 @@ export class UndoHistory {
 
   hasRecords(): boolean {
     return this.names().length > 0;
+  }
+
+  /** Puts back the old bytes of a fix or an undo whose process died part-way. A file that has been edited since is left alone. */
+  recover(): void {
+    for (const name of fs.existsSync(this.folder) ? fs.readdirSync(this.folder) : []) {
+      const owner = Number(/\.(\d+)\.unfinished$/.exec(name)?.[1]);
+      const recordFile = path.join(this.folder, name);
+      const record = owner && !isAlive(owner) ? parseStored(bytesOf(recordFile)?.toString(), undoRecord) : undefined;
+      if (!record) continue;
+      const written = record.edits.filter(({ file, after }) => (bytesOf(file)?.toString() ?? null) === after);
+      writeEdits(written.map(({ file, before, after }) => ({ file, before: after, after: before })));
+      removeTemporaryFiles(record.edits);
+      removeEmptyFolders(record.createdFolders);
+      fs.rmSync(recordFile, { force: true });
+    }
   }
 
   /** Deletes old records of every workspace, including those that are never opened again. */
@@ -90,5 +112,17 @@ export class UndoHistory {
     const record = parseStored(fs.readFileSync(recordFile, 'utf8'), undoRecord);
     if (!record) throw new Refusal(`${recordFile} is damaged or was written by a newer version. Nothing was changed.`);
     return { recordFile, record };
+  }
+}
+
+function unfinished(recordFile: string): string {
+  return `${recordFile}.${process.pid}.unfinished`;
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
   }
 }

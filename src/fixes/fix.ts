@@ -32,6 +32,16 @@ export interface Outcome {
   notes: Note[];
   /** Set when the fix is pointless unless it saves tokens: what to say if it would not. */
   ifNoSaving?: string;
+  /** For `fit`: `reached` is the resident tokens above the baseline that its ticked steps leave. */
+  fit?: { target: number; reached: number; steps: FitStep[] };
+}
+
+export interface FitStep {
+  /** What to put in `without` to untick it. */
+  key: string;
+  title: string;
+  saves: number;
+  isOn: boolean;
 }
 
 export interface Note {

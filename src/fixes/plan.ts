@@ -5,17 +5,18 @@ import { type FileEdit, Overlay } from '../files/overlay';
 import { listOf } from '../formats/text';
 import { shortPath } from '../hosts/common/reader';
 import { allowsOutside, type Fix, type FixRequest, isInWorkspace, type Note, type Outcome, type Workspace } from './fix';
+import { fitWith } from './fit';
 import { pointers } from './pointers';
 import { refreshPointers } from './refresh-pointers';
 import { removeDuplicates } from './remove-duplicates';
 import { removeServer } from './remove-server';
 import { restoreSkills } from './restore-skills';
+import { splitInstructions } from './split-instructions';
 
-export const FIXES: readonly Fix[] = [removeDuplicates, removeServer, pointers, restoreSkills, refreshPointers];
+export const FIXES: readonly Fix[] = [removeDuplicates, removeServer, pointers, restoreSkills, refreshPointers, splitInstructions, fitWith(tryPlan)];
 
-export interface Plan {
-  title: string;
-  notes: Note[];
+export interface Plan extends Outcome {
+  request: FixRequest;
   edits: FileEdit[];
   /** On the selected session. */
   effect: Effect;
@@ -30,11 +31,11 @@ export interface Effect {
 
 export function planFix(workspace: Workspace, request: FixRequest): Plan {
   const draft = new Overlay(workspace.files);
-  const { title, notes, ifNoSaving } = outcomeOf(workspace, request, draft);
+  const { title, notes, ifNoSaving, fit } = outcomeOf(workspace, request, draft);
   const edits = draft.edits();
   const effect = effectOf(workspace, workspace.selected, edits);
   if (ifNoSaving && effect.after >= effect.before) throw new Refusal(ifNoSaving);
-  return { title, notes: [...notes, ...outsideNotes(workspace, request, edits)], edits, effect };
+  return { request, title, fit, notes: [...notes, ...outsideNotes(workspace, request, edits)], edits, effect };
 }
 
 /** The plan, or undefined where the fix refuses or has nothing to do. */

@@ -1,15 +1,15 @@
-/** An `@path` mention outside code, and the offset just after it. */
+/** An `@path` mention outside code, and where it stands. */
 export interface Import {
   target: string;
+  start: number;
   end: number;
 }
 
 export function importsIn(markdown: string): Import[] {
-  const prose = blankFences(markdown).replace(/`[^`\n]*`/g, blank);
-  return Array.from(prose.matchAll(/(?<=^|\s)@((?:\\ |[^\s\\])+)/g)).flatMap((match) => {
+  return Array.from(blankCode(markdown).matchAll(/(?<=^|\s)@((?:\\ |[^\s\\])+)/g)).flatMap((match) => {
     const written = (match[1] ?? '').replace(/[,;:.!?)]+$/, '');
     const target = written.replace(/#.*/, '').replaceAll('\\ ', ' ');
-    return target ? [{ target, end: match.index + 1 + written.length }] : [];
+    return target ? [{ target, start: match.index, end: match.index + 1 + written.length }] : [];
   });
 }
 
@@ -26,7 +26,12 @@ export function withoutBlockComments(markdown: string): string {
   return result + markdown.slice(at);
 }
 
-function blankFences(markdown: string): string {
+/** The text with its code overwritten, so that every offset stays. */
+export function blankCode(markdown: string): string {
+  return blankFences(markdown).replace(/`[^`\n]*`/g, blank);
+}
+
+export function blankFences(markdown: string): string {
   return markdown.replace(/^[ \t]*(`{3,}|~{3,})[^]*?(?:\n[ \t]*\1|(?![^]))/gm, blank);
 }
 

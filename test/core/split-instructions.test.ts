@@ -1,0 +1,82 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { setFrontmatterLine } from '../../src/formats/frontmatter';
+import { applyFix, engineFor, residentNames, sandbox, scan } from '../support/engine';
+import { words } from '../support/transcripts.mjs';
+
+const LONG = words(200).trim();
+const TEXT = `# Shop
+
+See [the schema](#schema) and [the wiki][wiki].
+
+## Database
+
+${LONG} [Guide](docs/db.md#locks), [style](#style), [schema](#schema), [site](https://example.com), [notes][notes], \`[code](a.md)\`, @docs/db.md
+
+\`\`\`sh
+# not a heading
+\`\`\`
+
+### Schema
+
+[wiki]: https://wiki.example.com
+
+## Style
+
+Short.
+
+[notes]: docs/notes.md
+`;
+const split = (name, paths) => ({ id: 'split-instructions', only: [name], paths });
+
+test('a section moves to a skill with every link still right, and the saving is the real one', async () => {
+  const box = sandbox({ 'CLAUDE.md': TEXT, 'docs/db.md': 'Locks. See [it](../CLAUDE.md#database).' });
+  const before = box.snapshot();
+  const { effects } = applyFix(box, 'claude-code', split('CLAUDE.md#Database'));
+  expect(box.read('CLAUDE.md')).toBe('# Shop\n\nSee [the schema](.claude/skills/database/SKILL.md#schema) and [the wiki][wiki].\n\n[wiki]: https://wiki.example.com\n\n## Style\n\nShort.\n\n[notes]: docs/notes.md\n');
+  const moved = box.read('.claude/skills/database/SKILL.md');
+  expect(moved).toContain('[Guide](../../../docs/db.md#locks), [style](../../../CLAUDE.md#style), [schema](#schema), [site](https://example.com), [notes][notes], `[code](a.md)`, [docs/db.md](../../../docs/db.md)');
+  expect(moved).toMatch(/^description: .*Database and Schema[^]*# not a heading[^]*\[notes\]: \.\.\/\.\.\/\.\.\/docs\/notes\.md\n$/m);
+  expect(box.read('docs/db.md')).toContain('(../.claude/skills/database/SKILL.md#database)');
+  expect((await scan(box, 'claude-code')).totals.resident).toBe(effects[0].after);
+  engineFor(box).undo();
+  expect(box.snapshot()).toEqual(before);
+});
+
+test('twin files both lose the section, and every host in use gets it as a skill', async () => {
+  const text = TEXT.replaceAll('\n', '\r\n');
+  const box = sandbox({ 'CLAUDE.md': text, 'AGENTS.md': text, '.codex/config.toml': '' });
+  applyFix(box, 'claude-code', split('CLAUDE.md'));
+  expect(box.read('AGENTS.md')).toBe(box.read('CLAUDE.md'));
+  expect(box.read('.agents/skills/database/SKILL.md')).not.toMatch(/(?<!\r)\n/);
+  for (const host of ['claude-code', 'codex']) expect(residentNames(await scan(box, host), 'skill')).toEqual(['database']);
+});
+
+test('a scoped rule is on demand, and is refused where a host in use has none', async () => {
+  const box = sandbox({ 'CLAUDE.md': TEXT });
+  applyFix(box, 'claude-code', split('Database', ['db/**']));
+  expect((await scan(box, 'claude-code')).items.find(({ name }) => name === '.claude/rules/database.md')).toMatchObject({ resident: 0 });
+  expect(() => applyFix(sandbox({ 'AGENTS.md': TEXT }), 'codex', split('Database', ['db/**']))).toThrow(/no rules that are scoped/);
+});
+
+test('a small or unknown section is refused, and each section’s cost is annotated', () => {
+  const box = sandbox({ 'CLAUDE.md': TEXT });
+  expect(() => applyFix(box, 'claude-code', split('Style'))).toThrow(/would save nothing/);
+  expect(() => applyFix(box, 'claude-code', split('Nope'))).toThrow(/no section “Nope”/);
+  expect(engineFor(box).annotations()[0].sections.map(({ key, line, tokens }) => [key, line, tokens > 200])).toEqual([['CLAUDE.md#Database', 5, true], ['CLAUDE.md#Schema', 13, false], ['CLAUDE.md#Style', 17, false]]);
+});
+
+test('a frontmatter switch changes one line, is idempotent, and reverses to the same bytes', () => {
+  const line = fc.constantFrom('name: a', 'description: "x: y"', 'notes: |\n  off: true', '# a comment', 'tags:\n  - off', 'off: false', '');
+  const file = fc.record({ lines: fc.uniqueArray(line, { minLength: 1 }), eol: fc.constantFrom('\n', '\r\n'), bom: fc.constantFrom('', '\uFEFF'), body: fc.constantFrom('', 'off: no\n---\n') });
+  fc.assert(
+    fc.property(file, ({ lines, eol, bom, body }) => {
+      const before = bom + `---\n${lines.join('\n')}\n---\n${body}`.replaceAll('\n', eol);
+      const { text, previous } = setFrontmatterLine(before, 'off', 'off: true');
+      const others = (whole) => whole.split(eol).filter((each) => !/^off: (true|false)$/.test(each));
+      expect(others(text)).toEqual(others(before));
+      expect([setFrontmatterLine(text, 'off', 'off: true').text, setFrontmatterLine(text, 'off', previous).text]).toEqual([text, before]);
+    }),
+    { seed: 3, numRuns: 200 },
+  );
+});

@@ -1,0 +1,54 @@
+import type { VNode } from 'preact';
+import type { Report } from '../src/engine/report';
+import { compact, counted, exact, roughly } from '../src/engine/wording';
+import { Button, Checkbox, Link } from './controls';
+import type { AskingProps } from './conversation/conversation';
+import { send } from './editor';
+import { Prose } from './text';
+
+/** A server's tools, to tick off. Nothing is written until the preview is applied. */
+export function ToolPicker({ report, server, answers: { use }, question: { toolsOff }, ask }: AskingProps & { report: Report; server: string }): VNode {
+  const tools = report.items.filter((item) => item.kind === 'tool' && item.server === server).sort((a, b) => b.resident - a.resident);
+  const keyOf = (tool: string): string => `${server}/${tool}`;
+  const calls = new Map(use?.rows.filter((row) => row.kind === 'tool' && row.server === server).map((row) => [row.name, row.calls]));
+  const setOff = (names: string[]): void => ask({ toolsOff: [...toolsOff.filter((key) => !tools.some(({ name }) => keyOf(name) === key)), ...names.map(keyOf)] });
+  const off = tools.map(({ name }) => name).filter((name) => toolsOff.includes(keyOf(name)));
+  return (
+    <details class="tool-picker">
+      <summary>Choose tools</summary>
+      <p class="actions">
+        <Link onClick={() => setOff([])}>Keep all</Link>
+        {use && use.conversations > 0 && (
+          <Link onClick={() => setOff(tools.map(({ name }) => name).filter((name) => !calls.get(name)))}>Keep only those I have used ({counted(use.conversations, 'conversation')})</Link>
+        )}
+      </p>
+      <div class="ticks">
+        {tools.map(({ name, resident }) => (
+          <Checkbox
+            label={`${name} · ${compact(resident)}${calls.get(name) ? ` · ${counted(calls.get(name) ?? 0, 'call')}` : ''}`}
+            checked={!off.includes(name)}
+            onChange={(isKept) => setOff(isKept ? off.filter((other) => other !== name) : [...off, name])}
+          />
+        ))}
+      </div>
+    </details>
+  );
+}
+
+export function ToolsOffBar({ report, answers: { trimmed }, question: { toolsOff }, ask }: AskingProps & { report: Report }): VNode | null {
+  if (toolsOff.length === 0 || !trimmed) return null;
+  const isRefused = typeof trimmed === 'string';
+  return (
+    <div class="pending" role="status">
+      <span class="label">
+        {isRefused ? <Prose text={trimmed} /> : `${counted(toolsOff.length, 'tool')} off: ${roughly(report)}${exact(trimmed.before)} → ${exact(trimmed.after)} resident`}
+      </span>
+      {!isRefused && (
+        <Button primary onClick={() => send({ type: 'preview', request: { id: 'disable-tools', only: toolsOff } })}>
+          Preview fix
+        </Button>
+      )}
+      <Button onClick={() => ask({ toolsOff: [] })}>Clear</Button>
+    </div>
+  );
+}
