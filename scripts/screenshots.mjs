@@ -31,6 +31,11 @@ for (const [shade, theme] of [['dark', 'Default Dark Modern'], ['light', 'Defaul
       await editor.panel.getByRole('tab', { name: tab }).click();
       await shoot(tab.toLowerCase());
     }
+    await editor.panel.getByRole('tab', { name: 'Fixes' }).click();
+    await editor.panel.getByRole('textbox', { name: 'Resident tokens from your set-up' }).fill('1200');
+    await editor.press('Fit to budget');
+    await editor.panel.getByRole('region', { name: 'Steps' }).waitFor();
+    await shoot('fit');
     await editor.gauge.focus();
     await editor.command('View: Close All Editors');
     await editor.openFile('.mcp.json', 15, 8);

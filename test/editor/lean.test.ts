@@ -1,0 +1,55 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { words } from '../support/transcripts.mjs';
+import { Editor, exampleSandbox } from './editor.mjs';
+
+const box = exampleSandbox();
+box.write({ 'CLAUDE.md': `# Shop\n\nBe brief.\n\n## Releasing\n${words(400)}\n` });
+let editor;
+beforeAll(async () => {
+  await box.cli('scan', '--probe');
+  editor = await Editor.open(box);
+});
+afterAll(() => editor.close());
+
+const resident = async () => (await box.cliJson('scan')).totals.resident;
+
+test('fit to budget shows its steps, lets one be unticked, and applies and undoes as one', async () => {
+  const before = box.snapshot();
+  await editor.command('Context Budget: Open Panel');
+  await editor.panel.getByRole('tab', { name: 'Fixes' }).click();
+  await editor.panel.getByRole('textbox', { name: 'Resident tokens from your set-up' }).fill('100');
+  await editor.press('Fit to budget');
+  const steps = editor.panel.getByRole('region', { name: 'Steps' });
+  expect(await steps.innerText()).toMatch(/Remove duplicate server[^]*skills to pointers[^]*Releasing/);
+  await editor.panel.locator('summary', { hasText: 'find-skill/SKILL.md' }).waitFor();
+  await steps.getByRole('checkbox', { name: 'skills to pointers' }).click();
+  await editor.panel.locator('summary', { hasText: 'find-skill/SKILL.md' }).waitFor({ state: 'detached' });
+  const promised = Number(/→ ([\d,]+)/.exec(await editor.panel.locator('.effects').innerText())[1].replaceAll(',', ''));
+  await editor.press('Apply');
+  const undo = editor.notification('Fit to a budget').getByRole('button', { name: 'Undo' });
+  await undo.hover();
+  expect([await resident(), box.has('.claude/skills/find-skill')]).toEqual([promised, false]);
+  await undo.click();
+  await expect.poll(() => box.snapshot()).toEqual(before);
+});
+
+test('ticking a tool off moves the total, and writes the host’s own switch', async () => {
+  await editor.panel.getByRole('tab', { name: 'Servers' }).click();
+  await expect.poll(() => editor.panel.getByText('Choose tools').count()).toBe(4);
+  await editor.panel.getByText('Choose tools').first().click();
+  await editor.panel.getByRole('checkbox', { name: 'browser_drag' }).first().click();
+  await expect.poll(() => editor.panel.locator('.pending').innerText()).toMatch(/1 tool off: ≈[\d,]+ → [\d,]+ resident/);
+  await editor.press('Preview fix');
+  await editor.press('Apply');
+  await expect.poll(() => JSON.stringify(box.snapshot('.claude'))).toContain('mcp__playwright__browser_drag');
+});
+
+test('a section’s CodeLens gives its cost and moves it to a skill', async () => {
+  await editor.command('View: Close All Editors');
+  await editor.openFile('CLAUDE.md');
+  await editor.page.locator('.codelens-decoration a', { hasText: /tokens\sin\severy\srequest/ }).click();
+  await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'To a skill' }).click();
+  await editor.press('Apply');
+  await expect.poll(() => box.read('CLAUDE.md')).toBe('# Shop\n\nBe brief.\n');
+  expect(box.has('.claude/skills/releasing/SKILL.md')).toBe(true);
+});
