@@ -85,8 +85,13 @@ export interface SkillSwitch {
 }
 
 export interface SubagentOwner {
-  /** Writes the subagent. Returns whether the server's own entry must still be taken out of the main context. */
-  write(draft: Overlay, place: Place, server: LoadedServer, agent: { name: string; description: string; prompt: string }): { file: string; needsEntryOut: boolean };
+  /** True where the subagent's file gets a copy of the entry, which must then leave the main context. Otherwise `claim` hides the tools itself. */
+  copiesEntry: boolean;
+  fileOf(place: Place, agent: string): string;
+  /** The subagent's frontmatter beyond its name and description. `isSwitchedOff` says that the host's off switch now names the server. */
+  claim(draft: Overlay, place: Place, server: LoadedServer, isSwitchedOff: boolean): { frontmatter: Record<string, unknown>; serverName: string };
+  /** For a host that asks before it loads a new subagent: what it records when the user agrees. Only for counting, since that is the user's to give. */
+  asAccepted?(trial: Overlay, place: Place, agent: string): void;
 }
 
 export interface HiddenSkill {

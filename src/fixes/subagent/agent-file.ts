@@ -1,0 +1,39 @@
+import { createHash } from 'node:crypto';
+import { stringify } from 'yaml';
+import { listOf } from '../../formats/text';
+import type { Fields } from '../../formats/values';
+import type { LoadedServer } from '../../hosts/setup';
+
+const TOOLS_NAMED = 10;
+const NAME_LIMIT = 40;
+
+/** A name that every host accepts, and that cannot be one of its own subagents. */
+export function agentNameOf(server: string): string {
+  const slug = server.toLowerCase().replace(/[^a-z\d]+/g, '-').slice(0, NAME_LIMIT).replace(/^-|-$/g, '');
+  return `${slug || createHash('sha256').update(server).digest('hex').slice(0, 6)}-agent`;
+}
+
+export function agentFileText(server: LoadedServer, frontmatter: Fields): string {
+  const name = plainWords(server.name);
+  const tools = listOf(server.catalog.tools.map((tool) => plainWords(tool.name)), TOOLS_NAMED);
+  const description = `Use for any task that needs ${name}, whose tools only this agent has (${tools}). Give it the whole task.`;
+  const yaml = stringify({ name: agentNameOf(server.name), description, ...frontmatter }, { lineWidth: 0, aliasDuplicateObjects: false, version: '1.1' });
+  return `---
+${yaml}---
+
+Do the task that you are given with the tools of the ${name} server. Whoever asked sees only your last message.
+
+## Report
+
+Keep it to 2,000 tokens at most, and leave out raw tool output.
+
+- **Answer:** the result, and anything that you changed.
+- **Evidence:** the identifiers, links or short quotes that it rests on.
+- **Confidence:** high, medium or low, and what you could not check.
+`;
+}
+
+/** A server chooses these names, and hosts read markup and templates in an agent's file. */
+function plainWords(name: string): string {
+  return name.replace(/[^\p{L}\p{N}]+/gu, ' ').slice(0, NAME_LIMIT).trim();
+}

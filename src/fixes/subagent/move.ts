@@ -1,0 +1,63 @@
+import path from 'node:path';
+import { exists, Refusal } from '../../files/files';
+import { Overlay } from '../../files/overlay';
+import { listOf, plural } from '../../formats/text';
+import { shortPath } from '../../hosts/common/reader';
+import type { SubagentOwner } from '../../hosts/host';
+import type { LoadedServer } from '../../hosts/setup';
+import type { ServerStatus } from '../../budget/server-status';
+import type { Note, Workspace } from '../fix';
+import { losesCapability } from '../remove-duplicates';
+import { takeOut } from '../servers/take-out';
+import { agentFileText, agentNameOf } from './agent-file';
+import { isMorePrivate, literalSecretIn } from './secrets';
+
+export interface Move {
+  /** Laid over the draft, so that a move can be dropped. */
+  trial: Overlay;
+  notes: Note[];
+  /** With the subagent in the host's listing. */
+  saves: number;
+}
+
+export function planMove(workspace: Workspace, draft: Overlay, owner: SubagentOwner, server: ServerStatus & LoadedServer, allowOutside: boolean): Move {
+  const { selected } = workspace;
+  const { host, place } = selected;
+  const agent = agentNameOf(server.name);
+  const file = owner.fileOf(place, agent);
+  const shown = shortPath(place, file);
+  const before = workspace.scan(selected, new Overlay(draft));
+  if (exists(draft, file) || before.items.some(({ kind, name }) => kind === 'subagent' && name === agent)) throw new Refusal(`There already is a subagent named “${agent}”.`);
+  const secret = owner.copiesEntry && isMorePrivate(draft, place, server, file) ? literalSecretIn(server.fields) : undefined;
+  if (secret) {
+    const source = shortPath(place, server.source.file);
+    throw new Refusal(`“${server.name}” has what may be a secret in \`${secret}\`, and ${shown} is shared more widely than ${source}. Put the value in a variable first.`);
+  }
+
+  const trial = new Overlay(draft);
+  const takenOut = owner.copiesEntry ? takeOut(workspace, trial, server, { allowOutside, harms: losesCapability }) : [];
+  const isSwitchedOff = workspace.servers(selected, trial).some(({ name, state }) => name === server.name && state === 'disabled');
+  const { frontmatter, serverName } = owner.claim(trial, place, server, isSwitchedOff);
+  trial.write(file, agentFileText(server, frontmatter));
+
+  const accepted = new Overlay(trial);
+  owner.asAccepted?.(accepted, place, agent);
+  const after = workspace.scan(selected, accepted);
+  const listing = after.items.find(({ kind, name }) => kind === 'subagent' && name === agent)?.resident;
+  if (!listing) throw new Refusal(`${host.label} would not offer the subagent “${agent}”, because your settings turn it off, so nothing could reach “${server.name}”.`);
+
+  const notes: Note[] = [{ kind: 'info', text: `Writes the subagent “${agent}” to ${shown}. Only it has the ${plural(server.catalog.tools.length, 'tool')} of “${server.name}”.` }, ...takenOut];
+  const warn = (text: string): number => notes.push({ kind: 'warning', text });
+  if (serverName !== server.name) warn(`The subagent’s copy is named “${serverName}”, because the off switch goes by name. Approvals and sign-ins for “${server.name}” do not carry over.`);
+  if (owner.copiesEntry && server.scope === 'user') warn(`This copies your own entry into the project. Check its paths before you commit ${path.basename(file)}.`);
+  if (owner.asAccepted) warn(`${host.label} asks you to accept “${agent}” when it next starts. Until then nothing reaches “${server.name}”. Accepting adds ${plural(listing, 'token')} for its listing.`);
+  const readers = otherReaders(workspace, trial, agent);
+  if (readers.length > 0) warn(`${listOf(readers)} will list this subagent too.`);
+  return { trial, notes, saves: before.totals.resident - after.totals.resident };
+}
+
+function otherReaders(workspace: Workspace, trial: Overlay, agent: string): string[] {
+  const others = workspace.inUse.filter(({ host }) => host !== workspace.selected.host);
+  const lists = (session: (typeof others)[number], files: Overlay): boolean => workspace.scan(session, files).items.some(({ kind, name }) => kind === 'subagent' && name === agent);
+  return [...new Set(others.filter((session) => lists(session, new Overlay(trial))).map(({ host }) => host.label))];
+}

@@ -1,0 +1,57 @@
+import path from 'node:path';
+import ignore from 'ignore';
+import { type Files, isInside, portablePath } from '../../files/files';
+import { asFields, asStrings, type Fields, isFields } from '../../formats/values';
+import type { Place } from '../../hosts/host';
+import type { Server } from '../../hosts/setup';
+import { redactArguments, redactUrl, SECRET_NAME } from '../../servers/redact';
+
+const VARIABLE = /\$\{\w+(?::-([^}]*))?\}|\$[A-Z_][A-Z\d_]*\b/g;
+/** What is left of a value that only passes a variable on. */
+const WRAPPER = /^([\w-]+[:=])?\s*((bearer|basic|token)\s+)?(\$\{V\})?$/i;
+
+/** The key of an entry whose value is written out and could be a secret. Nobody can tell by looking, so only harmless shapes pass. */
+export function literalSecretIn(fields: Fields): string | undefined {
+  const words = [fields.command, fields.args].flatMap((value) => asStrings([value].flat())).map(withDefaults);
+  const shown = redactArguments(words, 'consent');
+  if (words.some((word, index) => shown[index] !== word && !passesVariable(word))) return 'args';
+  return Object.keys(fields).find((key) => !['command', 'args'].includes(key) && mayBeSecret(key, fields[key], false));
+}
+
+/** Whether fewer people see the entry's file than would see the other: it is the user's own, or Git ignores it and not the other. */
+export function isMorePrivate(files: Files, place: Place, server: Server, other: string): boolean {
+  const file = files.realPath(server.source.file);
+  if (server.scope === 'user' || !isInside(files.realPath(place.roots[0]), file)) return true;
+  return isIgnored(files, place, file) && !isIgnored(files, place, files.realPath(other));
+}
+
+function mayBeSecret(key: string, value: unknown, isPrivate: boolean): boolean {
+  if (isFields(value)) return Object.entries(asFields(value)).some(([name, inner]) => mayBeSecret(name, inner, true));
+  if (Array.isArray(value)) return (isPrivate || SECRET_NAME.test(key)) && value.some((item) => mayBeSecret(key, item, true));
+  if (typeof value !== 'string') return false;
+  const text = withDefaults(value);
+  if (text === '' || passesVariable(text)) return false;
+  if (SECRET_NAME.test(key)) return true;
+  if (/url$/i.test(key)) return redactUrl(text) !== text;
+  return isPrivate && redactArguments(['env', text], 'consent')[1] !== text;
+}
+
+/** A variable's default is written out like any other value. */
+function withDefaults(text: string): string {
+  return text.replace(VARIABLE, (_, fallback: string | undefined) => fallback || '${V}');
+}
+
+function passesVariable(text: string): boolean {
+  return text.endsWith('${V}') && WRAPPER.test(text);
+}
+
+function isIgnored(files: Files, { env, home }: Place, file: string): boolean {
+  const global = path.join(env.XDG_CONFIG_HOME ?? path.join(home, '.config'), 'git/ignore');
+  for (let folder = path.dirname(file); folder !== path.dirname(folder); folder = path.dirname(folder)) {
+    const git = files.list(folder).find(({ name }) => name === '.git');
+    const lists = [...(git ? [global] : []), ...(git?.isFolder ? [path.join(folder, '.git/info/exclude')] : []), path.join(folder, '.gitignore')];
+    const { ignored, unignored } = ignore().add(lists.map((list) => files.read(list) ?? '').join('\n')).test(portablePath(folder, file));
+    if (ignored || unignored || git) return ignored;
+  }
+  return false;
+}

@@ -1,0 +1,81 @@
+import { loadedServers, type ServerStatus } from '../budget/server-status';
+import { exists, Refusal } from '../files/files';
+import type { Overlay } from '../files/overlay';
+import { listOf } from '../formats/text';
+import type { Host } from '../hosts/host';
+import type { LoadedServer } from '../hosts/setup';
+import { allowsOutside, type Fix, type Note, type Workspace } from './fix';
+import { agentNameOf } from './subagent/agent-file';
+import { planMove } from './subagent/move';
+
+/** Less than this is not worth a second context and its round trip. */
+const LEAST_SAVING = 500;
+
+/** Moves servers out of the main context, each into a subagent that owns it. */
+export const toSubagent: Fix = {
+  id: 'to-subagent',
+  summary: 'move heavy servers, or those named in --only, into subagents that own them',
+  plan(workspace, request, draft) {
+    const { host, place } = workspace.selected;
+    const owner = host.subagentOwner;
+    if (!owner) throw new Refusal(whyNot(host));
+    const isChosen = request.only !== undefined;
+    const names = new Set(request.only ?? workspace.servers(workspace.selected, draft).map(({ name }) => name));
+    const moved: string[] = [];
+    const notes: Note[] = [];
+    const refusals: string[] = [];
+    for (const name of names) {
+      const server = serverInContext(workspace, draft, name);
+      if (!server) {
+        const isMoved = exists(draft, owner.fileOf(place, agentNameOf(name)));
+        if (isChosen && !isMoved) throw new Refusal(whyAbsent(workspace, draft, name));
+        continue;
+      }
+      try {
+        const move = planMove(workspace, draft, owner, server, allowsOutside(request));
+        if (!isChosen && move.saves < LEAST_SAVING) continue;
+        // The plan's own check would not count a listing that waits for the user's yes.
+        if (owner.asAccepted && move.saves <= 0) throw new Refusal(noSaving(host));
+        draft.apply(move.trial.edits());
+        moved.push(`“${name}”`);
+        notes.push(...move.notes);
+      } catch (error) {
+        if (isChosen || !(error instanceof Refusal)) throw error;
+        refusals.push(error.message);
+      }
+    }
+    if (moved.length === 0) {
+      if (isChosen) return { title: 'Move servers into subagents', notes };
+      throw new Refusal([`No measured server can be moved into a subagent at a saving of ${LEAST_SAVING} tokens or more in ${host.label}.`, ...refusals].join(' '));
+    }
+    return {
+      title: `Move ${listOf(moved)} into ${moved.length === 1 ? 'a subagent' : 'subagents'}`,
+      notes: [...notes, ...refusals.map((text): Note => ({ kind: 'info', text: `Not moved: ${text}` }))],
+      ifNoSaving: noSaving(host),
+    };
+  },
+};
+
+function serverInContext(workspace: Workspace, draft: Overlay, name: string): (ServerStatus & LoadedServer) | undefined {
+  const servers = workspace.servers(workspace.selected, draft);
+  const loaded = loadedServers(servers).find((server) => server.name === name && server.catalog.tools.length > 0);
+  return loaded && { ...loaded, state: 'measured' };
+}
+
+function whyAbsent(workspace: Workspace, draft: Overlay, name: string): string {
+  const { label } = workspace.selected.host;
+  const server = workspace.servers(workspace.selected, draft).find((candidate) => candidate.name === name);
+  if (!server) return `${label} has no server named “${name}” here.`;
+  if (!server.off && !server.catalog) return `Measure “${name}” first: the subagent’s description is written from its tools.`;
+  return `${label} sends no tools of “${name}”, so there is nothing to move. ${server.reason ?? ''}`.trim();
+}
+
+function whyNot({ label, checkedAgainst }: Host): string {
+  return checkedAgainst
+    ? `In ${label} a subagent gets only the servers that the main agent has, so it cannot own one.`
+    : `It is not confirmed that a subagent in ${label} can have a server that the main agent lacks, so the server could be lost.`;
+}
+
+function noSaving({ label }: Host): string {
+  return `In ${label} the subagent’s listing would cost as much as the tools that it takes away.`;
+}

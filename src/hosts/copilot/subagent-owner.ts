@@ -1,0 +1,15 @@
+import path from 'node:path';
+import { aliasOf } from '../common/server-copy';
+import type { SubagentOwner } from '../host';
+
+export const subagentOwner: SubagentOwner = {
+  copiesEntry: true,
+  fileOf: ({ roots }, agent) => path.join(roots[0], '.github/agents', `${agent}.agent.md`),
+  claim(_draft, _place, server, isSwitchedOff) {
+    const serverName = isSwitchedOff ? aliasOf(server) : server.name;
+    const transport = server.launch?.transport;
+    // An agent's entry must spell out its type and its tools.
+    const entry = { ...server.fields, type: transport === 'stdio' ? 'local' : transport, ...(transport === 'stdio' && { args: server.fields.args ?? [] }), tools: server.toolFilter?.only ?? ['*'] };
+    return { frontmatter: { 'mcp-servers': { [serverName]: entry } }, serverName };
+  },
+};

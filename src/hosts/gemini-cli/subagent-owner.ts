@@ -1,0 +1,68 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import { Refusal } from '../../files/files';
+import type { Overlay } from '../../files/overlay';
+import { listOf } from '../../formats/text';
+import { asStrings, type Fields } from '../../formats/values';
+import { Reader } from '../common/reader';
+import { aliasOf, hasVariable } from '../common/server-copy';
+import type { Place, SubagentOwner } from '../host';
+import type { Server } from '../setup';
+import { readExtensions } from './extensions';
+import { projectFolder, userFolder } from './locations';
+import { readToolRules } from './policies';
+import { readSettings } from './settings';
+
+const LABEL = 'Gemini CLI';
+const COPIED = ['command', 'args', 'env', 'cwd', 'url', 'headers', 'timeout', 'description'];
+const CONVERTED = ['httpUrl', 'type', 'trust', 'includeTools', 'excludeTools'];
+/** The others are filled in when a settings file is read, which an agent's file is not. */
+const EXPANDED_AT_START = ['env', 'headers'];
+
+export const subagentOwner: SubagentOwner = {
+  copiesEntry: true,
+  fileOf,
+  claim(draft, place, server, isSwitchedOff) {
+    if (isSwitchedOff) refuseIfRulesNeedTheName(draft, place, server);
+    const serverName = isSwitchedOff ? aliasOf(server) : server.name;
+    return { frontmatter: { mcp_servers: { [serverName]: entryOf(server) } }, serverName };
+  },
+  asAccepted(trial, place, agent) {
+    const file = path.join(userFolder(place), 'acknowledgments/agents.json');
+    const present = new Reader(trial, place, LABEL).json(file)?.value[place.roots[0]];
+    const hash = createHash('sha256').update(trial.read(fileOf(place, agent)) ?? '').digest('hex');
+    trial.write(file, JSON.stringify({ [place.roots[0]]: Object.assign({}, present, { [agent]: hash }) }));
+  },
+};
+
+function fileOf(place: Place, agent: string): string {
+  return path.join(projectFolder(place), 'agents', `${agent}.md`);
+}
+
+function entryOf({ name, fields, toolFilter, scope }: Server): Fields {
+  const quoted = (keys: string[]): string => listOf(keys.map((key) => `\`${key}\``));
+  const unknown = Object.keys(fields).filter((key) => !COPIED.includes(key) && !CONVERTED.includes(key));
+  if (unknown.length > 0) throw new Refusal(`“${name}” sets ${quoted(unknown)}, which cannot be carried into a subagent of ${LABEL}.`);
+  const unexpanded = Object.keys(fields).filter((key) => (EXPANDED_AT_START.includes(key) ? /\$\{(extensionPath|workspacePath)\}/.test(JSON.stringify(fields[key])) : hasVariable(fields[key])));
+  if (unexpanded.length > 0) throw new Refusal(`“${name}” has a variable in ${quoted(unexpanded)} that ${LABEL} does not fill in for a subagent.`);
+  return {
+    ...Object.fromEntries(Object.entries(fields).filter(([key]) => COPIED.includes(key))),
+    http_url: fields.httpUrl,
+    type: fields.type === 'stdio' ? undefined : fields.type,
+    // One person's trust is not passed on to a team.
+    trust: scope === 'project' ? fields.trust : undefined,
+    include_tools: toolFilter?.only,
+    exclude_tools: toolFilter?.except?.length ? toolFilter.except : undefined,
+  };
+}
+
+/** `mcp.excluded` blocks the subagent's copy too, so the copy gets another name, which rules for the old one do not reach. */
+function refuseIfRulesNeedTheName(draft: Overlay, place: Place, server: Server): void {
+  const reader = new Reader(draft, place, LABEL);
+  const settings = readSettings(reader);
+  const why = `The subagent’s copy of “${server.name}” would be named “${aliasOf(server)}”`;
+  if (settings.all('mcp.allowed').map(asStrings).some((names) => names.length > 0 && !names.includes(aliasOf(server)))) throw new Refusal(`${why}. Add that to \`mcp.allowed\` first.`);
+  readToolRules(reader, settings, readExtensions(reader));
+  const policy = [...reader.seen].find((file) => file.endsWith('.toml') && reader.text(file)?.includes(server.name));
+  if (policy) throw new Refusal(`${why}, so the rules for it in ${reader.show(policy)} would no longer apply.`);
+}
