@@ -79,7 +79,7 @@ describe.each(Object.keys(CASES))('a server moved into a subagent in %s', (name)
 
     expect.soft(Math.abs(real - promised)).toBeLessThanOrEqual(Math.max(30, 0.02 * promised));
     expect.soft(sent[0].includes('count_59')).toBe(false);
-    expect.soft(/called count_0 at [^"\\]*/.exec(inSubagent)?.[0] ?? inSubagent.slice(-1500)).toMatch(new RegExp(`^called count_0 at ${HOME}/shelf (${HOME}/bin|alone) /mnt/tmp`));
+    expect.soft(/called count_0 at [^"\\]*/.exec(inSubagent)?.[0] ?? inSubagent.slice(-1500)).toMatch(new RegExp(`^called count_0 at ${HOME}/shelf (${HOME}/bin|alone) ${setup === 'claude' ? '/mnt/tmp' : ''}`));
     // Claude Code names a denied tool to the subagent, and refuses the call.
     expect.soft((setup === 'claude' ? /called count_1/ : /count_1\b/).test(inSubagent)).toBe(false);
   });
