@@ -28,11 +28,13 @@ function current(entry: IndexEntry): IndexEntry[] {
   const file = path.resolve(__dirname, base, entry.file);
   const stats = fs.statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) return [];
-  const block = frontmatterBlock(fs.readFileSync(file, 'utf8'));
+  const text = fs.readFileSync(file, 'utf8');
+  const block = frontmatterBlock(text);
   const fields = typeof block === 'string' ? {} : looseFields(block.yaml);
   if (/^(true|yes|on|1)\b/i.test(fields['disable-model-invocation'] ?? '') && !hiddenByFrontmatter.has(entry.name) && !hiddenByFrontmatter.has(fields.name ?? '')) return [];
+  const body = typeof block === 'string' ? text : block.body;
   // The index was written with a full YAML parser, so it is the better source while it is the newer one.
-  return [{ ...entry, file, description: (stats.mtimeMs >= indexedAt && fields.description) || entry.description }];
+  return [{ ...entry, file, body, description: (stats.mtimeMs >= indexedAt && fields.description) || entry.description }];
 }
 
 function lineFor({ file, description }: IndexEntry): string {

@@ -1,39 +1,69 @@
+import { addTo, type Postings, postingsOf, rarity } from './bm25';
+import { likenessOver } from './likeness';
+import { termsOfTask } from './task';
 import { termsOf } from './terms';
 
 export interface Searchable {
   name: string;
   description: string;
+  /** A skill's instructions, or a tool's parameters. */
+  body?: string;
 }
 
-// Okapi BM25's usual constants.
-const SATURATION = 1.2;
-const LENGTH_WEIGHT = 0.75;
-/** A word in a name says more than one in a description. */
+// Run `npm run bench -- retrieval` after changing any of these.
+/** A word in a name says more than one in a description, and one in a body says less. */
 const NAME_WEIGHT = 2;
+const BODY_WEIGHT = 0.3;
+/** A long description mostly covers more ground, while a long body mentions more in passing. */
+const SUMMARY_LENGTH_WEIGHT = 0.4;
+const BODY_LENGTH_WEIGHT = 0.75;
+/** A text's opening says what it is for. Reading skill bodies whole takes four times as long and finds no more. */
+const MOST_CHARACTERS = 2000;
+/** For pairs that stemming misses, like `config` and `configuration`. */
+const PREFIX_WEIGHT = 0.5;
+const SHORTEST_PREFIX = 4;
+/** How many of the best matches lift the matches that are like them. */
+const LEADERS = 3;
 
-/** Indexes the entries, and returns a search that gives the best matches first and leaves out those that share no term with the task. */
+/** Indexes the entries, and returns a search that gives the best matches first and leaves out those that match no word of the task. */
 export function searchOver<T extends Searchable>(entries: readonly T[]): (task: string, limit: number) => T[] {
-  const postings = new Map<string, Map<number, number>>();
-  const lengths = entries.map(({ name, description }, index) => {
-    const terms = [...Array.from({ length: NAME_WEIGHT }, () => termsOf(name)).flat(), ...termsOf(description)];
-    for (const term of terms) {
-      const frequencies = postings.get(term) ?? new Map<number, number>();
-      postings.set(term, frequencies.set(index, (frequencies.get(index) ?? 0) + 1));
-    }
-    return terms.length;
-  });
-  const meanLength = lengths.reduce((total, length) => total + length, 0) / lengths.length;
+  const termsIn = (field: keyof Searchable): string[][] => entries.map((entry) => termsOf((entry[field] ?? '').slice(0, MOST_CHARACTERS)));
+  const summaries = postingsOf([{ terms: termsIn('name'), weight: NAME_WEIGHT }, { terms: termsIn('description'), weight: 1 }], SUMMARY_LENGTH_WEIGHT);
+  const bodies = postingsOf([{ terms: termsIn('body'), weight: 1 }], BODY_LENGTH_WEIGHT);
+  const likenessTo = likenessOver(summaries, entries.length);
 
   return (task, limit) => {
     const scores = new Map<number, number>();
-    for (const term of new Set(termsOf(task))) {
-      const frequencies = postings.get(term) ?? new Map<number, number>();
-      const rarity = Math.log(1 + (entries.length - frequencies.size + 0.5) / (frequencies.size + 0.5));
-      for (const [index, frequency] of frequencies) {
-        const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * lengths[index]!) / meanLength);
-        scores.set(index, (scores.get(index) ?? 0) + (rarity * frequency * (SATURATION + 1)) / (frequency + damping));
-      }
+    for (const [term, weight] of termsOfTask(task)) {
+      for (const [index, score] of matchesOf(term, summaries, entries.length)) addTo(scores, index, weight * score);
+      const holders = bodies.get(term) ?? new Map<number, number>();
+      for (const [index, score] of holders) addTo(scores, index, weight * BODY_WEIGHT * rarity(holders.size, entries.length) * score);
     }
-    return [...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, limit).map(([index]) => entries[index]!);
+    // The best matches show what the task is about, in words that the task may not use.
+    for (const [leader, score] of best(scores, LEADERS)) {
+      for (const [index, likeness] of likenessTo(leader)) if (scores.has(index)) addTo(scores, index, (score * likeness) / LEADERS);
+    }
+    return best(scores, limit).map(([index]) => entries[index]!);
   };
+}
+
+/** Each entry's best score for the term, or for one that starts it or starts with it. */
+function matchesOf(term: string, postings: Postings, total: number): Map<number, number> {
+  const scores = new Map<number, number>();
+  const exactHolders = postings.get(term)?.size ?? 0;
+  for (const [other, holders] of postings) {
+    if (other !== term && !isPrefix(term, other) && !isPrefix(other, term)) continue;
+    // A near match never counts as rarer than the word that was asked for.
+    const weight = (other === term ? 1 : PREFIX_WEIGHT) * rarity(Math.max(holders.size, exactHolders), total);
+    for (const [index, score] of holders) scores.set(index, Math.max(scores.get(index) ?? 0, weight * score));
+  }
+  return scores;
+}
+
+function isPrefix(start: string, whole: string): boolean {
+  return start.length >= SHORTEST_PREFIX && whole.startsWith(start);
+}
+
+function best(scores: Map<number, number>, limit: number): [index: number, score: number][] {
+  return [...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, limit);
 }

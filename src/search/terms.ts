@@ -7,15 +7,27 @@ const STOP_WORDS = new Set(
   to too under up us use used uses using very via want was we were what when where which while who why will with would you your`.split(/\s+/),
 );
 
+/** The stemmer would turn each into another word. */
+const NOT_PLURALS = new Set(['news', 'ios', 'aws', 'dns', 'lens']);
+
 const UNSPACED = /([\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}ー]+)/u;
 
-/** Stems to match on. A name like `GitHub` counts both whole and in parts. */
+/** Stems to match on. */
 export function termsOf(text: string): string[] {
+  return wordsAndPartsOf(text).map(stemOf);
+}
+
+export function stemOf(word: string): string {
+  return NOT_PLURALS.has(word) ? word : stemmer(word);
+}
+
+/** A name like `GitHub` counts both whole and in parts. */
+export function wordsAndPartsOf(text: string): string[] {
   const parts = (text.match(/[\p{L}\p{N}]+/gu) ?? []).flatMap((word) => {
     const split = word.replace(/(\p{Ll})(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll}{2})/gu, '$1$3 $2$4');
     return split === word ? [] : wordsOf(split);
   });
-  return [...wordsOf(text), ...parts].map((word) => stemmer(word));
+  return [...wordsOf(text), ...parts];
 }
 
 /** Lower-case words without stop words. Chinese and Japanese have no spaces, so they become overlapping pairs of characters. */
