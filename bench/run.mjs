@@ -3,9 +3,10 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { corpus } from '../test/support/shared.mjs';
 import { counting } from './counting.mjs';
+import { retrieval } from './retrieval.mjs';
 import { transcript } from './transcript.mjs';
 
-const benchmarks = { counting, transcript };
+const benchmarks = { counting, retrieval, transcript };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
 if (fs.existsSync(corpus)) {
