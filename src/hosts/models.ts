@@ -5,6 +5,9 @@ export interface Model {
   toolSearch: boolean;
   /** o200k_base tokens of an interactive session in an empty workspace, with tool search on and off. */
   baseline?: { deferred: number; eager: number };
+  /** The most tools that one request holds without tool search, and how many of them are the host's own. */
+  maxTools?: number;
+  ownTools?: number;
   /** For a model that is not in the host's table: the one whose figures stand in. */
   assumedLike?: string;
 }

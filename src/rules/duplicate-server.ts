@@ -5,22 +5,26 @@ import { shortPath } from '../hosts/common/reader';
 import { type Finding, type Offer, offer, type Rule } from './rule';
 
 /** One server under two names. No host merges them, so its tools are sent twice. */
-export const duplicateServer: Rule = ({ servers, session }, workspace) =>
-  duplicateGroups(servers).flatMap((group) => {
-    const ordered = inOrderOfRemoval(workspace, group);
-    const kept = ordered.at(-1)!;
-    const removal = ({ name, scope }: ActiveServer): Offer[] => offer(workspace, { id: removeDuplicates.id, only: [name], ...(scope === 'user' && { scope }) });
-    const otherWay = removal(kept);
-    return ordered.slice(0, -1).map((extra): Finding => {
-      const where = kept.source.file === extra.source.file ? '' : ` in ${shortPath(session.place, kept.source.file)}`;
-      return {
-        rule: 'duplicate-server',
-        severity: 'warning',
-        message: `“${extra.name}” is the same server as “${kept.name}”${where}, so ${session.host.label} loads its tools twice.`,
-        source: extra.source,
-        related: [kept.source],
-        subjects: [kept.name, extra.name],
-        fixes: [...removal(extra), ...otherWay],
-      };
-    });
-  });
+export const duplicateServer: Rule = {
+  id: 'duplicate-server',
+  summary: 'One server is configured under two names.',
+  find: ({ servers, session }, workspace) =>
+    duplicateGroups(servers).flatMap((group) => {
+      const ordered = inOrderOfRemoval(workspace, group);
+      const kept = ordered.at(-1)!;
+      const removal = ({ name, scope }: ActiveServer): Offer[] => offer(workspace, { id: removeDuplicates.id, only: [name], ...(scope === 'user' && { scope }) });
+      const otherWay = removal(kept);
+      return ordered.slice(0, -1).map((extra): Finding => {
+        const where = kept.source.file === extra.source.file ? '' : ` in ${shortPath(session.place, kept.source.file)}`;
+        return {
+          rule: 'duplicate-server',
+          severity: 'warning',
+          message: `“${extra.name}” is the same server as “${kept.name}”${where}, so ${session.host.label} loads its tools twice.`,
+          source: extra.source,
+          related: [kept.source],
+          subjects: [kept.name, extra.name],
+          fixes: [...removal(extra), ...otherWay],
+        };
+      });
+    }),
+};

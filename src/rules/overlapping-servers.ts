@@ -1,5 +1,6 @@
 import { duplicateGroups } from '../budget/duplicates';
 import { type Overlap, overlapOf } from '../budget/overlap';
+import type { Scan } from '../budget/scan';
 import { type ActiveServer, activeServers } from '../budget/server-status';
 import type { Workspace } from '../fixes/fix';
 import { removeServer } from '../fixes/remove-server';
@@ -8,7 +9,9 @@ import { launchDifferences } from '../servers/differences';
 import { type Finding, type Offer, offer, type Rule } from './rule';
 
 /** Different launches whose tools largely coincide. Only the user knows whether both are needed, so either can be kept. */
-export const overlappingServers: Rule = ({ servers }, workspace) => {
+export const overlappingServers: Rule = { id: 'overlapping-servers', summary: 'Two servers offer largely the same tools.', find };
+
+function find({ servers }: Scan, workspace: Workspace): Finding[] {
   const duplicates = new Set(duplicateGroups(servers).flatMap((group) => group.slice(1)));
   const distinct = activeServers(servers).filter((server) => !duplicates.has(server));
   return distinct.flatMap((second, index) => {
@@ -18,7 +21,7 @@ export const overlappingServers: Rule = ({ servers }, workspace) => {
     }
     return [];
   });
-};
+}
 
 function findingFor(workspace: Workspace, first: ActiveServer, second: ActiveServer, overlap: Overlap): Finding {
   const { sentences, reachesElsewhere } = launchDifferences(first, second);

@@ -17,3 +17,6 @@ export interface Policy {
 }
 
 export const PRESET_BUDGETS = { default: 10_000, strict: 3000 };
+
+/** In resident tokens. A finding that saves less is information. */
+export const SMALLEST_SAVING = { default: 500, strict: 100 };

@@ -4,7 +4,24 @@ import { tryPlan } from '../fixes/plan';
 import type { Source } from '../hosts/setup';
 import type { Policy, Severity } from './policy';
 
-export type Rule = (scan: Scan, workspace: Workspace, policy: Policy) => Finding[];
+export interface Rule {
+  id: string;
+  summary: string;
+  /** What its threshold counts. Absent for a rule that has none. */
+  unit?: string;
+  /** Absent where the limit comes from the policy or the model, or is in another unit. */
+  thresholds?: Partial<Record<Policy['preset'], number>>;
+  /** True when its findings are only about cost, so that a small saving makes them information. */
+  isAboutSaving?: boolean;
+  find(scan: Scan, workspace: Workspace, settings: Settings): Finding[];
+}
+
+/** The policy as it applies to one rule. */
+export interface Settings extends Pick<Policy, 'preset' | 'budget'> {
+  threshold?: number;
+  /** A rule that gathers many things in one finding asks about each, so that ignoring one does not hide the rest. */
+  ignores(subject: string | undefined, file?: string): boolean;
+}
 
 export type { Severity };
 
@@ -19,6 +36,8 @@ export interface Finding {
   isGeneral?: boolean;
   subjects: string[];
   fixes: Offer[];
+  /** The resident tokens that following its advice by hand would save. They rank it when no fix has a saving. */
+  avoidable?: number;
 }
 
 export interface Offer extends FixRequest {

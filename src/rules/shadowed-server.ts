@@ -1,7 +1,11 @@
 import type { Rule } from './rule';
 
 /** A second entry of one name looks like a duplicate, but the host loads only one. Another host may need it, so there is no fix. */
-export const shadowedServer: Rule = ({ servers }) =>
-  servers
-    .filter(({ state }) => state === 'shadowed')
-    .map(({ name, source, reason }) => ({ rule: 'shadowed-server', severity: 'info', message: `This “${name}” costs nothing: ${reason}`, source, subjects: [name], fixes: [] }));
+export const shadowedServer: Rule = {
+  id: 'shadowed-server',
+  summary: 'A server entry is hidden by another of the same name.',
+  find: ({ servers }) =>
+    servers
+      .filter(({ state }) => state === 'shadowed')
+      .map(({ name, source, reason }) => ({ rule: 'shadowed-server', severity: 'info', message: `This “${name}” costs nothing: ${reason}`, source, subjects: [name], fixes: [] })),
+};

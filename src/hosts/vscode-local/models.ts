@@ -8,7 +8,7 @@ interface LocalModel extends Model {
 
 /** Both of VS Code's agents offer Copilot's models, and search for tools on the same ones. */
 function localModel(id: string, eagerBaseline?: number): LocalModel {
-  return { ...modelFor(copilot.models, id), baseline: undefined, eagerBaseline };
+  return { ...modelFor(copilot.models, id), baseline: undefined, eagerBaseline, maxTools: 128, ownTools: 40 };
 }
 
 export const models: ModelTable<LocalModel> = {

@@ -1,0 +1,7 @@
+import type { Workspace } from '../../fixes/fix';
+import { Reader } from '../../hosts/common/reader';
+
+/** Empty for a file that cannot be read, which the scan has already reported. */
+export function textOf({ files, selected }: Workspace, file: string): string {
+  return new Reader(files, selected.place, selected.host.label).text(file) ?? '';
+}

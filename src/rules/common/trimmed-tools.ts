@@ -1,0 +1,59 @@
+import type { Scan } from '../../budget/scan';
+import { loadedServers } from '../../budget/server-status';
+import type { Workspace } from '../../fixes/fix';
+import { plural } from '../../formats/text';
+import { sum } from '../../formats/values';
+import { ServerReader } from '../../hosts/common/reader';
+import type { LoadedServer, Piece, Setup } from '../../hosts/setup';
+import type { Tool } from '../../servers/catalog';
+import { counterFor } from '../../tokens/counter';
+import type { Finding, Settings } from '../rule';
+
+/** A server some of whose tools could be shorter. */
+export interface Trimmed {
+  server: LoadedServer;
+  /** The names of those tools. */
+  tools: string[];
+  /** What the host would no longer send. */
+  resident: number;
+  onDemand: number;
+}
+
+/** For each of a server's tools, its shorter form, or undefined if it is fine. */
+export type Trim = (tools: readonly Tool[]) => (Tool | undefined)[];
+
+const setups = new WeakMap<Scan, Setup>();
+
+/** The host renders both forms, because some hosts cut descriptions or prune schemas themselves, and what is never sent costs nothing. */
+export function trimmedServers(scan: Scan, { files }: Workspace, ignores: Settings['ignores'], trim: Trim): Trimmed[] {
+  const { host, place } = scan.session;
+  const changed = loadedServers(scan.servers).flatMap((server) => {
+    if (ignores(server.name, server.source.file)) return [];
+    const tools = server.catalog.tools.filter(({ name }) => !ignores(`${server.name}/${name}`));
+    const shorter = trim(tools);
+    const before = tools.filter((_, index) => shorter[index]);
+    return before.length > 0 ? [{ server, before, after: shorter.filter((tool) => tool !== undefined) }] : [];
+  });
+  if (changed.length === 0) return [];
+  if (!setups.has(scan)) setups.set(scan, host.discover(new ServerReader(files, place, host.label)));
+  const render = (form: 'before' | 'after'): Piece[] => {
+    const servers = changed.map((each) => ({ ...each.server, catalog: { ...each.server.catalog, tools: each[form] } }));
+    return setups.get(scan)!.render({ servers, model: scan.model, toolSearch: scan.defersTools }).pieces;
+  };
+  const [whole, short] = [render('before'), render('after')];
+  const count = counterFor(scan.tokenizer);
+  return changed.flatMap(({ server, before }) => {
+    const tokens = (pieces: readonly Piece[], bucket: 'resident' | 'onDemand'): number =>
+      sum(pieces, (piece) => (piece.server === server.name ? sum(piece[bucket] ?? [], (part) => (typeof part === 'string' ? count(part) : 0)) : 0));
+    const saved = (bucket: 'resident' | 'onDemand'): number => Math.max(tokens(whole, bucket) - tokens(short, bucket), 0);
+    const [resident, onDemand] = [saved('resident'), saved('onDemand')];
+    return resident + onDemand > 0 ? [{ server, tools: before.map(({ name }) => name), resident, onDemand }] : [];
+  });
+}
+
+/** `what` ends where the cost follows. There is no fix, since a tool's definition is in no file of the user's. */
+export function trimFinding(rule: string, { server, resident, onDemand }: Trimmed, what: string): Finding {
+  const cost = resident > 0 ? `${plural(resident, 'token')} in every request` : `${plural(onDemand, 'token')}, sent only when the agent looks those tools up`;
+  const message = `${what} ${cost}. Only the server can change that, but you can switch off tools that you do not use.`;
+  return { rule, severity: 'warning', message, source: server.source, subjects: [server.name], fixes: [], avoidable: resident };
+}

@@ -1,0 +1,33 @@
+import { groupBy } from '../formats/values';
+import { shortPath } from '../hosts/common/reader';
+import type { Skill } from '../hosts/setup';
+import type { Finding, Rule } from './rule';
+
+/** Only skills that are both listed count: a copy that the host shadows costs nothing, and another host may need it. */
+export const duplicateSkill: Rule = {
+  id: 'duplicate-skill',
+  summary: 'A skill is listed twice, under one name or with the same text.',
+  unit: 'copies',
+  thresholds: { default: 1, strict: 1 },
+  find({ skills, items, session }, _workspace, { threshold = 1, ignores }) {
+    const listed = skills.filter(({ state, name, source }) => state === 'listed' && !ignores(name, source.file));
+    const sameName = groupBy(listed, ({ name }) => name).values();
+    const sameText = [...groupBy(listed.filter(({ body }) => /\S/.test(body)), ({ body }) => body).values()].flatMap((group) => [...groupBy(group, ({ description }) => description).values()]);
+    const originals = new Map<Skill, Skill>();
+    for (const [first, ...copies] of [...sameName, ...sameText]) if (copies.length >= threshold) for (const copy of copies) originals.set(copy, first);
+    const costs = new Map(items.map(({ kind, source, resident }) => [kind === 'skill' && source?.file, resident]));
+    return [...originals].map(([copy, original]): Finding => {
+      const what = copy.body === original.body && copy.description === original.description ? 'text' : 'name';
+      return {
+        rule: 'duplicate-skill',
+        severity: 'warning',
+        message: `“${copy.name}” has the same ${what} as ${shortPath(session.place, original.source.file)}, and ${session.host.label} lists both. Keep one of them.`,
+        source: copy.source,
+        related: [original.source],
+        subjects: [...new Set([original.name, copy.name])],
+        fixes: [],
+        avoidable: costs.get(copy.source.file),
+      };
+    });
+  },
+};

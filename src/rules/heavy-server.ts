@@ -1,0 +1,42 @@
+import { loadedServers } from '../budget/server-status';
+import type { Workspace } from '../fixes/fix';
+import { plural } from '../formats/text';
+import { groupBy, sum } from '../formats/values';
+import type { Server } from '../hosts/setup';
+import { addedBy } from './over-budget';
+import { SMALLEST_SAVING } from './policy';
+import { type Finding, type Offer, offer, type Rule } from './rule';
+
+/** Each offer scans the workspace again, on every edit. The next server gets its offers once a larger one is dealt with. */
+const MOST_WITH_OFFERS = 3;
+
+export const heavyServer: Rule = {
+  id: 'heavy-server',
+  summary: 'A server takes over a third of the budget, or adds much to a workspace that is over it.',
+  unit: 'tokens',
+  thresholds: SMALLEST_SAVING,
+  isAboutSaving: true,
+  find(scan, workspace, { budget, threshold = 0, ignores }) {
+    const itemsByServer = groupBy(scan.items, ({ server }) => server);
+    const isOver = addedBy(scan) > budget;
+    return loadedServers(scan.servers)
+      .map((server) => ({ server, tokens: sum(itemsByServer.get(server.name) ?? [], ({ resident }) => resident) }))
+      .filter(({ server, tokens }) => tokens > threshold && (isOver || tokens > budget / 3) && !ignores(server.name, server.source.file))
+      .sort((a, b) => b.tokens - a.tokens)
+      .map(({ server, tokens }, rank): Finding => ({
+        rule: 'heavy-server',
+        severity: 'warning',
+        message: `“${server.name}” adds ${plural(tokens, 'token')} to every request for its ${plural(server.catalog.tools.length, 'tool')}. The whole budget is ${budget.toLocaleString('en-US')}.`,
+        source: server.source,
+        subjects: [server.name],
+        fixes: rank < MOST_WITH_OFFERS ? ['to-subagent', 'disable-server'].flatMap((id) => offerFor(workspace, id, server)) : [],
+        avoidable: tokens,
+      }));
+  },
+};
+
+/** A project can often switch off a user's server, which leaves other projects alone. */
+function offerFor(workspace: Workspace, id: string, { name, scope }: Server): Offer[] {
+  const inProject = offer(workspace, { id, only: [name] });
+  return inProject.length === 0 && scope === 'user' ? offer(workspace, { id, only: [name], scope }) : inProject;
+}

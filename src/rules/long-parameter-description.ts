@@ -1,0 +1,45 @@
+import { listOf, plural } from '../formats/text';
+import { asFields, isFields, mapValues } from '../formats/values';
+import type { Tool } from '../servers/catalog';
+import { shorten } from './common/shorten';
+import { trimFinding, trimmedServers } from './common/trimmed-tools';
+import type { Rule } from './rule';
+
+/** A schema is a stranger's data, and may be nested deeper than the stack. */
+const DEEPEST = 40;
+
+/** Catalogs outlive edits, so each schema is walked once. */
+const knownDescriptions = new WeakMap<object, string[]>();
+
+export const longParameterDescription: Rule = {
+  id: 'long-parameter-description',
+  summary: 'A server describes the parameters of its tools at length.',
+  unit: 'tokens',
+  thresholds: { default: 100, strict: 25 },
+  isAboutSaving: true,
+  find(scan, workspace, { threshold = 0, ignores }) {
+    const cut = (text: string): string => shorten(scan, text, threshold);
+    const trim = (tool: Tool): Tool | undefined =>
+      descriptionsOf(tool).some((text) => cut(text) !== text) ? { ...tool, inputSchema: asFields(mapDescriptions(tool.inputSchema, cut)) } : undefined;
+    return trimmedServers(scan, workspace, ignores, (tools) => tools.map(trim)).map((trimmed) => {
+      const what = `“${trimmed.server.name}” takes over ${plural(threshold, 'token')} to describe a parameter of ${listOf(trimmed.tools, 3)}. The excess is about`;
+      return trimFinding('long-parameter-description', trimmed, what);
+    });
+  },
+};
+
+function descriptionsOf({ inputSchema }: Tool): string[] {
+  if (!knownDescriptions.has(inputSchema)) {
+    const texts: string[] = [];
+    mapDescriptions(inputSchema, (text) => (texts.push(text), text));
+    knownDescriptions.set(inputSchema, texts);
+  }
+  return knownDescriptions.get(inputSchema)!;
+}
+
+function mapDescriptions(schema: unknown, change: (text: string) => string, depth = 0): unknown {
+  if (depth > DEEPEST) return schema;
+  if (Array.isArray(schema)) return schema.map((item) => mapDescriptions(item, change, depth + 1));
+  if (!isFields(schema)) return schema;
+  return mapValues(schema, (value, key) => (key === 'description' && typeof value === 'string' ? change(value) : mapDescriptions(value, change, depth + 1)));
+}

@@ -1,0 +1,26 @@
+import { listOf, plural } from '../formats/text';
+import type { Tool } from '../servers/catalog';
+import { shorten } from './common/shorten';
+import { trimFinding, trimmedServers } from './common/trimmed-tools';
+import type { Rule } from './rule';
+
+/** The strict preset's limit. A threshold that the user sets is in tokens in both presets. */
+const STRICT_CHARACTERS = 40;
+
+export const longToolDescription: Rule = {
+  id: 'long-tool-description',
+  summary: 'A server describes its tools at length.',
+  unit: 'tokens',
+  thresholds: { default: 250 },
+  isAboutSaving: true,
+  find(scan, workspace, { threshold, ignores }) {
+    const limit = threshold === undefined ? plural(STRICT_CHARACTERS, 'character') : plural(threshold, 'token');
+    const trim = (tool: Tool): Tool | undefined => {
+      const whole = tool.description ?? '';
+      const description = threshold === undefined ? whole.slice(0, STRICT_CHARACTERS) : shorten(scan, whole, threshold);
+      return description === whole ? undefined : { ...tool, description };
+    };
+    return trimmedServers(scan, workspace, ignores, (tools) => tools.map(trim)).map((trimmed) =>
+      trimFinding('long-tool-description', trimmed, `“${trimmed.server.name}” takes over ${limit} to describe ${listOf(trimmed.tools, 3)}. The excess is about`));
+  },
+};

@@ -1,0 +1,29 @@
+import { plural } from '../formats/text';
+import { textOf } from './common/text-of';
+import type { Finding, Rule } from './rule';
+
+const TOKEN_LIMIT = /\b(\d[\d,]{0,8})(k?) tokens\b/gi;
+const CONTRACTS = [
+  /\b(report|return|respond|response|reply|answer|summar\w+|output)\b.{0,120}\b(\d+|one|two|three|five|ten)[ -](words?|lines?|sentences?|paragraphs?|bullets?|characters)\b/i,
+  /\b(report|response|output|return) (format|contract|structure)\b|^#+ (report|output)\b|\b(report|return|respond|reply)( back)? (only|with)\b/im,
+  /\bevidence\b[^]{0,400}\bconfidence\b/i,
+];
+
+/** What a subagent returns stays in the main context. Wording can only be guessed at, so this is never more than information. */
+export const noReportContract: Rule = {
+  id: 'no-report-contract',
+  summary: 'A subagent’s prompt does not say what to report back, or allows a long report.',
+  unit: 'tokens of the report',
+  thresholds: { default: 2000, strict: 2000 },
+  find: ({ items }, workspace, { threshold = 0 }) =>
+    items.flatMap(({ kind, name, source }): Finding[] => {
+      // An agent in a JSON config shares its file with others, and may keep its prompt elsewhere.
+      if (kind !== 'subagent' || !source || !/\.(md|toml)$/.test(source.file)) return [];
+      const text = textOf(workspace, source.file);
+      const limits = Array.from(text.matchAll(TOKEN_LIMIT), ([, digits = '', thousands]) => Number(digits.replaceAll(',', '')) * (thousands ? 1000 : 1));
+      if (limits.length > 0 ? limits.some((limit) => limit <= threshold) : CONTRACTS.some((contract) => contract.test(text))) return [];
+      const lack = limits.length > 0 ? 'allows a long report' : 'does not say what to report back';
+      const message = `“${name}” ${lack}, and its report stays in the main context. Ask for the answer, the evidence and its confidence, in at most ${plural(threshold, 'token')}.`;
+      return [{ rule: 'no-report-contract', severity: 'info', message, source, subjects: [name], fixes: [] }];
+    }),
+};

@@ -1,0 +1,34 @@
+import type { Item, Scan } from '../budget/scan';
+import { FIRST_LINE, listOf, plural } from '../formats/text';
+import { groupBy, sum } from '../formats/values';
+import type { Rule } from './rule';
+
+/** It lists no fix, because `fit` chooses among those of all the other findings. */
+export const overBudget: Rule = {
+  id: 'over-budget',
+  summary: 'What the workspace adds to every request is over the budget.',
+  unit: 'tokens',
+  find(scan, _workspace, { budget, threshold = budget, ignores }) {
+    const ignored = new Set(scan.items.filter(({ kind, name, server, source }) => kind !== 'baseline' && ignores(server ?? name, source?.file)));
+    const tokens = addedBy(scan) - sum([...ignored], ({ resident }) => resident);
+    if (tokens <= threshold) return [];
+    const parts = [...groupBy(scan.items.filter((item) => item.kind !== 'baseline' && !ignored.has(item)), partOf)]
+      .map(([name, items]) => ({ name, tokens: sum(items, ({ resident }) => resident), source: items[0].source }))
+      .filter((part) => part.tokens > 0)
+      .sort((a, b) => b.tokens - a.tokens);
+    const largest = listOf(parts.slice(0, 3).map((part) => `${part.name} (${part.tokens.toLocaleString('en-US')})`));
+    const message = `This workspace adds ${plural(tokens, 'token')} to every request, and the budget is ${threshold.toLocaleString('en-US')}. Most comes from ${largest}.`;
+    const source = parts.find((part) => part.source)?.source ?? { file: scan.session.place.roots[0], span: FIRST_LINE };
+    return [{ rule: 'over-budget', severity: 'warning', message, source, isGeneral: true, subjects: [], fixes: [], avoidable: tokens - threshold }];
+  },
+};
+
+/** The resident tokens that the user controls. */
+export function addedBy({ totals }: Scan): number {
+  return totals.resident - (totals.baseline ?? 0);
+}
+
+function partOf({ kind, name, server }: Item): string {
+  if (server !== undefined) return `“${server}”`;
+  return kind === 'skill' || kind === 'subagent' ? `${kind}s` : name;
+}

@@ -1,0 +1,33 @@
+import { plural } from '../formats/text';
+import { counterFor } from '../tokens/counter';
+import type { Finding, Rule } from './rule';
+
+/** Fixed by the Agent Skills specification, where the limit for a body is advice. */
+const DESCRIPTION_CHARACTERS = 1024;
+
+/** A plugin's skills are not the user's to edit, and commands are outside the specification. */
+export const skillLimits: Rule = {
+  id: 'skill-limits',
+  summary: 'A skill’s description or body is past the Agent Skills limits.',
+  unit: 'tokens of the body',
+  thresholds: { default: 5000, strict: 5000 },
+  isAboutSaving: true,
+  find({ skills, items, tokenizer }, _workspace, { threshold = 0 }) {
+    const itemsByFile = new Map(items.filter(({ kind }) => kind === 'skill').map((item) => [item.source?.file, item]));
+    return skills.flatMap(({ name, description, source, plugin, isCommand }): Finding[] => {
+      const item = itemsByFile.get(source.file);
+      if (!item || plugin || isCommand) return [];
+      const excess = description.slice(DESCRIPTION_CHARACTERS);
+      const sentences: string[] = [];
+      if (excess) sentences.push(`The description of “${name}” has ${plural(description.length, 'character')}, and the limit is ${DESCRIPTION_CHARACTERS.toLocaleString('en-US')}.`);
+      if (item.onDemand > threshold) {
+        sentences.push(`The body of “${name}” has ${plural(item.onDemand, 'token')}, and the limit is ${threshold.toLocaleString('en-US')}. Move detail into files that it links to.`);
+      }
+      if (sentences.length === 0) return [];
+      const count = counterFor(tokenizer);
+      // A host may have cut the listing already.
+      const avoidable = excess ? Math.max(Math.min(count(excess), item.resident - count(description.slice(0, DESCRIPTION_CHARACTERS))), 0) : 0;
+      return [{ rule: 'skill-limits', severity: 'warning', message: sentences.join(' '), source, subjects: [name], fixes: [], avoidable }];
+    });
+  },
+};

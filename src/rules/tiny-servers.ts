@@ -1,0 +1,25 @@
+import { loadedServers } from '../budget/server-status';
+import { listOf } from '../formats/text';
+import { sum } from '../formats/values';
+import type { Rule } from './rule';
+
+const MOST_TOOLS = 2;
+
+/** A server that the user has trimmed is small on purpose. */
+export const tinyServers: Rule = {
+  id: 'tiny-servers',
+  summary: 'Many servers have only one or two tools each.',
+  unit: 'servers',
+  thresholds: { default: 4, strict: 2 },
+  isAboutSaving: true,
+  find({ servers, items }, _workspace, { threshold = 0, ignores }) {
+    const tiny = loadedServers(servers).filter(({ name, source, toolFilter, catalog: { tools } }) =>
+      tools.length > 0 && tools.length <= MOST_TOOLS && !toolFilter && !ignores(name, source.file));
+    if (!tiny[0] || tiny.length <= threshold) return [];
+    const subjects = tiny.map(({ name }) => name);
+    const names = new Set(subjects);
+    const avoidable = sum(items, ({ kind, server = '', resident }) => (kind === 'server-instructions' && names.has(server) ? resident : 0));
+    const message = `Servers with only one or two tools: ${listOf(subjects.map((name) => `“${name}”`))}. Each brings its own name, instructions and start-up, so merge those of one domain.`;
+    return [{ rule: 'tiny-servers', severity: 'warning', message, source: tiny[0].source, subjects, fixes: [], avoidable }];
+  },
+};

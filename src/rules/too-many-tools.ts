@@ -1,0 +1,21 @@
+import { listOf, plural } from '../formats/text';
+import { groupBy } from '../formats/values';
+import type { Rule } from './rule';
+
+/** A host's limit holds only without tool search. The user's own holds always. */
+export const tooManyTools: Rule = {
+  id: 'too-many-tools',
+  summary: 'The servers offer more tools than the host allows.',
+  unit: 'tools',
+  find({ items, model, defersTools, session }, _workspace, { threshold, ignores }) {
+    const { maxTools = Infinity, ownTools = 0 } = model;
+    const limit = threshold ?? (defersTools ? Infinity : maxTools - ownTools);
+    const tools = items.filter(({ kind, server, source }) => kind === 'tool' && source && !ignores(server, source.file));
+    if (tools.length === 0 || tools.length <= limit) return [];
+    const servers = [...groupBy(tools, ({ server = '' }) => server)].sort(([, a], [, b]) => b.length - a.length);
+    const reason = threshold === undefined ? `Without tool search, ${session.host.label} has room for ${limit} beside its own.` : `The limit is ${limit}.`;
+    const largest = listOf(servers.slice(0, 3).map(([name, own]) => `“${name}” (${own.length})`));
+    const message = `The servers offer ${plural(tools.length, 'tool')}. ${reason} Most come from ${largest}.`;
+    return [{ rule: 'too-many-tools', severity: 'warning', message, source: servers[0]![1][0].source!, subjects: servers.map(([name]) => name), fixes: [] }];
+  },
+};

@@ -1,0 +1,79 @@
+import { listOf } from '../formats/text';
+import { asFields, type Fields, groupBy, sum } from '../formats/values';
+import type { Tool } from '../servers/catalog';
+import { trimFinding, trimmedServers } from './common/trimmed-tools';
+import type { Rule } from './rule';
+
+/** Tools share short parameters, such as an owner or a page size, for good reason. */
+const SMALLEST_REPEAT_CHARACTERS = 400;
+const DEFINITION_TABLES = ['$defs', 'definitions'];
+
+/** A definition or a parameter: `schema[table][name]`. */
+interface Block {
+  table: string;
+  name: string;
+  text: string;
+  isUsed: boolean;
+}
+
+/** Catalogs outlive edits, so each schema is taken apart once. */
+const knownBlocks = new WeakMap<Fields, Block[]>();
+
+export const wastedSchema: Rule = {
+  id: 'wasted-schema',
+  summary: 'A server’s schemas hold blocks that are repeated or that nothing refers to.',
+  unit: 'tokens',
+  thresholds: { default: 250, strict: 50 },
+  isAboutSaving: true,
+  find(scan, workspace, { threshold = 0, ignores }) {
+    const itemsByServer = groupBy(scan.items, ({ server }) => server);
+    return trimmedServers(scan, workspace, ignores, withoutWaste).flatMap((trimmed) => {
+      const { server, tools } = trimmed;
+      const wasted = trimmed.resident + trimmed.onDemand;
+      if (wasted <= threshold) return [];
+      const share = Math.round((100 * wasted) / Math.max(sum(itemsByServer.get(server.name) ?? [], ({ resident, onDemand }) => resident + onDemand), wasted));
+      const what = `Schema blocks that are repeated or never referred to, in ${listOf(tools, 2)}, are ${share}% of the cost of “${server.name}”:`;
+      return [trimFinding('wasted-schema', trimmed, what)];
+    });
+  },
+};
+
+/** The first copy of a block that is used is not waste. */
+function withoutWaste(tools: readonly Tool[]): (Tool | undefined)[] {
+  const seen = new Set<string>();
+  return tools.map((tool) => {
+    const waste = blocksOf(tool.inputSchema).filter(({ table, text, isUsed }) => {
+      if (!isUsed || seen.has(text)) return true;
+      if (table !== 'properties' || text.length >= SMALLEST_REPEAT_CHARACTERS) seen.add(text);
+      return false;
+    });
+    if (waste.length === 0) return undefined;
+    const inputSchema = { ...tool.inputSchema };
+    for (const [table, blocks] of groupBy(waste, (block) => block.table)) {
+      const names = new Set(blocks.map(({ name }) => name));
+      const kept = Object.entries(asFields(inputSchema[table])).filter(([name]) => !names.has(name));
+      if (kept.length > 0 || table === 'properties') inputSchema[table] = Object.fromEntries(kept);
+      else delete inputSchema[table];
+    }
+    return { ...tool, inputSchema };
+  });
+}
+
+function blocksOf(schema: Fields): Block[] {
+  if (knownBlocks.has(schema)) return knownBlocks.get(schema)!;
+  const blocksIn = (table: string): Block[] =>
+    Object.entries(asFields(schema[table])).map(([name, value]) => ({ table, name, text: JSON.stringify(value), isUsed: table === 'properties' }));
+  const definitions = new Map(DEFINITION_TABLES.flatMap(blocksIn).map((block) => [`${block.table}/${block.name.replaceAll('~', '~0').replaceAll('/', '~1')}`, block]));
+  const reached = [JSON.stringify({ ...schema, $defs: undefined, definitions: undefined })];
+  for (const text of reached) {
+    for (const [, target = ''] of text.matchAll(/"\$ref":"#\/([^"/]+\/[^"/]+)/g)) {
+      const block = definitions.get(target);
+      if (!block || block.isUsed) continue;
+      block.isUsed = true;
+      reached.push(block.text);
+    }
+  }
+  const blocks = [...definitions.values(), ...blocksIn('properties')];
+  knownBlocks.set(schema, blocks);
+  return blocks;
+}
