@@ -3,7 +3,8 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Engine } from '../engine/engine';
 import { thisMachine } from '../engine/machine';
 import type { Shell } from '../engine/measurements';
-import { DEFAULT_BUDGET, DEFAULT_TIMEOUT_SECONDS } from '../engine/settings';
+import type { SessionKey } from '../engine/report';
+import { DEFAULT_BUDGET, DEFAULT_TIMEOUT_SECONDS, type Settings } from '../engine/settings';
 import { Disk, statOf } from '../files/disk';
 import { UnreadableFile } from '../files/files';
 import { HOSTS } from '../hosts/registry';
@@ -17,6 +18,7 @@ export interface CommonOptions {
   tokenizer?: Tokenizer;
   window?: number;
   budget?: number;
+  preset?: Settings['preset'];
   probe?: boolean;
   signIn?: boolean;
   input?: Record<string, string>;
@@ -27,12 +29,13 @@ export interface CommonOptions {
 /** Every command takes all of these, so that a script can pass one set of options to each. */
 export function withCommonOptions(command: Command): Command {
   return command
-    .addOption(new Option('--host <id>', 'the coding agent (default: detected)').choices(HOSTS.map(({ id }) => id)))
+    .addOption(new Option('--host <id>', 'the coding agent (default: the project file’s, or detected)').choices(HOSTS.map(({ id }) => id)))
     .option('--model <id>', 'the model (default: the one that the host’s settings choose)')
     .addOption(new Option('--tool-search <mode>', 'whether the host may defer tool definitions (default: what it does)').choices(['on', 'off']))
     .addOption(new Option('--tokenizer <name>', 'how to count (default: the model’s)').choices(TOKENIZERS))
     .option('--window <tokens>', 'the size of the context window (default: the model’s)', positiveNumber)
-    .option('--budget <tokens>', `the limit on resident tokens above the host’s own (default: ${DEFAULT_BUDGET})`, positiveNumber)
+    .option('--budget <tokens>', `the limit on resident tokens above the host’s own (default: the project file’s, or ${DEFAULT_BUDGET})`, positiveNumber)
+    .addOption(new Option('--preset <name>', 'how strict the limits are (default: the project file’s)').choices(['default', 'strict']))
     .option('--probe', 'start or contact the configured servers to list their tools; only in a workspace that you trust')
     .option('--sign-in', 'while probing, print a link for each server that asks for a sign-in; the tokens are not kept')
     .option('--input <id=value>', 'a value for ${input:id} while probing; can be repeated', addInput)
@@ -43,11 +46,16 @@ export function withCommonOptions(command: Command): Command {
 export async function openEngine(command: Command, folder: string, options: CommonOptions): Promise<Engine> {
   const root = path.resolve(folder);
   if (!statOf(root)?.isDirectory()) command.error(`error: ${folder} is not a folder`);
-  const { host, model, tokenizer, window, budget, toolSearch, timeout } = options;
-  const settings = { host, model, tokenizer, window, budget, toolSearch: toolSearch && toolSearch === 'on', timeoutSeconds: timeout };
+  const { host, model, tokenizer, window, budget, preset, toolSearch, timeout } = options;
+  const settings = { host, model, tokenizer, window, budget, preset, toolSearch: toolSearch && toolSearch === 'on', timeoutSeconds: timeout };
   const engine = new Engine(thisMachine(__dirname), { roots: [root], ...settings }, terminalShell());
   if (options.probe) await probe(engine, options);
   return engine;
+}
+
+/** Hosts read different files, and a server can list different tools to each. */
+export async function probeEach(engine: Engine, sessions: readonly SessionKey[], options: CommonOptions): Promise<void> {
+  for (const session of sessions) await probe(engine, options, session);
 }
 
 export function positiveNumber(text: string): number {
@@ -73,7 +81,7 @@ function terminalShell(): Shell {
 }
 
 /** Servers run in process groups of their own, so Ctrl+C does not reach them unless it is passed on. */
-async function probe(engine: Engine, { input: inputs = {}, signIn }: CommonOptions): Promise<void> {
+async function probe(engine: Engine, { input: inputs = {}, signIn }: CommonOptions, session?: SessionKey): Promise<void> {
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
   let received: NodeJS.Signals | undefined;
   const stop = (signal: NodeJS.Signals): void => {
@@ -81,7 +89,7 @@ async function probe(engine: Engine, { input: inputs = {}, signIn }: CommonOptio
     void engine.cancelMeasuring();
   };
   for (const signal of signals) process.on(signal, stop);
-  await engine.measure({ fingerprints: engine.launches().map(({ fingerprint }) => fingerprint), inputs, signIn });
+  await engine.measure({ fingerprints: engine.launches(session).map(({ fingerprint }) => fingerprint), inputs, signIn }, session);
   for (const signal of signals) process.off(signal, stop);
   if (received) process.kill(process.pid, received);
 }

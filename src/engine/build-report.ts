@@ -7,7 +7,7 @@ import type { Place } from '../hosts/host';
 import { modelFor } from '../hosts/models';
 import type { Finding } from '../rules/rule';
 import { isExact, tokenizerOf } from '../tokens/tokenizers';
-import type { Report, ReportConversation, ReportServer } from './report';
+import type { Report, ReportConversation, ReportFinding, ReportServer } from './report';
 
 export function buildReport(scan: Scan, more: { place: Place; findings: readonly Finding[]; newest?: Conversation; budget: number }): Report {
   const { place, findings, newest, budget } = more;
@@ -32,9 +32,13 @@ export function buildReport(scan: Scan, more: { place: Place; findings: readonly
     totals: { ...totals, transient: parts ? sum(parts, ({ tokens }) => tokens) : null },
     items: items.map(({ source, kind, name, server, resident, onDemand, why }) => ({ kind, name, server, file: source && show(source.file), line: source?.span.line, resident, onDemand, why })),
     servers: reportServers(scan, show).map(({ reported }) => reported),
-    findings: findings.map(({ rule, severity, message, source, subjects, fixes }) => ({ rule, severity, message, file: show(source.file), line: source.span.line, subjects, fixes })),
+    findings: findings.map((finding) => reportFinding(finding, show)),
     conversation: newest ? reportConversation(newest, show) : null,
   };
+}
+
+export function reportFinding({ rule, severity, message, source, subjects, fixes }: Finding, show: (file: string) => string): ReportFinding {
+  return { rule, severity, message, file: show(source.file), line: source.span.line, subjects, fixes };
 }
 
 function reportConversation({ host, source, main, skippedLines }: Conversation, show: (file: string) => string): ReportConversation {

@@ -4,6 +4,7 @@ import type { Conversation } from '../conversations/conversation';
 import { assertUnchanged, writeEdits } from '../files/apply';
 import { Disk } from '../files/disk';
 import { type Files, isInside, Refusal, unlessRefused } from '../files/files';
+import { GitFiles } from '../files/git';
 import { Overlay } from '../files/overlay';
 import { UndoHistory } from '../files/undo';
 import type { Workspace } from '../fixes/fix';
@@ -15,6 +16,7 @@ import { uniqueBy } from '../formats/values';
 import { fullPath, Reader } from '../hosts/common/reader';
 import { hostById } from '../hosts/registry';
 import { findingsFor } from '../rules';
+import type { Policy } from '../rules/policy';
 import type { Finding } from '../rules/rule';
 import { searchOver } from '../search/rank';
 import type { Tool } from '../servers/catalog';
@@ -22,6 +24,7 @@ import { parseToolsList } from '../servers/import-catalog';
 import { annotationsFor } from './annotations';
 import { answersTo } from './answers';
 import { buildReport } from './build-report';
+import { type Check, check, checkedSessions } from './check';
 import { choicesFor } from './choices';
 import { compareHosts } from './compare-hosts';
 import type { Comparison, ConversationDetail, ConversationList, Pair, TaskSeed, Use } from './conversation-report';
@@ -31,8 +34,11 @@ import { inspect, type InspectOptions } from './inspect';
 import { Measurements, type MeasureRequest, type Shell } from './measurements';
 import type { Answers, Question } from './panel-messages';
 import { previewOf } from './preview';
+import { policyFor, PROJECT_FILE } from './project-file';
 import type { Choices, FileAnnotations, FileCost, FixRequest, HostComparison, LaunchRequest, Preview, Report, SessionKey } from './report';
-import { DEFAULT_BUDGET, DEFAULT_TIMEOUT_SECONDS, type Machine, type Settings } from './settings';
+import { DEFAULT_TIMEOUT_SECONDS, type Machine, type Settings } from './settings';
+import { SNAPSHOT_FILE } from './snapshot-file';
+import { type SnapshotResult, takeSnapshot } from './take-snapshot';
 import { keyOf, openWorkspace, placeOf, seenFrom } from './workspace';
 
 /** The one door to the core. Everything that goes in or out is plain data, so it works the same across a thread. */
@@ -68,7 +74,8 @@ export class Engine {
   setBuffer(file: string, text: string | null): boolean {
     const workspace = this.editedView ?? this.saved();
     const real = this.disk.realPath(file);
-    const matters = workspace.inUse.some((session) => [...workspace.scan(session).seen].some((seen) => this.disk.realPath(seen) === real));
+    const isOurs = [PROJECT_FILE, SNAPSHOT_FILE].includes(path.basename(file));
+    const matters = isOurs || workspace.inUse.some((session) => [...workspace.scan(session).seen].some((seen) => this.disk.realPath(seen) === real));
     if (text === null) this.buffers.delete(file);
     else this.buffers.set(file, text);
     if (matters) this.forgetEdited();
@@ -105,8 +112,25 @@ export class Engine {
     if (wait) await this.readNewest();
     const workspace = this.edited();
     const { selected } = workspace;
-    const more = { place: placeOf(this.machine, this.settings), findings: this.findingsOf(selected), newest: this.newest, budget: this.settings.budget ?? DEFAULT_BUDGET };
+    const more = { place: placeOf(this.machine, this.settings), findings: this.findingsOf(selected), newest: this.newest, budget: this.policyOf(selected).budget };
     return buildReport(workspace.scan(selected), more);
+  }
+
+  /** No transcript is read, so the result depends on the files and the known catalogs alone. Throws `BadRef`. */
+  check(baseRef?: string): Check {
+    const base = baseRef === undefined ? undefined : { ref: baseRef, files: new GitFiles(this.disk, this.settings.roots[0], baseRef) };
+    return check(this.edited(), this.settings, (session) => this.findingsOf(session), base);
+  }
+
+  /** Writes the catalogs that are known to the file that a project commits. */
+  snapshot(): SnapshotResult {
+    const result = takeSnapshot(this.saved(), this.measurements.catalogs);
+    this.reread();
+    return result;
+  }
+
+  sessions(which: 'in-use' | 'checked'): SessionKey[] {
+    return (which === 'checked' ? checkedSessions(this.edited(), this.settings) : this.edited().inUse).map(keyOf);
   }
 
   answer(question: Question): Promise<Answers> {
@@ -247,8 +271,12 @@ export class Engine {
   }
 
   private findingsOf(session: Session): Finding[] {
-    if (!this.findings.has(session)) this.findings.set(session, findingsFor(seenFrom(this.edited(), keyOf(session)), { preset: 'default', budget: this.settings.budget ?? DEFAULT_BUDGET, rules: {} }));
+    if (!this.findings.has(session)) this.findings.set(session, findingsFor(seenFrom(this.edited(), keyOf(session)), this.policyOf(session)));
     return this.findings.get(session)!;
+  }
+
+  private policyOf(session: Session): Policy {
+    return policyFor(this.edited().files, session, this.settings);
   }
 
   private saved(): Workspace {

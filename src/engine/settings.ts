@@ -1,8 +1,9 @@
 import type { Overrides } from '../budget/scan';
 import type { EditorState } from '../hosts/host';
+import { type Policy, PRESET_BUDGETS } from '../rules/policy';
 import type { Environment } from '../servers/launch';
 
-export const DEFAULT_BUDGET = 10_000;
+export const DEFAULT_BUDGET = PRESET_BUDGETS.default;
 export const DEFAULT_TIMEOUT_SECONDS = 60;
 
 /** The machine that the engine runs on. */
@@ -17,6 +18,7 @@ export interface Machine {
   assetFolder: string;
 }
 
+/** Only what the user has really set, since each of these beats the project file. */
 export interface Settings extends Overrides {
   roots: [string, ...string[]];
   /** The folder that a single-folder host starts in. The first by default. */
@@ -27,6 +29,8 @@ export interface Settings extends Overrides {
   editorHost?: string;
   editor?: EditorState;
   budget?: number;
+  preset?: Policy['preset'];
+  rules?: Policy['rules'];
   barePointer?: boolean;
   timeoutSeconds?: number;
 }

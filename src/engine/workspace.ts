@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Scan, scan, serversOf, type Session } from '../budget/scan';
+import { type Overrides, type Scan, scan, serversOf, type Session } from '../budget/scan';
 import type { Catalogs } from '../budget/server-status';
 import type { Files } from '../files/files';
 import type { Workspace } from '../fixes/fix';
@@ -8,23 +8,35 @@ import { rememberByText } from '../formats/remember';
 import { detectHosts } from '../hosts/detect';
 import type { Host, Place } from '../hosts/host';
 import { hostById, HOSTS } from '../hosts/registry';
+import { overridesFor, readProject } from './project-file';
 import type { SessionKey } from './report';
 import type { Machine, Settings } from './settings';
+import { readSnapshot, withSnapshot } from './snapshot-file';
 
 const readAsset = rememberByText((file) => fs.readFileSync(file, 'utf8'));
 
 /** The workspace at one moment. It remembers each session's budget, so it is made anew whenever anything changes. */
 export function openWorkspace(files: Files, machine: Machine, settings: Settings, catalogs: Catalogs): Workspace {
   const { roots, tokenizer, model, toolSearch, window } = settings;
-  const detect = (place: Place): ReturnType<typeof detectHosts> => detectHosts(files, place, { chosen: hostById(settings.host), preferred: hostById(settings.editorHost) });
   const whole = placeOf(machine, settings);
-  const { host: shown, inUse: usedHosts } = detect(whole);
+  const folder = roots.find((root) => root === settings.folder) ?? roots[0];
+  const declared = readProject(files, { ...whole, roots: [folder] }).hosts?.flatMap((id) => hostById(id) ?? []);
+  const { host: shown, inUse: usedHosts } = detectHosts(files, whole, { chosen: hostById(settings.host), preferred: hostById(settings.editorHost), declared });
   // A model or a window chosen for one host means nothing to another.
-  const sessionOf = (host: Host, place: Place): Session => ({ host, place, overrides: host === shown ? { tokenizer, model, toolSearch, window } : { tokenizer } });
+  const ownOverrides = (host: Host): Overrides => (host === shown ? { tokenizer, model, toolSearch, window } : { tokenizer });
+  const sessionOf = (host: Host, place: Place): Session => ({ host, place, overrides: overridesFor(host, readProject(files, place), ownOverrides(host)) });
   const sessions = HOSTS.flatMap((host) => (host.spansRoots ? [sessionOf(host, whole)] : roots.map((root) => sessionOf(host, { ...whole, roots: [root] }))));
   const ofShown = sessions.filter(({ host }) => host === shown);
   const selected = ofShown.find(({ place }) => place.roots[0] === settings.folder) ?? ofShown[0]!;
   const inUse = [selected, ...sessions.filter((session) => session !== selected && usedHosts.includes(session.host))];
+  // Other files, such as an earlier commit's, bring their own snapshot, and the present one fills its gaps.
+  const catalogsOf = (session: Session, view: Files): Catalogs =>
+    withSnapshot(catalogs, [...new Set([view, files])].flatMap((each) => readSnapshot(each, session.place).entries), view, session);
+  const scanOf = (session: Session, view: Files): Scan => {
+    const result = scan(view, session, catalogsOf(session, view));
+    result.problems.push(...readProject(view, session.place).problems, ...readSnapshot(view, session.place).problems);
+    return result;
+  };
   const over = (own: Files): Workspace => {
     const scans = new Map<Session, Scan>();
     return {
@@ -34,12 +46,12 @@ export function openWorkspace(files: Files, machine: Machine, settings: Settings
       sessions,
       barePointer: settings.barePointer,
       scan(session, draft) {
-        if (draft) return scan(draft, session, catalogs);
-        if (!scans.has(session)) scans.set(session, scan(own, session, catalogs));
+        if (draft) return scanOf(session, draft);
+        if (!scans.has(session)) scans.set(session, scanOf(session, own));
         return scans.get(session)!;
       },
       over,
-      servers: (session, draft) => serversOf(draft, session, catalogs),
+      servers: (session, draft) => serversOf(draft, session, catalogsOf(session, draft)),
       asset: (name) => readAsset(path.join(machine.assetFolder, name)),
     };
   };

@@ -28,7 +28,9 @@ export function readSettings(context: vscode.ExtensionContext): Settings | undef
   if (first === undefined) return undefined;
   const config = vscode.workspace.getConfiguration(SECTION);
   const chosen = <T>(key: string): T | undefined => {
-    const value = config.get<T>(key);
+    // A setting beats the project file, so its default must not pass for the user's choice.
+    const { workspaceValue, globalValue } = config.inspect<T>(key) ?? {};
+    const value = (workspaceValue ?? globalValue) === undefined ? undefined : config.get<T>(key);
     return value && value !== 'auto' ? value : undefined;
   };
   const picks = readPicks(context);
@@ -43,6 +45,9 @@ export function readSettings(context: vscode.ExtensionContext): Settings | undef
     tokenizer: chosen('tokenizer'),
     window: chosen('window'),
     budget: chosen('budget'),
+    preset: chosen('preset'),
+    // The editor hands out a proxy, which cannot cross to the worker.
+    rules: JSON.parse(JSON.stringify(chosen('rules') ?? {})) as Settings['rules'],
     barePointer: chosen('pointers.bare'),
     timeoutSeconds: chosen('measure.timeoutSeconds'),
     editorHost: EDITOR_HOST,

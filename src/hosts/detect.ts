@@ -15,8 +15,11 @@ export interface Detection {
 
 /**
  * A file that only one host reads shows that it is used. A file that several read is weaker evidence.
+ * Where the project has `declared` its hosts, nothing is guessed.
  */
-export function detectHosts(files: Files, place: Place, options: { chosen?: Host; preferred?: Host }): Detection {
+export function detectHosts(files: Files, place: Place, options: { chosen?: Host; preferred?: Host; declared?: readonly Host[] }): Detection {
+  const [first, ...others] = options.declared ?? [];
+  if (first) return { host: options.chosen ?? first, inUse: [...new Set([options.chosen ?? first, first, ...others])] };
   const found = (markers: readonly string[]): number => markers.filter((marker) => place.roots.some((root) => exists(files, path.join(root, marker)))).length;
   const ranked = HOSTS.map((host) => ({
     host,

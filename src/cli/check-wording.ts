@@ -1,0 +1,47 @@
+import type { Check, HostCheck, Part } from '../engine/check';
+import type { ReportFinding } from '../engine/report';
+import { exact, roughly } from '../engine/wording';
+import { listOf } from '../formats/text';
+
+const MOST_ROWS = 10;
+
+export const BUDGET_UNKNOWN = 'context-budget.json has a mistake, so the budget is not known.';
+
+export function verdictOf({ passed }: Check): string {
+  return `Context budget: ${passed ? 'passed' : 'failed'}`;
+}
+
+export function standingOf(host: HostCheck): string {
+  const { resident, budget, unmeasured } = host;
+  const room = resident > budget ? `${exact(resident - budget)} over` : 'within';
+  return `${unmeasured.length > 0 ? 'at least ' : ''}${roughly(host)}${exact(resident)} resident tokens, ${room} the budget of ${exact(budget)}`;
+}
+
+export function changeOf(tokens: number): string {
+  return tokens === 0 ? 'no change' : `${tokens > 0 ? '+' : '-'}${exact(Math.abs(tokens))}`;
+}
+
+export function unmeasuredNote({ name, reason, accepted }: HostCheck['unmeasured'][number]): string {
+  if (accepted) return `“${name}” is not measured, which the project file accepts.`;
+  return `“${name}” is not measured. ${reason ? `${reason} ` : ''}Commit what “context-budget snapshot --probe” writes, or name it in acceptUnmeasured in context-budget.json.`;
+}
+
+/** What the figures lack. */
+export function notesOf({ unmeasured, base }: HostCheck): string[] {
+  const lacking = base?.unmeasured.map((name) => `“${name}”`) ?? [];
+  return [...unmeasured.map(unmeasuredNote), ...(lacking.length > 0 ? [`The base’s figure lacks ${listOf(lacking)}.`] : [])];
+}
+
+/** What changed, and where the tokens go when there are too many. */
+export function tablesOf({ base, parts, resident, budget }: HostCheck): { title: string; rows: [name: string, kind: string, tokens: string][] }[] {
+  const tableOf = (title: string, own: readonly Part[], show: (tokens: number) => string): ReturnType<typeof tablesOf> => {
+    const rows = own.slice(0, MOST_ROWS).map(({ name, kind, tokens }): [string, string, string] => [name, kind, show(tokens)]);
+    return rows.length > 0 ? [{ title: own.length > MOST_ROWS ? `${title} (${MOST_ROWS} of ${own.length})` : title, rows }] : [];
+  };
+  return [...tableOf('Changed', base?.parts ?? [], changeOf), ...tableOf('Largest', resident > budget ? parts : [], exact)];
+}
+
+export function pressingFindings({ findings }: HostCheck): ReportFinding[] {
+  const withSeverity = (wanted: string): ReportFinding[] => findings.filter(({ severity }) => severity === wanted);
+  return [...withSeverity('error'), ...withSeverity('warning')].slice(0, MOST_ROWS);
+}

@@ -1,0 +1,117 @@
+import type { Scan, Session } from '../budget/scan';
+import { isUnknown, type ServerStatus } from '../budget/server-status';
+import type { GitFiles } from '../files/git';
+import type { Workspace } from '../fixes/fix';
+import { groupBy, sum } from '../formats/values';
+import { shortPath } from '../hosts/common/reader';
+import type { Source } from '../hosts/setup';
+import type { Finding } from '../rules/rule';
+import { isEstimated, reportFinding } from './build-report';
+import { policyFor, readProject } from './project-file';
+import type { ReportFinding, ServerState } from './report';
+import type { Settings } from './settings';
+
+/** The JSON of `check`. Tokens are resident tokens above the host's baseline. */
+export interface Check {
+  schemaVersion: 1;
+  passed: boolean;
+  /** False when the project file has a mistake and nothing else gives the limit. */
+  isBudgetKnown: boolean;
+  base: { ref: string; commit: string } | null;
+  hosts: HostCheck[];
+}
+
+export interface HostCheck {
+  host: string;
+  hostLabel: string;
+  model: string;
+  estimated: boolean;
+  passed: boolean;
+  resident: number;
+  budget: number;
+  /** Where the budget is set, or else the file that costs most. */
+  at: Location | null;
+  unmeasured: (Location & { name: string; state: ServerState; reason?: string; accepted: boolean })[];
+  /** The largest first. */
+  parts: Part[];
+  /** `unmeasured` names the servers that its figure lacks. Its parts are the changes, the largest first. */
+  base: { resident: number; change: number; unmeasured: string[]; parts: Part[] } | null;
+  findings: ReportFinding[];
+}
+
+export interface Location {
+  file: string;
+  line: number;
+}
+
+/** A server with all its tools, or one skill, file or subagent. */
+export interface Part {
+  kind: string;
+  name: string;
+  tokens: number;
+}
+
+/** The chosen host, or else each that the project file names, or else the detected one. */
+export function checkedSessions({ files, selected, inUse }: Workspace, settings: Settings): readonly Session[] {
+  return settings.host === undefined && readProject(files, selected.place).hosts ? inUse : [selected];
+}
+
+export function check(workspace: Workspace, settings: Settings, findingsOf: (session: Session) => readonly Finding[], base?: { ref: string; files: GitFiles }): Check {
+  const project = readProject(workspace.files, workspace.selected.place);
+  const hosts = checkedSessions(workspace, settings).map((session): HostCheck => {
+    const scan = workspace.scan(session);
+    const show = (file: string): string => shortPath(session.place, file);
+    const locate = ({ file, span }: Source): Location => ({ file: show(file), line: span.line });
+    const { budget } = policyFor(workspace.files, session, settings);
+    const resident = ownResident(scan);
+    const unmeasured = unknownIn(scan).map(({ name, state, reason, source }) => ({ name, state, reason, ...locate(source), accepted: project.acceptUnmeasured?.includes(name) ?? false }));
+    const source = project.budgetSource ?? scan.items.toSorted((a, b) => b.resident - a.resident).find((item) => item.source)?.source;
+    return {
+      host: session.host.id,
+      hostLabel: session.host.label,
+      model: scan.model.id,
+      estimated: isEstimated(scan),
+      passed: resident <= budget && unmeasured.every(({ accepted }) => accepted),
+      resident,
+      budget,
+      at: source ? locate(source) : null,
+      unmeasured,
+      parts: totalled(partsOf(scan)),
+      // The same session, so that the change is of the files and never of the model.
+      base: base ? changeSince(workspace.scan(session, base.files), scan) : null,
+      findings: findingsOf(session).map((finding) => reportFinding(finding, show)),
+    };
+  });
+  // A typing mistake must not quietly put the default in place of a tighter budget.
+  const isBudgetKnown = settings.budget !== undefined || project.problems.length === 0;
+  return { schemaVersion: 1, passed: isBudgetKnown && hosts.every(({ passed }) => passed), isBudgetKnown, base: base ? { ref: base.ref, commit: base.files.commit } : null, hosts };
+}
+
+function changeSince(before: Scan, after: Scan): HostCheck['base'] {
+  return {
+    resident: ownResident(before),
+    change: ownResident(after) - ownResident(before),
+    unmeasured: unknownIn(before).map(({ name }) => name),
+    parts: totalled([...partsOf(after), ...partsOf(before).map((part) => ({ ...part, tokens: -part.tokens }))]),
+  };
+}
+
+function ownResident({ totals }: Scan): number {
+  return totals.resident - (totals.baseline ?? 0);
+}
+
+/** A server whose tools the host withholds costs nothing, measured or not. */
+function unknownIn({ servers }: Scan): ServerStatus[] {
+  return servers.filter((server) => isUnknown(server) && !server.withheld);
+}
+
+function partsOf({ items }: Scan): Part[] {
+  return items.filter(({ kind }) => kind !== 'baseline').map(({ kind, name, server, resident }) => ({ kind: server === undefined ? kind : 'server', name: server ?? name, tokens: resident }));
+}
+
+function totalled(parts: readonly Part[]): Part[] {
+  return [...groupBy(parts, ({ kind, name }) => `${kind}:${name}`).values()]
+    .map((same) => ({ ...same[0], tokens: sum(same, ({ tokens }) => tokens) }))
+    .filter(({ tokens }) => tokens !== 0)
+    .sort((a, b) => Math.abs(b.tokens) - Math.abs(a.tokens));
+}
