@@ -5,6 +5,7 @@ import type { Workspace } from '../fixes/fix';
 import { groupBy, sum } from '../formats/values';
 import { shortPath } from '../hosts/common/reader';
 import type { Source } from '../hosts/setup';
+import { addedBy, overBudget } from '../rules/over-budget';
 import type { Finding } from '../rules/rule';
 import { isEstimated, reportFinding } from './build-report';
 import { policyFor, readProject } from './project-file';
@@ -63,7 +64,7 @@ export function check(workspace: Workspace, settings: Settings, findingsOf: (ses
     const show = (file: string): string => shortPath(session.place, file);
     const locate = ({ file, span }: Source): Location => ({ file: show(file), line: span.line });
     const { budget } = policyFor(workspace.files, session, settings);
-    const resident = ownResident(scan);
+    const resident = addedBy(scan);
     const unmeasured = unknownIn(scan).map(({ name, state, reason, source }) => ({ name, state, reason, ...locate(source), accepted: project.acceptUnmeasured?.includes(name) ?? false }));
     const source = project.budgetSource ?? scan.items.toSorted((a, b) => b.resident - a.resident).find((item) => item.source)?.source;
     return {
@@ -79,7 +80,8 @@ export function check(workspace: Workspace, settings: Settings, findingsOf: (ses
       parts: totalled(partsOf(scan)),
       // The same session, so that the change is of the files and never of the model.
       base: base ? changeSince(workspace.scan(session, base.files), scan) : null,
-      findings: findingsOf(session).map((finding) => reportFinding(finding, show)),
+      // The check gives its own verdict on the budget.
+      findings: findingsOf(session).filter(({ rule }) => rule !== overBudget.id).map((finding) => reportFinding(finding, show)),
     };
   });
   // A typing mistake must not quietly put the default in place of a tighter budget.
@@ -89,15 +91,11 @@ export function check(workspace: Workspace, settings: Settings, findingsOf: (ses
 
 function changeSince(before: Scan, after: Scan): HostCheck['base'] {
   return {
-    resident: ownResident(before),
-    change: ownResident(after) - ownResident(before),
+    resident: addedBy(before),
+    change: addedBy(after) - addedBy(before),
     unmeasured: unknownIn(before).map(({ name }) => name),
     parts: totalled([...partsOf(after), ...partsOf(before).map((part) => ({ ...part, tokens: -part.tokens }))]),
   };
-}
-
-function ownResident({ totals }: Scan): number {
-  return totals.resident - (totals.baseline ?? 0);
 }
 
 /** A server whose tools the host withholds costs nothing, measured or not. */

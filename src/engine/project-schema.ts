@@ -1,8 +1,14 @@
 import { z } from 'zod';
 import { HOSTS } from '../hosts/registry';
+import { RULE_DOCS } from '../rules';
 import { TOKENIZERS } from '../tokens/tokenizers';
 
 const hostId = z.enum(HOSTS.map(({ id }) => id));
+const ruleIds = RULE_DOCS.map(({ id }) => id);
+const ruleId = z
+  .string()
+  .refine((id) => ruleIds.includes(id))
+  .meta({ enum: ruleIds, enumDescriptions: RULE_DOCS.map(({ summary, unit }) => (unit ? `${summary} Its threshold is in ${unit}.` : summary)) });
 const tokens = z.int().min(0).max(2 ** 31);
 
 export const presetSchema = z.enum(['default', 'strict']);
@@ -31,7 +37,7 @@ export const projectSchema = z.strictObject({
     .optional()
     .describe('The most resident tokens above the host’s own prompt: one number, or one for each host.'),
   models: z.partialRecord(hostId, overrides).optional().describe('For each host, what to assume in place of its own settings.'),
-  rules: z.record(z.string(), ruleSettingSchema).optional().describe('The settings of each rule, by its id.'),
+  rules: z.record(ruleId, ruleSettingSchema).optional().describe('The settings of each rule, by its id.'),
   acceptUnmeasured: z.array(z.string()).optional().describe('The names of servers that `check` lets pass although their tools are unknown.'),
 });
 

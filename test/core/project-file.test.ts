@@ -43,6 +43,7 @@ test.each([
   ['{\n"version": 1,\n"budget": { "emacs": 5 }\n}', 3, 'budget'],
   ['{\n"version": 1,\n"hosts": ["emacs"]\n}', 3, 'claude-code'],
   ['{\n"version": 1,\n"rules": {\n"skill-listing": { "severity": "loud" } }\n}', 4, 'warning'],
+  ['{\n"version": 1,\n"rules": {\n"no-such-rule": {} }\n}', 4, 'not a known key'],
 ])('a bad file is a finding with its line: %j', async (text, line, words) => {
   const report = await scan(sandbox({ [FILE]: text }), 'claude-code');
   expect(findingsOf(report, 'invalid-config')).toMatchObject([{ file: FILE, line, severity: 'error', message: expect.stringContaining(words) }]);
