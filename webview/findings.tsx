@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Choices, Offer, Report, ReportFinding } from '../src/engine/report';
-import { firstOfEachRule, roughly, savingOf } from '../src/engine/wording';
+import { firstOfEachRule, isHealthy, roughly, savingOf } from '../src/engine/wording';
 import { Button, Icon, Link } from './controls';
 import { hasEditor, send } from './editor';
 import { Notice } from './notices';
@@ -15,7 +15,7 @@ export function Findings({ report, filter, most, showAll }: { report: Report; fi
   const shown = firstOfEachRule(findings, isExpanded ? Infinity : most ? 2 : MOST_OF_ONE_RULE).shown.slice(0, most);
   return (
     <section class="findings" aria-label="Findings">
-      {report.findings.length === 0 && <Notice icon={report.complete ? 'pass' : 'info'}>{report.complete ? 'There is nothing worth cutting.' : 'Nothing to fix so far. Measuring the servers may show more.'}</Notice>}
+      {isHealthy(report) && <Notice icon={report.complete ? 'pass' : 'info'}>{report.complete ? 'There is nothing worth cutting.' : 'Nothing to fix so far. Measuring the servers may show more.'}</Notice>}
       {report.findings.length > 0 && findings.length === 0 && <p class="placeholder">No finding matches the filter.</p>}
       {shown.map((finding) => (
         <Finding finding={finding} mark={roughly(report)} />

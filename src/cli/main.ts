@@ -1,6 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { Refusal } from '../files/files';
+import { addCheck } from './check';
+import { addSnapshot } from './snapshot';
 import { addCompare } from './compare';
 import { addConversations } from './conversations';
 import { addCost } from './cost';
@@ -16,7 +18,7 @@ import { addUndo } from './undo';
 const EXIT = { refused: 1, usage: 2 };
 
 const program = new Command('context-budget').description(description).version(version).exitOverride().showHelpAfterError('Add --help for the options.');
-for (const add of [addScan, addCount, addFix, addUndo, addResolve, addInspect, addConversations, addCompare, addCost, addImportTools]) add(program);
+for (const add of [addScan, addCount, addFix, addUndo, addResolve, addInspect, addConversations, addCompare, addCost, addImportTools, addCheck, addSnapshot]) add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

@@ -1,5 +1,5 @@
 import type { HostComparison, Offer, Report, ReportFinding } from '../engine/report';
-import { ageOf, ago, caveatsOf, compact, counted, exact, firstOfEachRule, groupsOf, ownResident, percent, roughly, savingOf, STATE_LABELS, TRANSIENT_LABELS, unknownServers } from '../engine/wording';
+import { ageOf, ago, caveatsOf, compact, counted, exact, firstOfEachRule, groupsOf, isHealthy, ownResident, percent, roughly, savingOf, STATE_LABELS, TRANSIENT_LABELS, unknownServers } from '../engine/wording';
 import { groupBy, sum } from '../formats/values';
 import { type Line, styled } from './output';
 
@@ -76,7 +76,8 @@ function serverLines({ servers, capture }: Report): Line[] {
 }
 
 function findingLines({ findings, host, complete }: Report, listsAll: boolean): Line[] {
-  if (findings.length === 0) return complete ? ['There is nothing worth cutting.'] : [];
+  const verdict = complete && isHealthy({ findings }) ? ['There is nothing worth cutting.'] : [];
+  if (findings.length === 0) return verdict;
   const colours = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
   const linesOf = ({ severity, file, line, message, rule, fixes }: ReportFinding): Line[] => [
     ['  ', styled(colours[severity], severity), `  ${file}:${line}`, styled('dim', `  ${rule}`)],
@@ -84,7 +85,7 @@ function findingLines({ findings, host, complete }: Report, listsAll: boolean): 
     ...fixes.flatMap((fix): Line[] => [`    → ${fix.title} (${savingOf(fix)})`, styled('dim', `      ${commandFor(fix, host)}`)]),
   ];
   const { shown, hidden } = firstOfEachRule(findings, listsAll ? Infinity : MOST_OF_ONE_RULE);
-  return [styled('bold', 'Findings'), ...shown.flatMap(linesOf), ...hidden.map(([rule, count]) => styled('dim', `  …and ${count} more of ${rule}; --all lists them.`))];
+  return [...verdict, styled('bold', 'Findings'), ...shown.flatMap(linesOf), ...hidden.map(([rule, count]) => styled('dim', `  …and ${count} more of ${rule}; --all lists them.`))];
 }
 
 /** Names come from the user's files, so they are quoted for the shell that this may be pasted into. */

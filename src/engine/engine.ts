@@ -62,6 +62,7 @@ export class Engine {
     private readonly shell: Shell,
   ) {
     this.measurements = new Measurements(machine.cacheFolder);
+    this.history().recover();
     this.history().expire();
   }
 

@@ -9,6 +9,7 @@ import { shortPath } from '../hosts/common/reader';
 import type { Place } from '../hosts/host';
 import { redactText } from '../servers/redact';
 import { redactJson } from '../servers/redact-config';
+import { redactMarkdown } from '../servers/redact-markdown';
 import { redactToml } from '../servers/redact-toml';
 import { isEstimated } from './build-report';
 import type { Preview } from './report';
@@ -41,7 +42,7 @@ export function previewOf(workspace: Workspace, place: Place, plan: Plan, token:
 /** Both sides are redacted before they are compared, so that no line of context shows a secret either. */
 function diffOf({ file, before, after }: FileEdit): string {
   const isGenerated = GENERATED.test(path.basename(file));
-  const redact = /\.(jsonc?|code-workspace)$/.test(file) && !isGenerated ? redactJson : file.endsWith('.toml') ? redactToml : redactText;
+  const redact = /\.(jsonc?|code-workspace)$/.test(file) && !isGenerated ? redactJson : file.endsWith('.toml') ? redactToml : file.endsWith('.md') ? redactMarkdown : redactText;
   const shown = (text: string | null): string => (text === null ? '' : redact(withoutBom(text)).replaceAll('\r\n', '\n'));
   if (file.endsWith('.cjs')) return `  (a bundled script of ${plural((after ?? before ?? '').length, 'character')})`;
   const { hunks } = structuredPatch('', '', shown(before), shown(after), '', '', { context: CONTEXT_LINES });

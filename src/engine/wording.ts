@@ -60,11 +60,15 @@ export const TRANSIENT_LABELS: Record<TransientPart, string> = { 'tool-results':
 
 export function ageOf({ measuredAt, origin }: ReportServer): string {
   if (measuredAt !== undefined) return `${origin === 'import' ? 'imported' : 'measured'} ${ago(measuredAt)}`;
-  return origin === 'editor' ? 'listed by VS Code' : 'taken from a transcript';
+  return origin === 'editor' ? 'listed by VS Code' : origin === 'import' ? 'from the project’s snapshot' : 'taken from a transcript';
 }
 
 export function unknownServers({ servers }: Pick<Report, 'servers'>): ReportServer[] {
   return servers.filter(({ state }) => state !== 'measured' && state !== 'disabled' && state !== 'shadowed');
+}
+
+export function isHealthy({ findings }: Pick<Report, 'findings'>): boolean {
+  return findings.every(({ severity }) => severity === 'info');
 }
 
 /** What a reader must know to trust the figures. */
