@@ -8,7 +8,7 @@ import { configFolder, readSettings } from './settings';
 import { skillPieces } from './skill-listing';
 import { readSkills, skillRoots } from './skills';
 import { subagentPieces } from './subagents';
-import { skillSwitch, switchServerOff } from './switches';
+import { skillSwitch, switchServerOff, switchToolsOff, withoutDenied } from './switches';
 import { defersTools, toolPieces, toolPrefix } from './tools';
 import { transcripts } from './transcripts';
 
@@ -32,17 +32,19 @@ export const claudeCode: Host = {
       model: settings.model,
       render(request) {
         const model = { ...modelFor(models, request.model.id), window: request.model.window };
-        const defers = request.toolSearch ?? defersTools(settings, request.servers, model);
+        const servers = request.servers.map((server) => withoutDenied(server, settings.deny));
+        const defers = request.toolSearch ?? defersTools(settings, servers, model);
         return {
           baseline: defers ? model.baseline.deferred : model.baseline.eager,
           defersTools: defers,
-          pieces: [...fixedPieces, ...toolPieces(request.servers, defers), ...skillPieces(skills, settings, model)],
+          pieces: [...fixedPieces, ...toolPieces(servers, defers), ...skillPieces(skills, settings, model)],
         };
       },
     };
   },
   toolPrefix,
   switchServerOff,
+  switchToolsOff,
   skillRoots: (_files, place) => skillRoots(place),
   skillSwitch,
   transcripts,

@@ -5,8 +5,9 @@ import { appendItems, removeIfEmpty, removeMembers, setProperties } from '../../
 import { asFields, asString, asStrings, groupBy } from '../../formats/values';
 import { editJson } from '../common/edit-json';
 import type { Place, SkillSwitch } from '../host';
-import type { Server } from '../setup';
+import type { LoadedServer, Server } from '../setup';
 import { REJECTED, settingsFile } from './settings';
+import { toolPrefix } from './tools';
 
 const OVERRIDES = ['skillOverrides'];
 const HIDDEN = 'user-invocable-only';
@@ -18,6 +19,18 @@ export function switchServerOff(draft: Overlay, place: Place, { name, scope }: S
     // `disabledMcpjsonServers` reaches only the servers of `.mcp.json`.
     scope === 'project' ? appendItems(text, ['disabledMcpjsonServers'], [name]) : appendItems(text, ['deniedMcpServers'], [{ serverName: name }]);
   editJson(draft, settingsFile(place, 'local'), change, REJECTED);
+}
+
+/** A denied tool leaves the request. The server's instructions stay. */
+export function switchToolsOff(draft: Overlay, place: Place, { name }: LoadedServer, tools: readonly string[]): void {
+  const rules = [...new Set(tools.map((tool) => ruleFor(name, tool)))];
+  editJson(draft, settingsFile(place, 'local'), (text) => appendItems(text, ['permissions', 'deny'], rules), REJECTED);
+}
+
+/** A rule has a tool's name on the wire, so the server's own filter misses a tool with a dot or a slash in its name. */
+export function withoutDenied(server: LoadedServer, deny: readonly string[]): LoadedServer {
+  if (!server.toolFilter) return server;
+  return { ...server, catalog: { ...server.catalog, tools: server.catalog.tools.filter(({ name }) => !deny.includes(ruleFor(server.name, name))) } };
 }
 
 export const skillSwitch: SkillSwitch = {
@@ -50,6 +63,10 @@ export const skillSwitch: SkillSwitch = {
     revoke: (draft, place, rules) => editJson(draft, settingsFile(place, 'user'), (text) => removeIfEmpty(removeMembers(text, ALLOW, rules), ALLOW)),
   },
 };
+
+function ruleFor(server: string, tool: string): string {
+  return toolPrefix(server) + tool.replace(/[^\w-]/g, '_');
+}
 
 function overridesIn(text: string): Record<string, unknown> {
   return asFields(valueAt(parseJsonc(text).value, OVERRIDES));

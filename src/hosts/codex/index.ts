@@ -4,7 +4,7 @@ import { modelFor } from '../models';
 import { configFolder, readConfig } from './config';
 import { instructionPieces } from './instructions';
 import { models } from './models';
-import { readServers, switchServerOff } from './servers';
+import { readServers, switchServerOff, switchToolsOff } from './servers';
 import { skillPieces } from './skill-listing';
 import { skillSwitch } from './skill-policy';
 import { readSkills, skillRoots } from './skills';
@@ -48,6 +48,7 @@ export const codex: Host = {
   },
   toolPrefix,
   switchServerOff,
+  switchToolsOff,
   skillRoots,
   skillSwitch,
   transcripts,

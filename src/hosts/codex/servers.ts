@@ -3,13 +3,14 @@ import type { Overlay } from '../../files/overlay';
 import { withoutBom } from '../../formats/text';
 import { parseToml } from '../../formats/toml';
 import { removeToml, setToml } from '../../formats/toml-edit';
+import { appendToml } from '../../formats/toml-list';
 import { asFields, asString, asStrings, type Fields, isFields, mapValues } from '../../formats/values';
 import type { Environment } from '../../servers/launch';
-import type { Reader } from '../common/reader';
+import { Reader } from '../common/reader';
 import { type Dialect, readServerMap, shadowByName } from '../common/server-entries';
 import type { Place } from '../host';
-import type { Server } from '../setup';
-import { type Config, type Layer, merged, projectConfigFile } from './config';
+import type { LoadedServer, Server } from '../setup';
+import { type Config, type Layer, merged, projectConfigFile, readConfig } from './config';
 
 const KEY = 'mcp_servers';
 const VALID_NAME = /^[\w:@/.-]+$/;
@@ -51,6 +52,16 @@ export function switchServerOff(draft: Overlay, place: Place, { name, scope, fie
     const off = setToml(text, [KEY, name], 'enabled', false);
     return scope === 'user' ? setToml(off, [KEY, name], key, standIn) : off;
   });
+}
+
+/**
+ * A list replaces those of weaker files, so the one in force is extended. A new one goes in the server's own entry:
+ * in a project, an entry that only adjusts a user's server would stop the host for teammates who lack that server.
+ */
+export function switchToolsOff(draft: Overlay, place: Place, { name, source }: LoadedServer, tools: readonly string[]): void {
+  const { layers } = readConfig(new Reader(draft, place, 'Codex'));
+  const inForce = layers.find(({ rejected, value }) => !rejected && 'disabled_tools' in asFields(asFields(value[KEY])[name]));
+  editToml(draft, (inForce ?? source).file, (text) => appendToml(text, [KEY, name], 'disabled_tools', tools));
 }
 
 function hasLaunch({ command, url }: Fields): boolean {

@@ -1,11 +1,10 @@
-import { appendItems } from '../../formats/jsonc-edit';
-import { editJson } from '../common/edit-json';
 import { frontmatterSwitch } from '../common/frontmatter-switch';
 import type { Host } from '../host';
-import { copilotHome, localSettingsFile, locationsOf, readSettings } from './locations';
+import { copilotHome, locationsOf, readSettings } from './locations';
 import { models } from './models';
 import { runtimeSetup } from './runtime';
 import { readServers, withDisabled } from './servers';
+import { switchServerOff, switchToolsOff } from './switches';
 import { toolPrefix } from './tools';
 import { transcripts } from './transcripts';
 
@@ -26,7 +25,8 @@ export const copilot: Host = {
     return runtimeSetup(reader, { settings, locations: locationsOf(reader.place), servers: withDisabled(readServers(reader), settings) });
   },
   toolPrefix,
-  switchServerOff: (draft, place, { name }) => editJson(draft, localSettingsFile(place.roots[0]), (text) => appendItems(text, ['disabledMcpServers'], [name])),
+  switchServerOff,
+  switchToolsOff,
   skillRoots: (_files, place) => locationsOf(place).skills,
   skillSwitch: frontmatterSwitch,
   transcripts,

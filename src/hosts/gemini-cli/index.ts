@@ -12,7 +12,7 @@ import { readServers } from './servers';
 import { readSettings } from './settings';
 import { readSkills, skillPieces } from './skills';
 import { subagentPieces } from './subagents';
-import { skillSwitch, switchServerOff } from './switches';
+import { skillSwitch, switchServerOff, switchToolsOff } from './switches';
 import { toolPieces, toolPrefix } from './tools';
 import { transcripts } from './transcripts';
 
@@ -31,6 +31,7 @@ export const geminiCli: Host = {
   discover,
   toolPrefix,
   switchServerOff,
+  switchToolsOff,
   skillRoots: (_files, place) => skillRoots(place),
   skillSwitch,
   transcripts,

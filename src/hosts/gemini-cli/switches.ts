@@ -5,9 +5,10 @@ import { appendItems, removeIfEmpty, removeMembers } from '../../formats/jsonc-e
 import { asStrings, groupBy } from '../../formats/values';
 import { editJson } from '../common/edit-json';
 import type { Place, SkillSwitch } from '../host';
-import type { Server } from '../setup';
+import type { LoadedServer, Server } from '../setup';
 import { homeOf, settingsFile } from './locations';
 import { REJECTED } from './settings';
+import { toolPrefix } from './tools';
 
 const DISABLED = ['skills', 'disabled'];
 const INCLUDED = ['context', 'includeDirectories'];
@@ -15,6 +16,13 @@ const WAS_DISABLED = 'disabled';
 
 export function switchServerOff(draft: Overlay, place: Place, { name }: Server): void {
   addTo(draft, settingsFile(place, 'project'), ['mcp', 'excluded'], [name]);
+}
+
+/** An entry in the project would replace the user's whole, so only the deprecated `tools.exclude` reaches another file's server from here. */
+export function switchToolsOff(draft: Overlay, place: Place, { name, scope }: LoadedServer, tools: readonly string[]): void {
+  const file = settingsFile(place, 'project');
+  if (scope === 'project') addTo(draft, file, ['mcpServers', name, 'excludeTools'], tools);
+  else addTo(draft, file, ['tools', 'exclude'], tools.map((tool) => toolPrefix(name) + tool.replace(/[^\w.:-]/g, '_')));
 }
 
 export const skillSwitch: SkillSwitch = {

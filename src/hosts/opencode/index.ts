@@ -8,7 +8,7 @@ import { models } from './models';
 import { rulesOf } from './permissions';
 import { readServers } from './servers';
 import { readSkills, skillPieces, skillRoots } from './skills';
-import { skillSwitch, switchServerOff } from './switches';
+import { skillSwitch, switchServerOff, switchToolsOff } from './switches';
 import { deniedBuiltInPieces, toolPieces, toolPrefix } from './tools';
 import { transcripts } from './transcripts';
 
@@ -41,6 +41,7 @@ export const opencode: Host = {
   },
   toolPrefix,
   switchServerOff,
+  switchToolsOff,
   skillRoots,
   skillSwitch,
   transcripts,

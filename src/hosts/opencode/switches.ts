@@ -7,11 +7,12 @@ import { asFields, asString, groupBy } from '../../formats/values';
 import { editJson } from '../common/edit-json';
 import { Reader, shortPath } from '../common/reader';
 import type { HiddenSkill, Place, SkillSwitch } from '../host';
-import type { Scope, Server } from '../setup';
+import type { LoadedServer, Scope, Server } from '../setup';
 import { mainAgent, readAgents } from './agents';
 import { readConfig } from './config';
 import { LABEL, projectConfigFiles, userConfigFiles } from './locations';
 import { denial, rulesOf } from './permissions';
+import { toolPrefix } from './tools';
 
 const SKILL_RULES = ['permission', 'skill'];
 /** The settings that can be one word. Hiding spells such a word out as `{ "*": word }`, and records the key in place of a previous action. */
@@ -21,6 +22,14 @@ export function switchServerOff(draft: Overlay, place: Place, { name }: Server):
   editJson(draft, fileToEdit(draft, place, 'project'), (text) => {
     const isGrouped = valueAt(parseJsonc(text).value, ['mcp', 'servers', name]) !== undefined;
     return setProperties(text, isGrouped ? ['mcp', 'servers', name] : ['mcp', name], { enabled: false });
+  });
+}
+
+export function switchToolsOff(draft: Overlay, place: Place, { name }: LoadedServer, tools: readonly string[]): void {
+  const rules = Object.fromEntries(tools.map((tool) => [toolPrefix(name) + tool.replace(/[^\w-]/g, '_'), 'deny']));
+  editJson(draft, fileToEdit(draft, place, 'project'), (text) => {
+    const { permission } = parseJsonc(text).value;
+    return setProperties(text, ['permission'], typeof permission === 'string' ? { '*': permission, ...rules } : rules);
   });
 }
 

@@ -1,3 +1,5 @@
+import path from 'node:path';
+import { Refusal } from '../../files/files';
 import { asNumber } from '../../formats/values';
 import type { Reader } from '../common/reader';
 import { shadowByName } from '../common/server-entries';
@@ -5,6 +7,7 @@ import { copilot } from '../copilot';
 import { locationsOf, readSettings } from '../copilot/locations';
 import { runtimeSetup } from '../copilot/runtime';
 import { readPortableFile, userServersFile, withDisabled } from '../copilot/servers';
+import { switchToolsOff } from '../copilot/switches';
 import type { Host } from '../host';
 import type { Server } from '../setup';
 import { FOLDER_FILE, readServerSources, withEditorSwitches } from './servers';
@@ -31,6 +34,11 @@ export const vscode: Host = {
     return runtimeSetup(reader, { settings, locations: locationsOf(reader.place), servers: withDisabled(readServers(reader, editor), settings) });
   },
   toolPrefix: copilot.toolPrefix,
+  switchToolsOff(draft, place, server, tools) {
+    // Only the runtime's own files have a `tools` list.
+    if (['.mcp.json', 'mcp-config.json'].includes(path.basename(server.source.file))) return switchToolsOff(draft, place, server, tools);
+    throw new Refusal(`VS Code’s own files have no switch for single tools. Move “${server.name}” to .mcp.json, which has one, or untick the tools in the chat’s tool picker.`);
+  },
   skillRoots: copilot.skillRoots,
   skillSwitch: copilot.skillSwitch,
   transcripts: copilot.transcripts,

@@ -1,0 +1,47 @@
+import { activeServers } from '../budget/server-status';
+import { Refusal } from '../files/files';
+import type { Overlay } from '../files/overlay';
+import { listOf, plural } from '../formats/text';
+import { shortPath } from '../hosts/common/reader';
+import type { Fix, Note, Workspace } from './fix';
+import { switchNotes } from './servers/switch-notes';
+import { filesMentioning } from './servers/take-out';
+
+/** Turns servers off with the host's own switch. Their entries stay, for other hosts and other projects. */
+export const disableServer: Fix = {
+  id: 'disable-server',
+  summary: 'switch off the servers named in --only, keeping their entries',
+  plan(workspace, { only = [] }, draft) {
+    const names = [...new Set(only)];
+    if (names.length === 0) throw new Refusal('Name the server to switch off.');
+    const notes = names.flatMap((name) => switchOff(workspace, draft, name));
+    return { title: `Switch off server${names.length === 1 ? '' : 's'} ${listOf(names.map((name) => `“${name}”`))}`, notes: [...notes, ...switchNotes(workspace, draft)] };
+  },
+};
+
+function switchOff(workspace: Workspace, draft: Overlay, name: string): Note[] {
+  const { host, place } = workspace.selected;
+  const entries = (): ReturnType<Workspace['servers']> => workspace.servers(workspace.selected, draft).filter((server) => server.name === name);
+  const all = entries();
+  if (all.length === 0) throw new Refusal(`${host.label} has no server named “${name}” here.`);
+  const [server] = activeServers(all);
+  if (!server) return [{ kind: 'info', text: `${host.label} does not load “${name}” as it is.` }];
+  if (!host.switchServerOff) {
+    const instead = 'Switch it off in the editor’s list of MCP servers and mark it as off in the Context Budget panel, or delete its entry with remove-server.';
+    throw new Refusal(`${host.label} has no switch in a file that is known to turn “${name}” off. ${instead}`);
+  }
+  // Switching one entry off can bring out another of the same name that it hid.
+  for (let left = all.length; left > 0; left--) {
+    const [next] = activeServers(entries());
+    if (next) host.switchServerOff(draft, place, next);
+  }
+  if (activeServers(entries()).length > 0) {
+    throw new Refusal(`${host.label} would still load “${name}”, because it ignores this project’s settings or a stronger one overrules them. Switch it off in ${shortPath(place, server.source.file)}.`);
+  }
+  const mentions = filesMentioning(workspace, server).map((file) => shortPath(place, file));
+  return [
+    { kind: 'info', text: `Switches “${name}” off for ${host.label} in this project. Its entry stays in ${shortPath(place, server.source.file)}.` },
+    { kind: 'warning', text: `The agent loses ${server.catalog ? `the ${plural(server.catalog.tools.length, 'tool')}` : 'the tools'} of “${name}”.` },
+    ...(mentions.length > 0 ? [{ kind: 'warning', text: `Its tools are named in ${listOf(mentions, 3)}. Those mentions are not changed.` } as const] : []),
+  ];
+}

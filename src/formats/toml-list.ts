@@ -1,0 +1,26 @@
+import { lineEndOf } from './text';
+import { isSamePath, parseToml } from './toml';
+import { setToml } from './toml-edit';
+
+/** Appends strings to a list in a table, creating it if need be. Comments stay on the lines that they describe. */
+export function appendToml(text: string, table: readonly string[], key: string, items: readonly string[]): string {
+  const { entries, program } = parseToml(text);
+  if (!program || items.length === 0) return text;
+  const node = entries.find((entry) => isSamePath(entry.path, [...table, key]))?.node;
+  const written = items.map((item) => JSON.stringify(item).replaceAll('\x7F', '\\u007F'));
+  if (!node) {
+    // `setToml` knows where a new key goes. Its value is replaced next.
+    const withKey = setToml(text, table, key, false);
+    return withKey === text ? text : appendToml(withKey, table, key, items);
+  }
+  if (node.type !== 'TOMLKeyValue') return text;
+  const [start, end] = node.value.range;
+  if (node.value.type !== 'TOMLArray') return `${text.slice(0, start)}[${written.join(', ')}]${text.slice(end)}`;
+  const last = node.value.elements.at(-1);
+  if (!last) return text.slice(0, start + 1) + written.join(', ') + text.slice(start + 1);
+  const [before, after] = [text.slice(0, last.range[1]), text.slice(last.range[1])];
+  const restOfLine = /^[ \t]*,[ \t]*(#[^\r\n]*)?(?=\r?\n)/.exec(after)?.[0];
+  const indent = /\n([ \t]*)[^\n]*$/.exec(text.slice(start, last.range[0]))?.[1];
+  if (restOfLine === undefined || indent === undefined) return `${before}, ${written.join(', ')}${after}`;
+  return before + restOfLine + written.map((item) => `${lineEndOf(text)}${indent}${item},`).join('') + after.slice(restOfLine.length);
+}
