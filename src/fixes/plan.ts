@@ -4,6 +4,8 @@ import { Refusal, unlessRefused, UnreadableFile } from '../files/files';
 import { type FileEdit, Overlay } from '../files/overlay';
 import { listOf } from '../formats/text';
 import { shortPath } from '../hosts/common/reader';
+import { disableServer } from './disable-server';
+import { disableTools } from './disable-tools';
 import { allowsOutside, type Fix, type FixRequest, isInWorkspace, type Note, type Outcome, type Workspace } from './fix';
 import { fitWith } from './fit';
 import { pointers } from './pointers';
@@ -12,8 +14,12 @@ import { removeDuplicates } from './remove-duplicates';
 import { removeServer } from './remove-server';
 import { restoreSkills } from './restore-skills';
 import { splitInstructions } from './split-instructions';
+import { toSubagent } from './to-subagent';
 
-export const FIXES: readonly Fix[] = [removeDuplicates, removeServer, pointers, restoreSkills, refreshPointers, splitInstructions, fitWith(tryPlan)];
+export const FIXES: readonly Fix[] = [
+  ...[removeDuplicates, removeServer, disableServer, disableTools, toSubagent],
+  ...[pointers, restoreSkills, refreshPointers, splitInstructions, fitWith(tryPlan)],
+];
 
 export interface Plan extends Outcome {
   request: FixRequest;

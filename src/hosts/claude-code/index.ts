@@ -1,3 +1,4 @@
+import { claudeRule } from '../common/scoped-rules';
 import type { Host } from '../host';
 import { modelFor } from '../models';
 import { instructionPieces } from './instructions';
@@ -7,6 +8,7 @@ import { readServers } from './servers';
 import { configFolder, readSettings } from './settings';
 import { skillPieces } from './skill-listing';
 import { readSkills, skillRoots } from './skills';
+import { subagentOwner } from './subagent-owner';
 import { subagentPieces } from './subagents';
 import { skillSwitch, switchServerOff, switchToolsOff, withoutDenied } from './switches';
 import { defersTools, toolPieces, toolPrefix } from './tools';
@@ -45,6 +47,8 @@ export const claudeCode: Host = {
   toolPrefix,
   switchServerOff,
   switchToolsOff,
+  subagentOwner,
+  scopedRule: claudeRule,
   skillRoots: (_files, place) => skillRoots(place),
   skillSwitch,
   transcripts,

@@ -1,9 +1,11 @@
 import { frontmatterSwitch } from '../common/frontmatter-switch';
+import { copilotRule } from '../common/scoped-rules';
 import type { Host } from '../host';
 import { copilotHome, locationsOf, readSettings } from './locations';
 import { models } from './models';
 import { runtimeSetup } from './runtime';
 import { readServers, withDisabled } from './servers';
+import { subagentOwner } from './subagent-owner';
 import { switchServerOff, switchToolsOff } from './switches';
 import { toolPrefix } from './tools';
 import { transcripts } from './transcripts';
@@ -27,6 +29,8 @@ export const copilot: Host = {
   toolPrefix,
   switchServerOff,
   switchToolsOff,
+  subagentOwner,
+  scopedRule: copilotRule,
   skillRoots: (_files, place) => locationsOf(place).skills,
   skillSwitch: frontmatterSwitch,
   transcripts,

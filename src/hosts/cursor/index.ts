@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { readSubagents, subagentPiece } from '../common/agent-files';
 import { frontmatterSwitch } from '../common/frontmatter-switch';
+import { cursorRule } from '../common/scoped-rules';
 import type { Host } from '../host';
 import { models } from './models';
 import { rulePieces } from './rules';
@@ -31,6 +32,7 @@ export const cursor: Host = {
     };
   },
   toolPrefix,
+  scopedRule: cursorRule,
   skillRoots: (_files, place) => skillRoots(place),
   skillSwitch: frontmatterSwitch,
 };

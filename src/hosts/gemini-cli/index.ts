@@ -11,6 +11,7 @@ import { models } from './models';
 import { readServers } from './servers';
 import { readSettings } from './settings';
 import { readSkills, skillPieces } from './skills';
+import { subagentOwner } from './subagent-owner';
 import { subagentPieces } from './subagents';
 import { skillSwitch, switchServerOff, switchToolsOff } from './switches';
 import { toolPieces, toolPrefix } from './tools';
@@ -32,6 +33,7 @@ export const geminiCli: Host = {
   toolPrefix,
   switchServerOff,
   switchToolsOff,
+  subagentOwner,
   skillRoots: (_files, place) => skillRoots(place),
   skillSwitch,
   transcripts,

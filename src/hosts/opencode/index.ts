@@ -8,6 +8,7 @@ import { models } from './models';
 import { rulesOf } from './permissions';
 import { readServers } from './servers';
 import { readSkills, skillPieces, skillRoots } from './skills';
+import { subagentOwner } from './subagent-owner';
 import { skillSwitch, switchServerOff, switchToolsOff } from './switches';
 import { deniedBuiltInPieces, toolPieces, toolPrefix } from './tools';
 import { transcripts } from './transcripts';
@@ -42,6 +43,7 @@ export const opencode: Host = {
   toolPrefix,
   switchServerOff,
   switchToolsOff,
+  subagentOwner,
   skillRoots,
   skillSwitch,
   transcripts,

@@ -1,5 +1,6 @@
 import { frontmatterSwitch } from '../common/frontmatter-switch';
 import { Reader } from '../common/reader';
+import { copilotRule } from '../common/scoped-rules';
 import type { Host } from '../host';
 import { modelFor } from '../models';
 import { vscode } from '../vscode';
@@ -40,6 +41,7 @@ export const vscodeLocal: Host = {
     };
   },
   toolPrefix,
+  scopedRule: copilotRule,
   skillRoots: (files, place) => skillRoots(place, readEditorSettings(new Reader(files, place, LABEL))),
   skillSwitch: frontmatterSwitch,
   transcripts,

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { copilotRule } from '../common/scoped-rules';
 import { Refusal } from '../../files/files';
 import { asNumber } from '../../formats/values';
 import type { Reader } from '../common/reader';
@@ -39,6 +40,7 @@ export const vscode: Host = {
     if (['.mcp.json', 'mcp-config.json'].includes(path.basename(server.source.file))) return switchToolsOff(draft, place, server, tools);
     throw new Refusal(`VS Code’s own files have no switch for single tools. Move “${server.name}” to .mcp.json, which has one, or untick the tools in the chat’s tool picker.`);
   },
+  scopedRule: copilotRule,
   skillRoots: copilot.skillRoots,
   skillSwitch: copilot.skillSwitch,
   transcripts: copilot.transcripts,
