@@ -25,8 +25,8 @@ export interface Host {
   discover(reader: Reader): Setup;
   /** How the names of a server's tools start on the wire, and so in permission rules. */
   toolPrefix(server: string): string;
-  /** Turns a server off for this project alone, leaving its entry. */
-  switchServerOff?(draft: Overlay, place: Place, server: Server): void;
+  /** Turns a server off for this project alone, leaving its entry. `isShared` asks for the project's file where the host also has a personal one. */
+  switchServerOff?(draft: Overlay, place: Place, server: Server, isShared?: boolean): void;
   /** Turns single tools of a server off, so that they leave the request. */
   switchToolsOff?(draft: Overlay, place: Place, server: LoadedServer, tools: readonly string[]): void;
   /** Writes a subagent that has the server while the main agent does not. Absent where the host cannot do that. */

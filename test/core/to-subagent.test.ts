@@ -33,6 +33,17 @@ describe('moving a server into a subagent', () => {
     expect((await engineOf(box, 'claude-code')).preview(ONLY).files).toEqual([]);
   });
 
+  test.each([
+    ['settings.json', 'settings.local.json', {}],
+    ['settings.local.json', 'settings.json', { '.gitignore': '.claude/agents/\n' }],
+  ])('the off switch is shared as widely as the subagent, in %s', async (used, unused, more) => {
+    const box = sandbox(more);
+    box.write({ '.mcp.json': { mcpServers: { depot: heavy(box) } } });
+    await move(box, 'claude-code');
+    expect(box.json(`.claude/${used}`).disabledMcpjsonServers).toEqual(['depot']);
+    expect(box.has(`.claude/${unused}`)).toBe(false);
+  });
+
   test('without names it moves only servers that save 500 tokens', async () => {
     const box = sandbox();
     box.write({ '.gemini/settings.json': { mcpServers: { depot: heavy(box), small: box.server({ tools: tools(2) }) } } });
@@ -76,6 +87,10 @@ describe('refusals', () => {
 
   test.each([
     ['a taken name', 'claude-code', (box) => ({ '.mcp.json': { mcpServers: { depot: heavy(box) } }, [CLAUDE]: 'Mine.' }), /already is a subagent/],
+    ['`Agent` denied', 'claude-code', (box) => ({ '.mcp.json': { mcpServers: { depot: heavy(box) } }, '.claude/settings.json': { permissions: { deny: ['Agent'] } } }), /denies `Agent`/],
+    ['`Task` denied', 'claude-code', (box) => ({ '.mcp.json': { mcpServers: { depot: heavy(box) } }, '~/.claude/settings.json': { permissions: { deny: ['Task'] } } }), /denies `Task`/],
+    ['this subagent denied', 'claude-code', (box) => ({ '.mcp.json': { mcpServers: { depot: heavy(box) } }, '.claude/settings.json': { permissions: { deny: ['Agent(depot-agent)'] } } }), /would not offer/],
+    ['a subagent that names the server', 'claude-code', (box) => ({ '.mcp.json': { mcpServers: { depot: heavy(box) } }, '.claude/agents/clerk.md': '---\nname: clerk\ndescription: Counts.\nmcpServers: [depot]\n---\n' }), /“clerk” would lose “depot”/],
     ['no saving', 'claude-code', (box) => ({ '.mcp.json': { mcpServers: { depot: box.server({ tools: [{ name: 'a' }] }) } } }), /cost as much/],
     ['subagents switched off', 'opencode', (box) => ({ 'opencode.json': { mcp: { depot: local(heavy(box)) }, permission: { task: 'deny' } } }), /would not offer/],
     ['a pattern that takes another server', 'opencode', (box) => ({ 'opencode.json': { mcp: { depot: local(heavy(box)), depot_two: local(heavy(box)) } } }), /also deny/],
@@ -91,6 +106,8 @@ describe('secrets', () => {
   test.each([
     ['~/.claude.json', { SHELF: 'Open sesame' }, {}],
     ['~/.claude.json', { API_TOKEN: '${TOKEN:-sesame}' }, {}],
+    ['.mcp.json', { X: 'my.sesame.word' }, { '.gitignore': '.mcp.json\n' }],
+    ['.mcp.json', { X: 'my.secret.pw' }, { '.gitignore': '.mcp.json\n' }],
     ['.mcp.json', { API_TOKEN: 'sesame' }, { '.gitignore': '.mcp.json\n' }],
   ])('one in %s (%j) is not copied into a shared file', async (file, env, more) => {
     const box = sandbox(more);
@@ -98,6 +115,15 @@ describe('secrets', () => {
     const { message } = await move(box, 'claude-code').catch((error) => error);
     expect(message).toMatch(/shared more widely/);
     expect(message).not.toContain('sesame');
+  });
+
+  test('a private entry is refused for an argument that the preview hides, and copied if it only passes variables on', async () => {
+    const box = sandbox({ '.gitignore': '.mcp.json\n' });
+    box.write({ '.mcp.json': { mcpServers: { depot: box.server({ tools: tools(30) }, 'sesame') } } });
+    await expect(move(box, 'claude-code')).rejects.toThrow(/secret in `args`/);
+    box.write({ '.mcp.json': { mcpServers: { depot: heavy(box, { env: { API_TOKEN: '${API_TOKEN}' } }) } } });
+    await move(box, 'claude-code');
+    expect(box.has(CLAUDE)).toBe(true);
   });
 
   test('one that is already shared is copied, and not shown', async () => {

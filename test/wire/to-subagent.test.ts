@@ -15,6 +15,9 @@ const child = (tool, args = { target: 'bolts' }) => ({ when: MARK, tool, args })
 const ENTRY = { command: 'node', args: ['server.mjs', 'depot.json'], env: { SHELF: '${HOME}/shelf' } };
 const IN_ARGS = { ...ENTRY, args: [...ENTRY.args, '${HOME}/bin'] };
 const INHERITING = { ...ENTRY, env: { SHELF: `${HOME}/shelf`, TMPDIR: '${TMPDIR}' } };
+/** An entry from the user's config is copied only if its `env` has nothing written out. */
+const PASSING = { ...ENTRY, env: { SHELF: '${HOME}' } };
+const ONLY_INHERITING = { ...ENTRY, env: { TMPDIR: '${TMPDIR}' } };
 const ALLOWED = tools(60, 'count').map(({ name }) => name).filter((name) => name !== 'count_1');
 
 const claude = (server, files) => ({
@@ -28,14 +31,14 @@ const claude = (server, files) => ({
     child(`mcp__${server}__count_0`),
   ],
 });
-const gemini = (server, file) => ({
+const gemini = (server, file, entry = ENTRY) => ({
   setup: 'gemini',
-  files: { [file]: { mcpServers: { depot: { ...ENTRY, excludeTools: ['count_1'] } } } },
+  files: { [file]: { mcpServers: { depot: { ...entry, excludeTools: ['count_1'] } } } },
   script: [main('invoke_agent', { agent_name: AGENT, prompt: TASK }), child(`mcp_${server}_count_0`), child('complete_task', { result: 'Done.' })],
 });
 const CASES = {
   claude: claude('depot', { '.mcp.json': { mcpServers: { depot: INHERITING } } }),
-  'claude, from the user’s config': claude('depot-sub', { '~/.claude.json': { mcpServers: { depot: INHERITING } } }),
+  'claude, from the user’s config': { ...claude('depot-sub', { '~/.claude.json': { mcpServers: { depot: ONLY_INHERITING } } }), shelf: 'undefined' },
   copilot: {
     setup: 'copilot',
     files: { '.mcp.json': { mcpServers: { depot: { ...IN_ARGS, tools: ALLOWED } } } },
@@ -43,7 +46,7 @@ const CASES = {
     script: [main('task', { agent_type: AGENT, name: 'count', description: 'Count', prompt: TASK, mode: 'sync' }), child('depot-sub-count_0')],
   },
   gemini: gemini('depot', '.gemini/settings.json'),
-  'gemini, from the user’s config': gemini('depot-sub', '~/.gemini/settings.json'),
+  'gemini, from the user’s config': { ...gemini('depot-sub', '~/.gemini/settings.json', PASSING), shelf: HOME },
   opencode: {
     setup: 'opencode',
     files: { 'opencode.json': { mcp: { depot: { type: 'local', command: ['node', ...ENTRY.args], environment: { SHELF: '{env:HOME}/shelf' } } }, permission: { depot_count_1: 'deny' } } },
@@ -68,7 +71,7 @@ async function acceptance(files) {
 
 describe.each(Object.keys(CASES))('a server moved into a subagent in %s', (name) => {
   test('the request shrinks as promised, and the subagent calls the server', async () => {
-    const { setup, files, args, script } = CASES[name];
+    const { setup, files, args, script, shelf = `${HOME}/shelf` } = CASES[name];
     const box = workspaceWith({ ...files, ...(setup === 'gemini' && (await acceptance(files))) });
     const fix = { cli: ['fix', '--apply', 'to-subagent', '--only', 'depot', '--probe', '--write', ...cliOptionsOf(setup)] };
     const [before, promise, after] = await isolated(box, [{ setup, args }, fix, { setup, args, script }]);
@@ -79,7 +82,7 @@ describe.each(Object.keys(CASES))('a server moved into a subagent in %s', (name)
 
     expect.soft(Math.abs(real - promised)).toBeLessThanOrEqual(Math.max(30, 0.02 * promised));
     expect.soft(sent[0].includes('count_59')).toBe(false);
-    expect.soft(/called count_0 at [^"\\]*/.exec(inSubagent)?.[0] ?? inSubagent.slice(-1500)).toMatch(new RegExp(`^called count_0 at ${HOME}/shelf (${HOME}/bin|alone) ${setup === 'claude' ? '/mnt/tmp' : ''}`));
+    expect.soft(/called count_0 at [^"\\]*/.exec(inSubagent)?.[0] ?? inSubagent.slice(-1500)).toMatch(new RegExp(`^called count_0 at ${shelf} (${HOME}/bin|alone) ${setup === 'claude' ? '/mnt/tmp' : ''}`));
     // Claude Code names a denied tool to the subagent, and refuses the call.
     expect.soft((setup === 'claude' ? /called count_1/ : /count_1\b/).test(inSubagent)).toBe(false);
   });

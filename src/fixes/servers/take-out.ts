@@ -8,6 +8,8 @@ import { isInWorkspace, type Note, type Workspace } from '../fix';
 
 export interface TakeOutOptions {
   allowOutside: boolean;
+  /** Whether the off switch should reach everyone who has the project. */
+  isShared?: boolean;
   /** Whether another host, with these servers before and after the entry is deleted, has lost something it must keep. */
   harms(before: ServerStatus[], after: ServerStatus[], session: Session): boolean;
 }
@@ -25,7 +27,7 @@ export function takeOut(workspace: Workspace, draft: Overlay, server: ServerStat
     return [{ kind: 'info', text: `Deletes “${server.name}” from ${file}.` }, ...mentionNotes(workspace, server)];
   }
   const trial = new Overlay(draft);
-  if (!server.off) host.switchServerOff?.(trial, place, server);
+  if (!server.off) host.switchServerOff?.(trial, place, server, options.isShared);
   if (!loadsFewer(workspace, draft, trial)) throw new Refusal(`“${server.name}” cannot be removed from ${file}: ${obstacle}.`);
   draft.apply(trial.edits());
   return [{ kind: 'info', text: `Switches “${server.name}” off for ${host.label} in this project. Its entry stays in ${file}, because ${obstacle}.` }, ...mentionNotes(workspace, server)];

@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { exists, Refusal } from '../../files/files';
 import { Overlay } from '../../files/overlay';
+import { parseMarkdown } from '../../formats/frontmatter';
 import { listOf, plural } from '../../formats/text';
+import { asStrings } from '../../formats/values';
 import { shortPath } from '../../hosts/common/reader';
 import type { SubagentOwner } from '../../hosts/host';
 import type { LoadedServer } from '../../hosts/setup';
@@ -10,7 +12,7 @@ import type { Note, Workspace } from '../fix';
 import { losesCapability } from '../remove-duplicates';
 import { takeOut } from '../servers/take-out';
 import { agentFileText, agentNameOf } from './agent-file';
-import { isMorePrivate, literalSecretIn } from './secrets';
+import { isIgnored, isMorePrivate, literalSecretIn } from './secrets';
 
 export interface Move {
   /** Laid over the draft, so that a move can be dropped. */
@@ -33,9 +35,16 @@ export function planMove(workspace: Workspace, draft: Overlay, owner: SubagentOw
     const source = shortPath(place, server.source.file);
     throw new Refusal(`“${server.name}” has what may be a secret in \`${secret}\`, and ${shown} is shared more widely than ${source}. Put the value in a variable first.`);
   }
+  const dependents = before.items.filter(({ kind, source }) => kind === 'subagent' && source && refersTo(draft.read(source.file) ?? '', server.name));
+  if (owner.copiesEntry && dependents.length > 0) {
+    const names = listOf(dependents.map(({ name }) => `“${name}”`));
+    throw new Refusal(`${names} would lose “${server.name}”: a subagent that names a server in \`mcpServers\` needs it to stay switched on.`);
+  }
 
   const trial = new Overlay(draft);
-  const takenOut = owner.copiesEntry ? takeOut(workspace, trial, server, { allowOutside, harms: losesCapability }) : [];
+  // Whoever gets the subagent must get the off switch too, or they pay for both.
+  const isShared = !isIgnored(draft, place, draft.realPath(file));
+  const takenOut = owner.copiesEntry ? takeOut(workspace, trial, server, { allowOutside, harms: losesCapability, isShared }) : [];
   const isSwitchedOff = workspace.servers(selected, trial).some(({ name, state }) => name === server.name && state === 'disabled');
   const { frontmatter, serverName } = owner.claim(trial, place, server, isSwitchedOff);
   trial.write(file, agentFileText(server, frontmatter));
@@ -54,6 +63,11 @@ export function planMove(workspace: Workspace, draft: Overlay, owner: SubagentOw
   const readers = otherReaders(workspace, trial, agent);
   if (readers.length > 0) warn(`${listOf(readers)} will list this subagent too.`);
   return { trial, notes, saves: before.totals.resident - after.totals.resident };
+}
+
+/** A name in the list is a reference to the session's server, where a map would be the subagent's own entry. */
+function refersTo(agentText: string, server: string): boolean {
+  return asStrings([parseMarkdown(agentText).fields.mcpServers].flat()).includes(server);
 }
 
 function otherReaders(workspace: Workspace, trial: Overlay, agent: string): string[] {

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import ignore from 'ignore';
 import { type Files, isInside, portablePath } from '../../files/files';
-import { asFields, asStrings, type Fields, isFields } from '../../formats/values';
+import { asFields, asList, type Fields, isFields, mapValues } from '../../formats/values';
 import type { Place } from '../../hosts/host';
 import type { Server } from '../../hosts/setup';
 import { redactArguments, redactUrl, SECRET_NAME } from '../../servers/redact';
+import { redactJson } from '../../servers/redact-config';
 
 const VARIABLE = /\$\{\w+(?::-([^}]*))?\}|\$[A-Z_][A-Z\d_]*\b/g;
 /** What is left of a value that only passes a variable on. */
@@ -12,10 +13,9 @@ const WRAPPER = /^([\w-]+[:=])?\s*((bearer|basic|token)\s+)?(\$\{V\})?$/i;
 
 /** The key of an entry whose value is written out and could be a secret. Nobody can tell by looking, so only harmless shapes pass. */
 export function literalSecretIn(fields: Fields): string | undefined {
-  const words = [fields.command, fields.args].flatMap((value) => asStrings([value].flat())).map(withDefaults);
-  const shown = redactArguments(words, 'consent');
-  if (words.some((word, index) => shown[index] !== word && !passesVariable(word))) return 'args';
-  return Object.keys(fields).find((key) => !['command', 'args'].includes(key) && mayBeSecret(key, fields[key], false));
+  const written = mapValues(fields, writtenOut);
+  const previewed = asFields(JSON.parse(redactJson(JSON.stringify(written))));
+  return Object.keys(fields).find((key) => isMasked(written[key], previewed[key]) || (!['command', 'args'].includes(key) && mayBeSecret(key, fields[key], false)));
 }
 
 /** Whether fewer people see the entry's file than would see the other: it is the user's own, or Git ignores it and not the other. */
@@ -23,6 +23,19 @@ export function isMorePrivate(files: Files, place: Place, server: Server, other:
   const file = files.realPath(server.source.file);
   if (server.scope === 'user' || !isInside(files.realPath(place.roots[0]), file)) return true;
   return isIgnored(files, place, file) && !isIgnored(files, place, files.realPath(other));
+}
+
+/** Nobody can agree to share a value that the preview hides from them. */
+function isMasked(value: unknown, shown: unknown): boolean {
+  if (Array.isArray(value)) return value.some((item, index) => isMasked(item, asList(shown)[index]));
+  if (isFields(value)) return Object.entries(value).some(([key, inner]) => isMasked(inner, asFields(shown)[key]));
+  return value !== shown && !(typeof value === 'string' && passesVariable(value));
+}
+
+function writtenOut(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(writtenOut);
+  if (isFields(value)) return mapValues(value, writtenOut);
+  return typeof value === 'string' ? withDefaults(value) : value;
 }
 
 function mayBeSecret(key: string, value: unknown, isPrivate: boolean): boolean {
@@ -45,7 +58,7 @@ function passesVariable(text: string): boolean {
   return text.endsWith('${V}') && WRAPPER.test(text);
 }
 
-function isIgnored(files: Files, { env, home }: Place, file: string): boolean {
+export function isIgnored(files: Files, { env, home }: Place, file: string): boolean {
   const global = path.join(env.XDG_CONFIG_HOME ?? path.join(home, '.config'), 'git/ignore');
   for (let folder = path.dirname(file); folder !== path.dirname(folder); folder = path.dirname(folder)) {
     const git = files.list(folder).find(({ name }) => name === '.git');

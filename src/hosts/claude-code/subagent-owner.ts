@@ -1,19 +1,25 @@
 import path from 'node:path';
-import { Refusal } from '../../files/files';
+import { type Files, Refusal } from '../../files/files';
+import { parseJsonc, valueAt } from '../../formats/jsonc';
 import { appendItems } from '../../formats/jsonc-edit';
-import { asFields, type Fields } from '../../formats/values';
+import { asFields, asStrings, type Fields } from '../../formats/values';
 import { editJson } from '../common/edit-json';
+import { shortPath } from '../common/reader';
 import { aliasOf } from '../common/server-copy';
-import type { SubagentOwner } from '../host';
+import type { Place, SubagentOwner } from '../host';
 import type { Server } from '../setup';
 import { REJECTED, settingsFile } from './settings';
 import { toolPrefix } from './tools';
+
+/** `Task` is the tool's former name. A rule for one subagent takes it out of the listing, which the move checks. */
+const ALL_DELEGATION = /^(Agent|Task)(\(\*?\))?$/;
 
 export const subagentOwner: SubagentOwner = {
   copiesEntry: true,
   fileOf: ({ roots }, agent) => path.join(roots[0], '.claude/agents', `${agent}.md`),
   claim(draft, place, server, isSwitchedOff) {
     if (server.name.startsWith('plugin:')) throw new Refusal(`“${server.name}” comes with a plugin, and a copy of its entry would not follow the plugin’s updates.`);
+    refuseIfDelegationDenied(draft, place, server);
     // `deniedMcpServers` blocks a name everywhere. `disabledMcpjsonServers` reaches only `.mcp.json`.
     const serverName = isSwitchedOff && server.scope === 'user' ? aliasOf(server) : server.name;
     // Under its own name, `permissions.deny` still applies.
@@ -28,6 +34,14 @@ export const subagentOwner: SubagentOwner = {
     return { frontmatter, serverName };
   },
 };
+
+function refuseIfDelegationDenied(files: Files, place: Place, { name }: Server): void {
+  for (const level of ['user', 'project', 'local'] as const) {
+    const file = settingsFile(place, level);
+    const rule = asStrings(valueAt(parseJsonc(files.read(file) ?? '').value, ['permissions', 'deny'])).find((candidate) => ALL_DELEGATION.test(candidate));
+    if (rule) throw new Refusal(`${shortPath(place, file)} denies \`${rule}\`, so Claude Code cannot start a subagent and nothing could reach “${name}”.`);
+  }
+}
 
 /** The host fills in no variables in an agent's file. A server inherits the environment, so `NAME: ${NAME}` can simply go. */
 function entryOf({ name, fields }: Server): Fields {

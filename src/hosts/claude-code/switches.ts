@@ -13,12 +13,12 @@ const OVERRIDES = ['skillOverrides'];
 const HIDDEN = 'user-invocable-only';
 const ALLOW = ['permissions', 'allow'];
 
-/** Local settings are personal, so teammates keep the server. */
-export function switchServerOff(draft: Overlay, place: Place, { name, scope }: Server): void {
+/** Local settings are personal, so teammates keep the server unless the switch is shared. */
+export function switchServerOff(draft: Overlay, place: Place, { name, scope }: Server, isShared: boolean = false): void {
   const change = (text: string): string =>
     // `disabledMcpjsonServers` reaches only the servers of `.mcp.json`.
     scope === 'project' ? appendItems(text, ['disabledMcpjsonServers'], [name]) : appendItems(text, ['deniedMcpServers'], [{ serverName: name }]);
-  editJson(draft, settingsFile(place, 'local'), change, REJECTED);
+  editJson(draft, settingsFile(place, isShared ? 'project' : 'local'), change, REJECTED);
 }
 
 /** A denied tool leaves the request. The server's instructions stay. */
