@@ -12,9 +12,9 @@ export function verdictOf({ passed }: Check): string {
 }
 
 export function standingOf(host: HostCheck): string {
-  const { resident, budget, unmeasured } = host;
+  const { resident, budget, unmeasured, unparsed } = host;
   const room = resident > budget ? `${exact(resident - budget)} over` : 'within';
-  return `${unmeasured.length > 0 ? 'at least ' : ''}${roughly(host)}${exact(resident)} resident tokens, ${room} the budget of ${exact(budget)}`;
+  return `${unmeasured.length + unparsed.length > 0 ? 'at least ' : ''}${roughly(host)}${exact(resident)} resident tokens, ${room} the budget of ${exact(budget)}`;
 }
 
 export function changeOf(tokens: number): string {
@@ -27,9 +27,10 @@ export function unmeasuredNote({ name, reason, accepted }: HostCheck['unmeasured
 }
 
 /** What the figures lack. */
-export function notesOf({ unmeasured, base }: HostCheck): string[] {
+export function notesOf({ unmeasured, unparsed, base }: HostCheck): string[] {
   const lacking = base?.unmeasured.map((name) => `“${name}”`) ?? [];
-  return [...unmeasured.map(unmeasuredNote), ...(lacking.length > 0 ? [`The base’s figure lacks ${listOf(lacking)}.`] : [])];
+  const unread = unparsed.map(({ file }) => `${file} cannot be parsed, so any servers in it are not measured.`);
+  return [...unread, ...unmeasured.map(unmeasuredNote), ...(lacking.length > 0 ? [`The base’s figure lacks ${listOf(lacking)}.`] : [])];
 }
 
 /** What changed, and where the tokens go when there are too many. */

@@ -2,15 +2,17 @@ import type { Scan, Session } from '../budget/scan';
 import { isUnknown, type ServerStatus } from '../budget/server-status';
 import type { GitFiles } from '../files/git';
 import type { Workspace } from '../fixes/fix';
-import { groupBy, sum } from '../formats/values';
+import { groupBy, sum, uniqueBy } from '../formats/values';
 import { shortPath } from '../hosts/common/reader';
-import type { Source } from '../hosts/setup';
+import type { Problem, Source } from '../hosts/setup';
 import { addedBy, overBudget } from '../rules/over-budget';
 import type { Finding } from '../rules/rule';
 import { isEstimated, reportFinding } from './build-report';
 import { policyFor, readProject } from './project-file';
 import type { ReportFinding, ServerState } from './report';
 import type { Settings } from './settings';
+
+const UNPARSED = /^This file (is not valid|cannot be read)|ignores this whole file/;
 
 /** The JSON of `check`. Tokens are resident tokens above the host's baseline. */
 export interface Check {
@@ -33,6 +35,8 @@ export interface HostCheck {
   /** Where the budget is set, or else the file that costs most. */
   at: Location | null;
   unmeasured: (Location & { name: string; state: ServerState; reason?: string; accepted: boolean })[];
+  /** The host's config files that cannot be parsed, so that their servers are not known. */
+  unparsed: Location[];
   /** The largest first. */
   parts: Part[];
   /** `unmeasured` names the servers that its figure lacks. Its parts are the changes, the largest first. */
@@ -52,9 +56,12 @@ export interface Part {
   tokens: number;
 }
 
-/** The chosen host, or else each that the project file names, or else the detected one. */
-export function checkedSessions({ files, selected, inUse }: Workspace, settings: Settings): readonly Session[] {
-  return settings.host === undefined && readProject(files, selected.place).hosts ? inUse : [selected];
+/** The chosen host, or else those in the project file's `hosts` (without it, the detected one) and each that has a budget of its own. */
+export function checkedSessions({ files, selected, inUse, sessions }: Workspace, settings: Settings): readonly Session[] {
+  if (settings.host !== undefined) return [selected];
+  const { hosts, budget } = readProject(files, selected.place);
+  const budgeted = sessions.filter(({ host, place }) => typeof budget === 'object' && budget[host.id] !== undefined && place.roots.includes(selected.place.roots[0]));
+  return [...new Set([...(hosts ? inUse : [selected]), ...budgeted])];
 }
 
 export function check(workspace: Workspace, settings: Settings, findingsOf: (session: Session) => readonly Finding[], base?: { ref: string; files: GitFiles }): Check {
@@ -66,17 +73,19 @@ export function check(workspace: Workspace, settings: Settings, findingsOf: (ses
     const { budget } = policyFor(workspace.files, session, settings);
     const resident = addedBy(scan);
     const unmeasured = unknownIn(scan).map(({ name, state, reason, source }) => ({ name, state, reason, ...locate(source), accepted: project.acceptUnmeasured?.includes(name) ?? false }));
+    const unparsed = unparsedIn(scan, project.problems).map(locate);
     const source = project.budgetSource ?? scan.items.toSorted((a, b) => b.resident - a.resident).find((item) => item.source)?.source;
     return {
       host: session.host.id,
       hostLabel: session.host.label,
       model: scan.model.id,
       estimated: isEstimated(scan),
-      passed: resident <= budget && unmeasured.every(({ accepted }) => accepted),
+      passed: resident <= budget && unparsed.length === 0 && unmeasured.every(({ accepted }) => accepted),
       resident,
       budget,
       at: source ? locate(source) : null,
       unmeasured,
+      unparsed,
       parts: totalled(partsOf(scan)),
       // The same session, so that the change is of the files and never of the model.
       base: base ? changeSince(workspace.scan(session, base.files), scan) : null,
@@ -101,6 +110,12 @@ function changeSince(before: Scan, after: Scan): HostCheck['base'] {
 /** A server whose tools the host withholds costs nothing, measured or not. */
 function unknownIn({ servers }: Scan): ServerStatus[] {
   return servers.filter((server) => isUnknown(server) && !server.withheld);
+}
+
+/** Settings count too, as they switch servers and plugins on. Mistakes in the project file have a verdict of their own. */
+function unparsedIn({ problems }: Scan, ofProject: readonly Problem[]): Source[] {
+  const sources = problems.filter(({ severity, message }) => severity === 'error' && UNPARSED.test(message)).map(({ source }) => source);
+  return uniqueBy(sources, ({ file }) => file).filter(({ file }) => /\.(jsonc?|toml)$/.test(file) && !ofProject.some(({ source }) => source.file === file));
 }
 
 function partsOf({ items }: Scan): Part[] {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Session } from '../budget/scan';
 import type { Catalogs } from '../budget/server-status';
 import type { Files } from '../files/files';
+import { GitFiles } from '../files/git';
 import { parseStored } from '../files/private-store';
 import { rememberByText } from '../formats/remember';
 import { FIRST_LINE, withoutBom } from '../formats/text';
@@ -41,17 +42,23 @@ export function catalogIn(entries: readonly SnapshotEntry[], { name, fields }: S
   return (matching.find(({ hosts }) => hosts.includes(host.id)) ?? matching[0])?.catalog;
 }
 
-/** The snapshot answers for a server of which this machine knows nothing. It does not hide one that has just failed to start. */
+/**
+ * The snapshot answers for a server of which this machine knows nothing. It does not hide one that has just failed to start.
+ * An earlier commit's own snapshot comes first, because this machine knows only today's tools.
+ */
 export function withSnapshot(catalogs: Catalogs, entries: readonly SnapshotEntry[], files: Files, { host, place }: Session): Catalogs {
   if (entries.length === 0) return catalogs;
   let servers: Server[] | undefined;
+  const committed = files instanceof GitFiles ? readSnapshot(files, place).entries : [];
   return (launch) => {
     const known = catalogs(launch, host);
-    if (known && ('tools' in known ? known.origin !== 'transcript-names' : known.state === 'failed')) return known;
+    const isKnown = known && ('tools' in known ? known.origin !== 'transcript-names' : known.state === 'failed');
+    const usable = isKnown ? committed : entries;
+    if (usable.length === 0) return known;
     // A launch has its variables filled in, and the key needs the entry as written.
     servers ??= host.discover(new ServerReader(files, place, host.label)).servers;
     const fingerprint = fingerprintOf(launch);
-    const [catalog] = servers.flatMap((server) => (server.launch && fingerprintOf(server.launch) === fingerprint ? (catalogIn(entries, server, host) ?? []) : []));
+    const [catalog] = servers.flatMap((server) => (server.launch && fingerprintOf(server.launch) === fingerprint ? (catalogIn(committed, server, host) ?? catalogIn(usable, server, host) ?? []) : []));
     return catalog ? { ...catalog, origin: 'import' } : known;
   };
 }

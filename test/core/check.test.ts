@@ -30,6 +30,20 @@ describe('check', () => {
     expect(engineFor(box, { host: 'opencode' }).check()).toMatchObject({ passed: true, hosts: [{ host: 'opencode' }] });
   });
 
+  test('a host with a budget of its own is checked, unless another is chosen', () => {
+    const box = sandbox({ 'CLAUDE.md': prose(1), 'AGENTS.md': prose(5), 'context-budget.json': { version: 1, budget: { 'claude-code': 5000, codex: 1 } } });
+    expect(engineFor(box).check()).toMatchObject({ passed: false, hosts: [{ host: 'claude-code', passed: true }, { host: 'codex', passed: false }] });
+    expect(engineFor(box, { host: 'claude-code' }).check()).toMatchObject({ passed: true, hosts: [{ host: 'claude-code' }] });
+  });
+
+  test.each([
+    ['claude-code', '.mcp.json', '{"mcpServers": {'],
+    ['claude-code', '.mcp.json', '{"mcpServers": {},}'],
+    ['codex', '~/.codex/config.toml', '[mcp_servers'],
+  ])('a server file that %s cannot parse fails: %s %s', async (host: string, file: string, text: string) => {
+    expect(await sandbox({ [file]: text }).cli('check', '--host', host)).toMatchObject({ code: 1, stdout: expect.stringContaining(`${file} cannot be parsed`) });
+  });
+
   test('a mistake in the project file does not loosen the budget', () => {
     const box = sandbox({ 'context-budget.json': { version: 1, buget: 5 } });
     expect([engineFor(box).check().passed, engineFor(box, { budget: 5 }).check().passed]).toEqual([false, true]);
@@ -120,6 +134,35 @@ describe('snapshot', () => {
     stale.servers[0].catalog.tools.pop();
     expect((await scan(box.write({ [SNAPSHOT]: stale }))).servers).toMatchObject([{ tools: 2 }]);
     expect(findingsOf(await scan(box.write({ [SNAPSHOT]: '<<<<<<<' })), 'invalid-config')).toMatchObject([{ file: SNAPSHOT }]);
+  });
+
+  test('the base has the tools of its own snapshot, whatever this machine measured since', async () => {
+    const box = sandbox();
+    box.write({ '.mcp.json': { mcpServers: { shop: box.server({ tools: tools(3) }) } } });
+    await box.cli('snapshot', '--probe');
+    const [current, earlier] = [box.read(SNAPSHOT), box.json(SNAPSHOT)];
+    earlier.servers[0].catalog.tools.pop();
+    commit(box.write({ [SNAPSHOT]: earlier })).write({ [SNAPSHOT]: current });
+    expect((await box.cliJson('check', '--base', 'HEAD')).hosts[0].base.change).toBeGreaterThan(0);
+    expect((await commit(box).cliJson('check', '--base', 'HEAD')).hosts[0].base.change).toBe(0);
+  });
+
+  test('servers of a file that Git ignores stay out, and leave an earlier snapshot', async () => {
+    const box = sandbox();
+    box.write({ '.mcp.json': { mcpServers: { shop: box.server({ tools: tools(1) }) } } });
+    expect((await box.cliJson('snapshot', '--probe')).servers).toHaveLength(1);
+    expect(await commit(box.write({ '.gitignore': '.mcp.json\n' })).cliJson('snapshot')).toMatchObject({ servers: [], unmeasured: [] });
+  });
+
+  test('property names and short secrets are masked, and ordinary words are not', async () => {
+    const box = sandbox();
+    const env = { PIN: 'hunter2', API_TOKEN: 'made-up-9f8e7d6c5b4a', KEY_TYPE: 'string' };
+    const properties = { [env.API_TOKEN]: { type: 'string' }, hunter2: { type: 'string' } };
+    const server = box.server({ instructions: 'Use hunter2, not hunter23.', tools: [{ name: 'echo', inputSchema: { type: 'object', properties } }] });
+    await box.write({ '.mcp.json': { mcpServers: { shop: { ...server, env } } } }).cli('snapshot', '--probe');
+    const { catalog } = box.json(SNAPSHOT).servers[0];
+    expect(catalog.instructions).toBe('Use •••, not hunter23.');
+    expect(catalog.tools[0].inputSchema.properties).toEqual({ '•••': { type: 'string' }, '•••_': { type: 'string' } });
   });
 
   test('it is not written through a link that leaves the workspace', () => {
