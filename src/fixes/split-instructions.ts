@@ -1,9 +1,12 @@
+import path from 'node:path';
+import type { Session } from '../budget/scan';
 import { Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
 import { lineEndOf, listOf } from '../formats/text';
 import { shortPath } from '../hosts/common/reader';
 import { type Fix, isInWorkspace, type Note, type Workspace } from './fix';
 import { ruleDestinations, skillDestinations } from './split/destinations';
+import { requireDistinctAnchors, requireSameAudience } from './split/guards';
 import { movedText, withLinksFollowing, withoutSection } from './split/relink';
 import { alwaysLoadedFiles, type CostedSection, findSection } from './split/sections';
 
@@ -18,7 +21,7 @@ export const splitInstructions: Fix = {
       const current = workspace.over(draft);
       const section = findSection(current, name);
       headings.push(`“${section.heading}”`);
-      return [{ kind: 'info', text: move(current, draft, section, paths) }];
+      return move(current, draft, section, paths);
     });
     const when = paths.length > 0 ? `only while it works on ${listOf(paths.map((glob) => `\`${glob}\``))}` : 'only when it thinks of opening the skill';
     return {
@@ -29,26 +32,48 @@ export const splitInstructions: Fix = {
   },
 };
 
-function move(workspace: Workspace, draft: Overlay, section: CostedSection, globs: readonly string[]): string {
+function move(workspace: Workspace, draft: Overlay, section: CostedSection, globs: readonly string[]): Note[] {
   const { files, sessions, inUse, selected } = workspace;
-  const loaded = new Map(inUse.map((session) => [session, alwaysLoadedFiles(workspace.scan(session)).map((file) => files.realPath(file))]));
+  const loaded = new Map(sessions.map((session) => [session, alwaysLoadedFiles(workspace.scan(session)).map((file) => files.realPath(file))]));
   const seen = new Set(inUse.flatMap((session) => [...workspace.scan(session).seen]).filter((file) => file.endsWith('.md') && isInWorkspace(workspace, file)).map((file) => files.realPath(file)));
   const origin = files.realPath(section.file);
   // AGENTS.md and CLAUDE.md often hold the same text, which some hosts send once only while it stays the same.
   const whole = files.read(origin) ?? '';
   const holders = [...new Set([origin, ...[...seen].filter((file) => files.read(file) === whole)])];
-  const readers = sessions.filter((session) => loaded.get(session)?.some((file) => holders.includes(file)));
+  const possibleReaders = sessions.filter((session) => loaded.get(session)?.some((file) => holders.includes(file)));
+  const readers = possibleReaders.filter((session) => inUse.includes(session));
   const destinations = globs.length > 0 ? ruleDestinations(workspace, readers, section, globs) : skillDestinations(workspace, readers, section);
 
   const eol = lineEndOf(whole);
   const moves = destinations.map(({ file }) => ({ from: origin, to: files.realPath(file), section: section.text }));
   const texts = moves.map((each, index) => `---\n${destinations[index]!.frontmatter}\n---\n\n`.replaceAll('\n', eol) + movedText(files, each, whole));
-  const edited = [...new Set([...holders, ...seen])].map((file) => {
+  for (const { to } of moves) requireSameAudience(workspace, origin, to);
+  const linking = [...new Set([...holders, ...seen, ...documentsOf(workspace)])];
+  requireDistinctAnchors(section, whole, linking.map((file) => files.read(file) ?? ''));
+  const edited = linking.map((file) => {
     const text = holders.includes(file) ? withoutSection(whole, section.text, section.start) : (files.read(file) ?? '');
     return [file, text.includes('#') ? holders.reduce((result, from) => withLinksFollowing({ ...moves[0]!, from }, file, result), text) : text] as const;
   });
   for (const [file, text] of edited) if (text !== files.read(file)) draft.write(file, text);
   moves.forEach(({ to }, index) => draft.write(to, texts[index]!));
+  const reaches = (session: Session): boolean => {
+    const { skills, seen: read } = workspace.scan(session, draft);
+    const reachable = globs.length > 0 ? [...read] : skills.filter(({ state }) => state === 'listed').map(({ source }) => source.file);
+    return reachable.some((file) => moves.some(({ to }) => to === draft.realPath(file)));
+  };
+  const losers = possibleReaders.filter((session) => !reaches(session));
+  const labels = (among: readonly Session[]): string => listOf([...new Set(among.map(({ host }) => host.label))]);
+  const harmed = losers.filter((session) => readers.includes(session));
+  if (harmed.length > 0) throw new Refusal(`${labels(harmed)} would not see the text in its new place, as things are set up here.`);
   const place = { home: files.realPath(selected.place.home), roots: [files.realPath(selected.place.roots[0])] as [string] };
-  return `Moves it from ${listOf(holders.map((file) => shortPath(place, file)))} to ${listOf(moves.map(({ to }) => shortPath(place, to)))}, and keeps relative links right.`;
+  const done = `Moves it from ${listOf(holders.map((file) => shortPath(place, file)))} to ${listOf(moves.map(({ to }) => shortPath(place, to)))}, and keeps relative links right.`;
+  const unused = `${labels(losers)} would not see the text in its new place. Nothing shows that this workspace is used there; if it is, name that host in context-budget.json first.`;
+  return [{ kind: 'info', text: done }, ...(losers.length > 0 ? [{ kind: 'warning', text: unused } as const] : [])];
+}
+
+/** Where people link to their instructions from: the README and its neighbours, and the top of `docs`. */
+function documentsOf({ files, selected }: Workspace): string[] {
+  const root = files.realPath(selected.place.roots[0]);
+  const named = [root, path.join(root, 'docs')].flatMap((folder) => files.list(folder).filter(({ name, isFolder }) => !isFolder && name.endsWith('.md')).map(({ name }) => path.join(folder, name)));
+  return named.filter((file) => files.realPath(file) === file);
 }

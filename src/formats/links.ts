@@ -1,7 +1,7 @@
 import { blankCode } from './markdown';
 import { applySplices } from './text';
 
-const TARGET = /(?<=\]\()(?:<[^>\n]*>|(?:[^\s()]|\([^\s()]*\))+)|(?<=^ {0,3}\[[^\]^\n][^\]\n]{0,200}\]:[ \t]{0,8})\S+/gm;
+const TARGET = /(?<=\]\()(?:<[^>\n]*>|(?:[^\s()]|\([^\s()]*\))+)|(?<=^ {0,3}\[[^\]^\n][^\]\n]{0,200}\]:[ \t]{0,8})\S+|(?<=\s(?:src|href)=")[^"\n]+/gm;
 const DEFINITION = /^ {0,3}\[([^\]\n]+)\]:[ \t]*\S.*/gm;
 
 /** Rewrites the targets of relative links outside code. `change` gets the path, empty for a link within the file, and the fragment. */

@@ -26,12 +26,17 @@ export function withoutBlockComments(markdown: string): string {
   return result + markdown.slice(at);
 }
 
+/** The text with its fences and its block comments overwritten, so that every offset stays. */
+export function blankBlocks(markdown: string): string {
+  return blankFences(markdown).replace(/^ {0,3}<!--[^]*?(?:-->|(?![^]))/gm, blank);
+}
+
 /** The text with its code overwritten, so that every offset stays. */
 export function blankCode(markdown: string): string {
   return blankFences(markdown).replace(/`[^`\n]*`/g, blank);
 }
 
-export function blankFences(markdown: string): string {
+function blankFences(markdown: string): string {
   return markdown.replace(/^[ \t]*(`{3,}|~{3,})[^]*?(?:\n[ \t]*\1|(?![^]))/gm, blank);
 }
 

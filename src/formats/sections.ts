@@ -1,5 +1,5 @@
 import { parseMarkdown } from './frontmatter';
-import { blankFences } from './markdown';
+import { blankBlocks } from './markdown';
 import { spanFinder } from './text';
 
 export interface Section {
@@ -11,16 +11,27 @@ export interface Section {
   end: number;
 }
 
+/** `# Title`, or a lone line of prose over `===` or `---`. */
+const HEADING = /^(#{1,6})[ \t]+(\S.*)|^(?<=(?<![^])|\n[ \t]*\r?\n)([^\s>|*+_#<-].*)\r?\n(=+|-{2,})[ \t]*$/gm;
+
+export function headingsOf(body: string): Pick<Section, 'heading' | 'level' | 'start'>[] {
+  return Array.from(blankBlocks(body).matchAll(HEADING), ({ 1: marks, 2: marked, 3: underlined = '', 4: line = '', index }) => ({
+    heading: (marked ?? underlined).trimEnd().replace(/ #+$/, ''),
+    level: marks?.length ?? (line.startsWith('=') ? 1 : 2),
+    start: index,
+  }));
+}
+
 /** The sections of a Markdown text, with those inside them. A lone title over the whole text is not one. */
 export function sectionsOf(text: string): Section[] {
   const bodyStart = text.length - parseMarkdown(text).body.length;
   const spanAt = spanFinder(text);
   const sections: Section[] = [];
   const open: Section[] = [];
-  for (const match of blankFences(text.slice(bodyStart)).matchAll(/^(#{1,6})[ \t]+(\S.*)/gm)) {
-    const [start, level] = [bodyStart + match.index, match[1]!.length];
+  for (const { heading, level, start: offset } of headingsOf(text.slice(bodyStart))) {
+    const start = bodyStart + offset;
     while ((open.at(-1)?.level ?? 0) >= level) open.pop()!.end = start;
-    const section = { heading: match[2]!.trimEnd().replace(/ #+$/, ''), level, line: spanAt(start).line, start, end: text.length };
+    const section = { heading, level, line: spanAt(start).line, start, end: text.length };
     sections.push(section);
     open.push(section);
   }

@@ -80,3 +80,26 @@ test('a frontmatter switch changes one line, is idempotent, and reverses to the 
     { seed: 3, numRuns: 200 },
   );
 });
+
+test('text stays where its readers are: not out of a private file, into an ignored one, or into a denied skill', () => {
+  const git = { '.git/HEAD': '' };
+  expect(() => applyFix(sandbox({ ...git, 'CLAUDE.local.md': TEXT }), 'claude-code', split('Database'))).toThrow(/is private/);
+  expect(() => applyFix(sandbox({ ...git, '.gitignore': '.claude/\n', 'CLAUDE.md': TEXT }), 'claude-code', split('Database'))).toThrow(/would lose the text/);
+  expect(() => applyFix(sandbox({ 'opencode.json': '{"permission":{"skill":"deny"}}', 'AGENTS.md': TEXT }), 'opencode', split('Database'))).toThrow(/would not see the text/);
+});
+
+test('comments hold no headings, underlined headings end a section, and the README and images follow', () => {
+  const box = sandbox({ 'CLAUDE.md': `## Rel\n\n<!-- note\n## Old\n-->\n${LONG} <img src="a.png">\n\nSecurity\n--------\n\nNever push.\n`, 'README.md': '[r](CLAUDE.md#rel)' });
+  applyFix(box, 'claude-code', split('Rel'));
+  expect(box.read('CLAUDE.md')).toBe('Security\n--------\n\nNever push.\n');
+  expect(box.read('.claude/skills/rel/SKILL.md')).toMatch(/## Old\n-->[^]*src="\.\.\/\.\.\/\.\.\/a\.png"/);
+  expect(box.read('README.md')).toBe('[r](.claude/skills/rel/SKILL.md#rel)');
+});
+
+test('sections with one heading all move in a fit, unless a link depends on their order', () => {
+  const text = ['a', 'b', 'c'].map((mark) => `## Rel\n\n${mark} ${LONG}\n\n`).join('');
+  const box = sandbox({ 'CLAUDE.md': text });
+  applyFix(box, 'claude-code', { id: 'fit', target: 1 });
+  expect(box.read('CLAUDE.md')).not.toContain('## Rel');
+  expect(() => applyFix(sandbox({ 'CLAUDE.md': `[second](#rel-1)\n\n${text}` }), 'claude-code', split('Rel'))).toThrow(/used more than once/);
+});

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { exists, type Files, portablePath } from '../../files/files';
 import { definitionsNeeded, mapLinks } from '../../formats/links';
 import { importsIn } from '../../formats/markdown';
-import { anchorOf } from '../../formats/sections';
+import { anchorOf, headingsOf } from '../../formats/sections';
 import { applySplices, lineEndOf } from '../../formats/text';
 
 export interface Move {
@@ -41,5 +41,5 @@ export function withoutSection(whole: string, section: string, start = whole.ind
 }
 
 function anchorsIn(section: string): Set<string> {
-  return new Set(Array.from(section.matchAll(/^#{1,6}[ \t]+(.*)/gm), (match) => anchorOf(match[1]!.trim())));
+  return new Set(headingsOf(section).map(({ heading }) => anchorOf(heading)));
 }

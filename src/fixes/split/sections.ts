@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Scan } from '../../budget/scan';
 import { Refusal } from '../../files/files';
 import { type Section, sectionsOf } from '../../formats/sections';
@@ -9,7 +10,7 @@ export interface CostedSection extends Section {
   file: string;
   text: string;
   tokens: number;
-  /** How a request names it: `file#Heading`, with `@line` if the heading is used twice. */
+  /** How a request names it: `file#Heading`, with `@` and a digest of its text if the heading is used twice. A line number would not survive an earlier move. */
   key: string;
 }
 
@@ -21,11 +22,12 @@ export function alwaysLoadedFiles({ items }: Scan): string[] {
 export function alwaysLoadedSections({ files }: Workspace, scan: Scan): CostedSection[] {
   return alwaysLoadedFiles(scan).flatMap((file) => {
     const whole = files.read(file) ?? '';
-    const seen = new Set<string>();
-    return sectionsOf(whole).map((section) => {
+    const sections = sectionsOf(whole);
+    const uses = new Map<string, number>();
+    for (const { heading } of sections) uses.set(heading, (uses.get(heading) ?? 0) + 1);
+    return sections.map((section) => {
       const text = whole.slice(section.start, section.end);
-      const key = `${shortPath(scan.session.place, file)}#${section.heading}${seen.has(section.heading) ? `@${section.line}` : ''}`;
-      seen.add(section.heading);
+      const key = `${shortPath(scan.session.place, file)}#${section.heading}${uses.get(section.heading) === 1 ? '' : suffixOf(text)}`;
       return { ...section, file, text, tokens: counterFor(scan.tokenizer)(text), key };
     });
   });
@@ -35,7 +37,11 @@ export function alwaysLoadedSections({ files }: Workspace, scan: Scan): CostedSe
 export function findSection(workspace: Workspace, name: string): CostedSection {
   const { selected } = workspace;
   const all = alwaysLoadedSections(workspace, workspace.scan(selected)).sort((a, b) => b.tokens - a.tokens);
-  const found = all.find(({ key }) => key === name) ?? all.find(({ heading, file }) => heading === name || shortPath(selected.place, file) === name);
+  const found = all.find(({ key, text }) => key === name || key + suffixOf(text) === name) ?? all.find(({ heading, file }) => [heading, shortPath(selected.place, file), `${shortPath(selected.place, file)}#${heading}`].includes(name));
   if (!found) throw new Refusal(`${selected.host.label} always loads no section “${name}”. Name one as FILE#HEADING.`);
   return found;
+}
+
+function suffixOf(text: string): string {
+  return `@${createHash('sha256').update(text).digest('hex').slice(0, 6)}`;
 }
