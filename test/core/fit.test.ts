@@ -65,3 +65,12 @@ test.each([
   await box.cli('scan');
   expect(box.snapshot()).toEqual(before);
 });
+
+test('a subagent that Gemini CLI lists only once it is accepted is counted as listed', async () => {
+  const box = sandbox({});
+  box.write({ '.gemini/settings.json': { mcpServers: { heavy: box.server({ tools: tools(30, 'heavy') }) } } });
+  await measured(box, 'gemini-cli');
+  const { fit, notes } = applyFix(box, 'gemini-cli', { id: 'fit', target: 1 });
+  const listing = Number(notes.map(({ text }) => text).join().match(/Accepting adds (\d+) tokens/)[1]);
+  expect(fit.reached).toBe(added(await scan(box, 'gemini-cli')) + listing);
+});
