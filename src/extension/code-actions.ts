@@ -57,7 +57,7 @@ async function optionalActions({ engine }: Model, { annotations, choices }: Snap
   const server = servers.find((each) => isSelected(each) && each.measurable && each.span.line <= line && line <= each.endLine);
   const section = sections.findLast((each) => isSelected(each) && each.line <= line);
   const requests = [...(server ? ['to-subagent', 'disable-server'].map((id) => ({ id, only: [server.name] })) : []), ...(section ? [{ id: 'split-instructions', only: [section.key] }] : [])];
-  const assessed = await Promise.all(requests.map((request) => engine?.assess(request).then(({ title, effect }) => [actionFor(`${title} (${savingOf(effect)})`, request)], () => [])));
+  const assessed = await Promise.all(requests.map(async (request) => engine?.assess(request).then(({ title, effect }) => [actionFor(`${title} (${savingOf(effect)})`, request)], () => [])));
   const toRule = Object.assign(new vscode.CodeAction('Move this section to a scoped rule…', vscode.CodeActionKind.QuickFix), {
     command: { command: 'contextBudget.moveSection', title: '', arguments: [section?.key, section?.session, 'rule'] },
   });
