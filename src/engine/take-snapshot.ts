@@ -4,7 +4,7 @@ import type { Session } from '../budget/scan';
 import type { Catalogs } from '../budget/server-status';
 import { byName, Refusal } from '../files/files';
 import { isInWorkspace, type Workspace } from '../fixes/fix';
-import { isMorePrivate } from '../fixes/subagent/secrets';
+import { isMorePrivate } from '../fixes/privacy';
 import { groupBy, isFields, uniqueBy } from '../formats/values';
 import type { Place } from '../hosts/host';
 import type { Server } from '../hosts/setup';

@@ -2,7 +2,7 @@ import { Refusal } from '../../files/files';
 import { anchorOf, headingsOf } from '../../formats/sections';
 import { shortPath } from '../../hosts/common/reader';
 import { isInWorkspace, type Workspace } from '../fix';
-import { isIgnored } from '../subagent/secrets';
+import { isIgnored } from '../privacy';
 import type { CostedSection } from './sections';
 
 /** Private text must not reach a file that is committed, nor the team's text a file that is not. */

@@ -9,10 +9,11 @@ import type { SubagentOwner } from '../../hosts/host';
 import type { LoadedServer } from '../../hosts/setup';
 import type { ServerStatus } from '../../budget/server-status';
 import type { Note, Workspace } from '../fix';
+import { isIgnored, isMorePrivate } from '../privacy';
 import { losesCapability } from '../remove-duplicates';
 import { takeOut } from '../servers/take-out';
 import { agentFileText, agentNameOf } from './agent-file';
-import { isIgnored, isMorePrivate, literalSecretIn } from './secrets';
+import { literalSecretIn } from './secrets';
 
 export interface Move {
   /** Laid over the draft, so that a move can be dropped. */

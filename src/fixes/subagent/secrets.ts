@@ -1,9 +1,4 @@
-import path from 'node:path';
-import ignore from 'ignore';
-import { type Files, isInside, portablePath } from '../../files/files';
 import { asFields, asList, type Fields, isFields, mapValues } from '../../formats/values';
-import type { Place } from '../../hosts/host';
-import type { Server } from '../../hosts/setup';
 import { redactArguments, redactUrl, SECRET_NAME } from '../../servers/redact';
 import { redactJson } from '../../servers/redact-config';
 
@@ -16,13 +11,6 @@ export function literalSecretIn(fields: Fields): string | undefined {
   const written = mapValues(fields, writtenOut);
   const previewed = asFields(JSON.parse(redactJson(JSON.stringify(written))));
   return Object.keys(fields).find((key) => isMasked(written[key], previewed[key]) || (!['command', 'args'].includes(key) && mayBeSecret(key, fields[key], false)));
-}
-
-/** Whether fewer people see the entry's file than would see the other: it is the user's own, or Git ignores it and not the other. */
-export function isMorePrivate(files: Files, place: Place, server: Server, other: string): boolean {
-  const file = files.realPath(server.source.file);
-  if (server.scope === 'user' || !isInside(files.realPath(place.roots[0]), file)) return true;
-  return isIgnored(files, place, file) && !isIgnored(files, place, files.realPath(other));
 }
 
 /** Nobody can agree to share a value that the preview hides from them. */
@@ -56,15 +44,4 @@ function withDefaults(text: string): string {
 
 function passesVariable(text: string): boolean {
   return text.endsWith('${V}') && WRAPPER.test(text);
-}
-
-export function isIgnored(files: Files, { env, home }: Place, file: string): boolean {
-  const global = path.join(env.XDG_CONFIG_HOME ?? path.join(home, '.config'), 'git/ignore');
-  for (let folder = path.dirname(file); folder !== path.dirname(folder); folder = path.dirname(folder)) {
-    const git = files.list(folder).find(({ name }) => name === '.git');
-    const lists = [...(git ? [global] : []), ...(git?.isFolder ? [path.join(folder, '.git/info/exclude')] : []), path.join(folder, '.gitignore')];
-    const { ignored, unignored } = ignore().add(lists.map((list) => files.read(list) ?? '').join('\n')).test(portablePath(folder, file));
-    if (ignored || unignored || git) return ignored;
-  }
-  return false;
 }
