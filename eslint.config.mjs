@@ -3,7 +3,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 /** A folder may import only from those before it. */
-const LAYERS = ['files', 'formats', 'tokens', 'servers', 'search', 'hosts', 'budget', 'conversations', 'requests', 'fixes', 'rules', 'engine', 'cli', 'extension'];
+const LAYERS = ['files', 'formats', 'tokens', 'servers', 'search', 'gateway', 'hosts', 'budget', 'conversations', 'requests', 'fixes', 'rules', 'engine', 'cli', 'extension'];
 
 const restrict = (files, patterns) => ({ files, rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } });
 const onlyTheExtension = { regex: '^vscode$', message: 'Only src/extension imports vscode.' };

@@ -1,9 +1,9 @@
-import picomatch from 'picomatch';
 import { listOf } from '../formats/text';
 import type { Host } from '../hosts/host';
 import type { LoadedServer, Server } from '../hosts/setup';
 import type { Catalog, Failure } from '../servers/catalog';
 import type { Launch } from '../servers/launch';
+import { passes } from '../servers/tool-filter';
 
 /** What is known of a launch: its catalog, why it has none, or nothing yet. */
 export type Catalogs = (launch: Launch, host: Host) => Catalog | Failure | undefined;
@@ -26,7 +26,7 @@ const NAMES_ONLY = 'The transcript has its tools’ names, which is what is resi
 export function statusOf(server: Server, host: Host, catalogs: Catalogs): ServerStatus {
   if (server.off) return { ...server, ...server.off };
   const known = server.launch && catalogs(server.launch, host);
-  if (known && 'tools' in known) return { ...server, state: 'measured', reason: server.withheld ?? (known.origin === 'transcript-names' ? NAMES_ONLY : undefined), catalog: { ...known, tools: known.tools.filter(({ name }) => allows(server, name)) } };
+  if (known && 'tools' in known) return { ...server, state: 'measured', reason: server.withheld ?? (known.origin === 'transcript-names' ? NAMES_ONLY : undefined), catalog: { ...known, tools: known.tools.filter(({ name }) => passes(server.toolFilter, name)) } };
   if (known) return { ...server, ...known };
   if (server.inputs.length > 0) return { ...server, state: 'needs-input', reason: `It needs a value for ${listOf(server.inputs.map(({ id }) => `“${id}”`))} before it can be measured.` };
   return { ...server, state: 'unmeasured', reason: 'Its tools have not been listed yet.' };
@@ -44,9 +44,4 @@ export function activeServers(servers: readonly ServerStatus[]): ActiveServer[] 
 /** Whether the totals may lack this server's tools. */
 export function isUnknown({ state }: Pick<ServerStatus, 'state'>): boolean {
   return state !== 'measured' && state !== 'disabled' && state !== 'shadowed';
-}
-
-export function allows({ toolFilter }: Pick<Server, 'toolFilter'>, tool: string): boolean {
-  const matches = (pattern: string): boolean => pattern === tool || (pattern.includes('*') && picomatch.isMatch(tool, pattern, { bash: true }));
-  return (toolFilter?.only?.some(matches) ?? true) && !toolFilter?.except?.some(matches);
 }

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import type { ZodType } from 'zod';
 
 /** Writes JSON that only its owner can read. A second window never sees it half written. */
 export function writePrivateJson(file: string, value: unknown): void {
@@ -11,7 +10,7 @@ export function writePrivateJson(file: string, value: unknown): void {
 }
 
 /** Undefined when the text is missing, damaged or of another format version. */
-export function parseStored<T>(text: string | undefined, schema: ZodType<T>): T | undefined {
+export function parseStored<T>(text: string | undefined, schema: { parse(value: unknown): T }): T | undefined {
   try {
     return schema.parse(JSON.parse(text ?? ''));
   } catch {

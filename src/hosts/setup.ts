@@ -4,6 +4,7 @@ import type { Span } from '../formats/text';
 import type { Fields } from '../formats/values';
 import type { Catalog } from '../servers/catalog';
 import type { Input, Launch } from '../servers/launch';
+import type { ToolFilter } from '../servers/tool-filter';
 import type { Model } from './models';
 
 export type Scope = 'project' | 'user';
@@ -37,7 +38,7 @@ export interface Server {
   /** True when the user has approved this entry by name, so that a twin would have to be approved anew. */
   isApproved?: boolean;
   /** The host's switches for single tools. Absent when all tools are allowed. */
-  toolFilter?: { only?: string[]; except?: string[] };
+  toolFilter?: ToolFilter;
   /** The entry as written. It holds secrets. */
   fields: Fields;
   /** Deletes the entry. Absent for a file that must never be written. */

@@ -37,6 +37,11 @@ export function mapLaunch(launch: Launch, change: (text: string) => string): Lau
     : { ...launch, url: change(launch.url), headers: changeValues(launch.headers) };
 }
 
+/** `${NAME}` and `${NAME:-default}`. As in the hosts, an unset variable with no default stays as written. */
+export function expandBraces(text: string, env: Environment): string {
+  return text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (written, name: string, fallback: string | undefined) => env[name] ?? fallback ?? written);
+}
+
 const ASKED = /\$\{(input|command):([^}]+)\}/g;
 
 /** The ids of the values that are still open in a launch. A `${command:x}` can only be asked for too, under the id `command:x`. */

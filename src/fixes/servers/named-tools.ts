@@ -1,7 +1,8 @@
-import { allows, isUnknown, type ServerStatus } from '../../budget/server-status';
+import { isUnknown, type ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
 import { listOf } from '../../formats/text';
 import type { Host } from '../../hosts/host';
+import { passes } from '../../servers/tool-filter';
 
 export interface NamedTool {
   server: ServerStatus;
@@ -18,7 +19,7 @@ export function namedTool(host: Host, servers: readonly ServerStatus[], written:
   const named = servers.flatMap((server) =>
     [`${server.name}/`, host.toolPrefix(server.name)].filter((prefix) => written.startsWith(prefix)).map((prefix) => ({ server, tool: written.slice(prefix.length) })),
   );
-  const isOff = ({ server, tool }: NamedTool): boolean => server.state === 'disabled' || (server.state === 'measured' && !allows(server, tool));
+  const isOff = ({ server, tool }: NamedTool): boolean => server.state === 'disabled' || (server.state === 'measured' && !passes(server.toolFilter, tool));
   const single = (matches: readonly NamedTool[]): NamedTool | undefined => {
     if (matches.length > 1) throw new Refusal(`“${written}” could be ${listOf(matches.map((match) => `“${pairOf(match)}”`))}. Name one of them.`);
     return matches[0];

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { valueAt } from '../../formats/jsonc';
 import { asStrings, isFields } from '../../formats/values';
+import { expandBraces } from '../../servers/launch';
 import type { Reader } from '../common/reader';
-import { type Dialect, expandBraces, readServerMap, reportMisplacedServers, shadowByName } from '../common/server-entries';
+import { type Dialect, readServerMap, reportMisplacedServers, shadowByName } from '../common/server-entries';
 import type { Server } from '../setup';
 import { declaredPaths, type Plugin } from './plugins';
 import { REJECTED, type Settings } from './settings';

@@ -4,7 +4,7 @@ import { valueAt } from '../../formats/jsonc';
 import { removeMembers } from '../../formats/jsonc-edit';
 import { listOf, withoutBom } from '../../formats/text';
 import { asFields, asString, type Fields, isFields, mapValues } from '../../formats/values';
-import { type Environment, inputIdsOf, type Launch, mapLaunch, type RemoteLaunch } from '../../servers/launch';
+import { inputIdsOf, type Launch, mapLaunch, type RemoteLaunch } from '../../servers/launch';
 import type { Scope, Server } from '../setup';
 import { editJson } from './edit-json';
 import { fullPath, type JsonFile, type Reader } from './reader';
@@ -87,11 +87,6 @@ export function shadowByName(reader: Reader, servers: readonly Server[], keyOf: 
     if (!winner) return (winners.set(keyOf(server.name), server), server);
     return { ...server, off: { state: 'shadowed', reason: `${reader.hostLabel} uses “${winner.name}” from ${reader.show(winner.source.file)} in its place.` } };
   });
-}
-
-/** `${NAME}` and `${NAME:-default}`. As in the hosts, an unset variable with no default stays as written. */
-export function expandBraces(text: string, env: Environment): string {
-  return text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (written, name: string, fallback: string | undefined) => env[name] ?? fallback ?? written);
 }
 
 interface Invalid {

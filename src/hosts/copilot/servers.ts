@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { Leniency } from '../../formats/jsonc';
 import { asStrings } from '../../formats/values';
+import { expandBraces } from '../../servers/launch';
 import type { Reader } from '../common/reader';
-import { type Dialect, expandBraces, readServerMap, reportMisplacedServers, shadowByName, topLevelServers } from '../common/server-entries';
+import { type Dialect, readServerMap, reportMisplacedServers, shadowByName, topLevelServers } from '../common/server-entries';
 import type { Scope, Server } from '../setup';
 import { copilotHome, type Settings } from './locations';
 

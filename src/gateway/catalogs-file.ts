@@ -1,0 +1,25 @@
+// The tools of the servers behind a gateway, kept beside its definitions so that a search starts no server.
+import * as z from 'zod/mini';
+import { parseStored } from '../files/private-store';
+import { withoutBom } from '../formats/text';
+import { type Catalog, catalogSchema } from '../servers/catalog';
+import { DEFINITIONS_SUFFIX } from './definitions';
+
+export type StoredCatalogs = Record<string, Catalog>;
+
+const catalogsFile = z.object({ version: z.literal(1), servers: z.record(z.string(), catalogSchema) });
+
+export function catalogsFileOf(definitionsFile: string): string {
+  return `${definitionsFile.endsWith(DEFINITIONS_SUFFIX) ? definitionsFile.slice(0, -DEFINITIONS_SUFFIX.length) : definitionsFile}.tools.json`;
+}
+
+/** Undefined when the file is missing, damaged or of another version. */
+export function parseCatalogs(text: string | undefined): StoredCatalogs | undefined {
+  return parseStored(withoutBom(text ?? ''), catalogsFile)?.servers;
+}
+
+/** One tool a line, so that a change to a server shows as a small diff. */
+export function catalogsText(servers: StoredCatalogs): string {
+  const catalogText = ({ tools, ...rest }: Catalog): string => `${JSON.stringify(rest).slice(0, -1)},"tools":[\n${tools.map((tool) => JSON.stringify(tool)).join(',\n')}\n]}`;
+  return `{"version":1,"servers":{\n${Object.entries(servers).map(([name, catalog]) => `${JSON.stringify(name)}:${catalogText(catalog)}`).join(',\n')}\n}}\n`;
+}

@@ -1,0 +1,27 @@
+/** Which of a server's tools are on. In a pattern, `*` stands for any text. */
+export interface ToolFilter {
+  only?: string[];
+  except?: string[];
+}
+
+export function passes({ only, except }: ToolFilter = {}, tool: string): boolean {
+  return (only ? matchesAny(only, tool) : true) && !matchesAny(except ?? [], tool);
+}
+
+export function matchesAny(patterns: readonly string[], name: string): boolean {
+  return patterns.some((pattern) => matches(pattern, name));
+}
+
+/** Without a regular expression, which a pattern with many stars would stall. */
+function matches(pattern: string, name: string): boolean {
+  const [first = '', ...middle] = pattern.split('*');
+  const last = middle.pop();
+  if (last === undefined) return pattern === name;
+  let at = first.length;
+  for (const part of middle) {
+    const found = name.indexOf(part, at);
+    if (found < 0) return false;
+    at = found + part.length;
+  }
+  return name.startsWith(first) && name.endsWith(last) && at <= name.length - last.length;
+}
