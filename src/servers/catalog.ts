@@ -21,6 +21,11 @@ export const catalogSchema = z.object({
   instructions: z.string().optional(),
   /** Hosts add tools of their own for a server that has resources. */
   hasResources: z.boolean(),
+  hasPrompts: z.boolean().optional(),
+  /** For a remote server: whether it was listed with our OAuth token. */
+  signedIn: z.boolean().optional(),
+  /** It speaks only MCP 2026-07-28, which the gateway does not. */
+  modernOnly: z.literal(true).optional(),
   /** Milliseconds since 1970. The editor does not say when it listed a server's tools. */
   measuredAt: z.number().optional(),
   /** Absent when we listed it ourselves. `transcript-names` has the tools' names and not their definitions. */

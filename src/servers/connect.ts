@@ -22,7 +22,7 @@ export interface ClientSettings {
 
 /** What listing needs of a client, in either era of the protocol. */
 export interface ListingClient {
-  getServerCapabilities(): { tools?: object; resources?: object } | undefined;
+  getServerCapabilities(): { tools?: object; resources?: object; prompts?: object } | undefined;
   getServerVersion(): { name: string } | undefined;
   getInstructions(): string | undefined;
   request<T extends z.ZodType>(request: { method: 'tools/list'; params: { cursor?: string } }, result: T, options: Pick<RequestOptions, 'timeout'>): Promise<z.output<T>>;
@@ -37,6 +37,8 @@ export class Connection {
   transport?: Transport;
   /** Set when the server asked for a token, or for a better one. */
   challenge?: Challenge;
+  /** Set when the server was reached with MCP 2026-07-28. */
+  isModern = false;
   private isClosed = false;
 
   constructor(private readonly launch: Launch, private readonly settings: ClientSettings) {}
@@ -91,8 +93,10 @@ export class Connection {
     // Few servers need the second client, so few runs load it.
     const modern = await import('./modern');
     if (this.isClosed) throw refusal;
-    if (namesVersion(refusal)) return modern.connectModern(transport(modern), this.settings.capabilities, options);
-    return modern.connectModern(transport(modern), this.settings.capabilities, { timeout: DOUBTFUL_DISCOVERY_MS }).catch(() => Promise.reject(refusal));
+    const connect = (limit: RequestOptions): Promise<ListingClient> => modern.connectModern(transport(modern), this.settings.capabilities, limit);
+    const client = await (namesVersion(refusal) ? connect(options) : connect({ timeout: DOUBTFUL_DISCOVERY_MS }).catch(() => Promise.reject(refusal)));
+    this.isModern = true;
+    return client;
   }
 
   private readonly fetch = async (url: string | URL, init?: RequestInit): Promise<Response> => {

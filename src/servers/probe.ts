@@ -44,7 +44,7 @@ async function attemptSignedIn(launch: RemoteLaunch, signIn: SignIn, options: Pr
   const secrets = (): Secrets => ({ possible: [...options.secrets.possible, ...session.secrets], likely: [...options.secrets.likely, ...session.secrets] });
   const withToken = (): Promise<Attempt> => {
     const headers = session.accessToken ? { ...launch.headers, Authorization: `Bearer ${session.accessToken}` } : launch.headers;
-    return attempt({ ...launch, headers }, { ...options, secrets: secrets() });
+    return attempt({ ...launch, headers }, { ...options, secrets: secrets() }, session.accessToken !== undefined);
   };
   await session.load();
   let last = await withToken();
@@ -59,13 +59,17 @@ async function attemptSignedIn(launch: RemoteLaunch, signIn: SignIn, options: Pr
   return last;
 }
 
-async function attempt(launch: Launch, options: ProbeOptions): Promise<Attempt> {
+async function attempt(launch: Launch, options: ProbeOptions, hasToken = false): Promise<Attempt> {
   const { timeoutSeconds, signal, secrets } = options;
   const connection = new Connection(launch, options);
   try {
     // The SDK's own limit applies to each request, and must not come first.
     const request = { timeout: timeoutSeconds * 1000 + 1000 };
-    const list = async (): Promise<Catalog> => listCatalog(await connection.open(request), request);
+    const list = async (): Promise<Catalog> => ({
+      ...(await listCatalog(await connection.open(request), request)),
+      signedIn: launch.transport === 'stdio' ? undefined : hasToken,
+      modernOnly: connection.isModern || undefined,
+    });
     return { result: withoutEchoedSecrets(await within(timeoutSeconds, signal, `The server did not list its tools within ${timeoutSeconds} s.`, list), secrets.likely) };
   } catch (error) {
     const result = explainFailure(error, launch, connection.transport, secrets.possible);
@@ -78,7 +82,7 @@ async function attempt(launch: Launch, options: ProbeOptions): Promise<Attempt> 
 export async function listCatalog(client: ListingClient, request: RequestOptions): Promise<Catalog> {
   const capabilities = client.getServerCapabilities();
   const tools = capabilities?.tools ? await listTools(client, request) : [];
-  return { tools, serverName: client.getServerVersion()?.name, instructions: client.getInstructions(), hasResources: capabilities?.resources !== undefined, measuredAt: Date.now() };
+  return { tools, serverName: client.getServerVersion()?.name, instructions: client.getInstructions(), hasResources: capabilities?.resources !== undefined, hasPrompts: capabilities?.prompts !== undefined, measuredAt: Date.now() };
 }
 
 async function listTools(client: ListingClient, request: RequestOptions): Promise<Tool[]> {
