@@ -1,0 +1,68 @@
+import { plural } from '../../formats/text';
+import { sum } from '../../formats/values';
+import type { Shape } from '../definitions';
+import { cutJson } from './json';
+import { boundary } from './reading';
+
+export type Limits = Shape & { maxCharacters: number };
+
+export interface Cut {
+  texts: string[];
+  /** What went, in words. */
+  omitted: string[];
+  /** Where to read on, in the texts joined by line breaks. Nothing before it was left out. */
+  offset: number;
+}
+
+/** Undefined when everything stays. The texts share one limit, first come first served. */
+export function cutTexts(texts: readonly string[], limits: Limits): Cut | undefined {
+  const kept: string[] = [];
+  const omitted = new Set<string>();
+  let [room, start, offset] = [limits.maxCharacters, 0, Infinity];
+  for (const text of texts) {
+    if (room <= 0 && text) {
+      omitted.add(`the last ${plural(texts.length - kept.length, 'part')}`);
+      offset = Math.min(offset, start);
+      break;
+    }
+    const cut = cutText(text, { ...limits, maxCharacters: room });
+    kept.push(cut?.texts[0] ?? text);
+    room -= kept.at(-1)!.length;
+    if (cut) offset = Math.min(offset, start + cut.offset);
+    for (const words of cut?.omitted ?? []) omitted.add(words);
+    start += text.length + 1;
+  }
+  const most = 4;
+  return omitted.size > 0 ? { texts: kept, omitted: omitted.size > most ? [...[...omitted].slice(0, most), 'more in other parts'] : [...omitted], offset } : undefined;
+}
+
+/** The cause of an error is at its start or at its end, so only the middle of a huge one goes. */
+export function cutError(texts: readonly string[], limit: number): Cut | undefined {
+  if (sum(texts, (text) => text.length) <= limit) return undefined;
+  const whole = texts.join('\n');
+  const half = Math.floor(limit / 2);
+  const [head, tail] = [boundary(whole, half), boundary(whole, whole.length - half)];
+  const middle = `${plural(tail - head, 'character')} in the middle`;
+  return { texts: [`${whole.slice(0, head)}\n[${middle} left out]\n${whole.slice(tail)}`], omitted: [middle], offset: head };
+}
+
+function cutText(text: string, limits: Limits): Cut | undefined {
+  if (text.length <= limits.maxCharacters && !limits.fields && !limits.rows) return undefined;
+  const json = cutJson(text, limits);
+  if (!json) return cutPlain(text, limits);
+  const [shaped = ''] = json.texts;
+  if (shaped.length <= limits.maxCharacters) return json.omitted.length > 0 ? json : undefined;
+  // Not even one row fits, so the JSON cannot stay valid.
+  if (!json.reshaped) return cutPlain(text, { maxCharacters: limits.maxCharacters });
+  return { texts: [shaped.slice(0, boundary(shaped, limits.maxCharacters))], omitted: [...json.omitted, 'the end of what remained'], offset: 0 };
+}
+
+function cutPlain(text: string, { rows, maxCharacters }: Limits): Cut | undefined {
+  const lines = rows ? text.split('\n') : [];
+  const lineCount = lines.length - Number(lines.at(-1) === '');
+  const rowsEnd = rows && lineCount > rows ? sum(lines.slice(0, rows), (line) => line.length + 1) : text.length;
+  const end = boundary(text, Math.min(rowsEnd, maxCharacters));
+  if (end === text.length) return undefined;
+  const omitted = rows && end === rowsEnd ? `the last ${plural(lineCount - rows, 'line')} of ${lineCount}` : `the last ${plural(text.length - end, 'character')}`;
+  return { texts: [text.slice(0, end)], omitted: [omitted], offset: end };
+}

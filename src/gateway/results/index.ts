@@ -1,0 +1,75 @@
+// Keeps a tool's result within its limits, and gives the rest back on request.
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { plural } from '../../formats/text';
+import { sum } from '../../formats/values';
+import { matchesAny } from '../../servers/tool-filter';
+import type { Definitions, Shape } from '../definitions';
+import { type Cut, cutError, cutTexts } from './cut';
+import { idOf, isIssued } from './ids';
+import { matchesIn, pageOf } from './reading';
+import type { ResultStore } from './store';
+import { textsOf, withTexts } from './texts';
+
+export { memoryStore, type ResultStore } from './store';
+
+const DEFAULT_CHARACTERS = 8000;
+const ERROR_CHARACTERS = 50_000;
+
+/** How the agent asks for more, which differs between an MCP tool and a command line. */
+export type MoreHint = (id: string, offset: number) => string;
+
+const toolHint: MoreHint = (id, offset) => `Read on with the more tool: ${JSON.stringify({ id, offset })}, or search with "find".`;
+
+export class Results {
+  private readonly cap: number;
+
+  constructor(
+    private readonly settings: Definitions['results'],
+    private readonly store: ResultStore,
+    private readonly hint: MoreHint = toolHint,
+  ) {
+    this.cap = settings?.maxCharacters ?? DEFAULT_CHARACTERS;
+  }
+
+  /** A result that was cut has no `structuredContent`, so a tool that is listed directly must have no `outputSchema`. */
+  shape(toolId: string, result: CallToolResult): CallToolResult {
+    const { maxCharacters = this.cap, ...shape } = this.shapeOf(toolId);
+    const texts = textsOf(result);
+    const cut = result.isError ? cutError(texts, Math.max(maxCharacters, ERROR_CHARACTERS)) : cutTexts(texts, { ...shape, maxCharacters });
+    return cut ? withTexts(result, cut.texts, this.keep(texts, cut)) : result;
+  }
+
+  more({ id, offset = 0, find }: { id: string; offset?: number; find?: string }): CallToolResult {
+    if (!isIssued(id)) return failure('No result has this id. Copy it from the note at the end of the result that was cut.');
+    const text = this.store.get(id);
+    if (text === undefined) return failure(`Result ${id} has expired. Calling the tool again gives a new one, but may repeat a side effect.`);
+    if (!Number.isInteger(offset) || offset < 0 || offset > text.length) return failure(`The offset must be a whole number from 0 to ${text.length}.`);
+    if (find) return answer(matchesIn(text, find, offset, this.cap));
+    const { start, end } = pageOf(text, offset, this.cap);
+    const next = end < text.length ? this.hint(id, end) : 'This is the end.';
+    return answer(text.slice(start, end), `[Characters ${start} to ${end} of ${text.length}. ${next}]`);
+  }
+
+  /** The tool's own key wins over a pattern, and a longer pattern over a shorter one. */
+  private shapeOf(toolId: string): Shape {
+    const rank = (key: string): number => (key === toolId ? Number.MAX_SAFE_INTEGER : key.length);
+    const matching = Object.entries(this.settings?.tools ?? {}).filter(([key]) => matchesAny([key], toolId));
+    return matching.sort(([a], [b]) => rank(a) - rank(b)).reduce<Shape>((merged, [, shape]) => ({ ...merged, ...shape }), {});
+  }
+
+  /** Stores the whole result and gives the note that marks the cut. */
+  private keep(texts: readonly string[], { omitted, offset }: Cut): string {
+    const whole = texts.join('\n');
+    const id = idOf(whole);
+    const rest = this.store.put(id, whole) ? this.hint(id, offset) : 'It is too large to keep, so ask the tool for less.';
+    return `[Cut from ${plural(sum(texts, (text) => text.length), 'character')}. Left out: ${omitted.join('; ')}. ${rest}]`;
+  }
+}
+
+function answer(...texts: string[]): CallToolResult {
+  return { content: texts.map((text) => ({ type: 'text', text })) };
+}
+
+function failure(text: string): CallToolResult {
+  return { ...answer(text), isError: true };
+}

@@ -1,0 +1,97 @@
+// Cuts JSON by whole fields and rows. Values are copied from the text, so that no number is rounded.
+import { type Node, parseTree } from 'jsonc-parser';
+import { keyOf } from '../../formats/jsonc';
+import { listOf, plural } from '../../formats/text';
+import type { Cut, Limits } from './cut';
+
+type Paths = readonly (readonly string[])[];
+
+/** `reshaped` says that fields went. */
+type JsonCut = Cut & { reshaped: boolean };
+
+/** Undefined for anything but an object or an array. One row always stays, even when it passes the limit. */
+export function cutJson(text: string, limits: Limits): JsonCut | undefined {
+  if (!/^\s*[[{]/.test(text)) return undefined;
+  try {
+    JSON.parse(text);
+    return cutTree(text, parseTree(text)!, limits);
+  } catch (error) {
+    // What is invalid, or nested too deeply to walk, is cut as plain text.
+    if (error instanceof SyntaxError || error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+function cutTree(text: string, root: Node, { fields = [], rows: mostRows = Infinity, maxCharacters }: Limits): JsonCut {
+  const array = mainArray(root);
+  const paths = fields.map((field) => field.split('.'));
+  const target = targetOf(paths, root, array);
+  const rows = array?.children ?? [];
+  const dropped = new Set<string>();
+  let shown: string[] | undefined;
+
+  const write = (node: Node, outer?: Paths): string => {
+    const wanted = node === target ? paths : outer;
+    if (node === array) return writeRows(wanted);
+    if (node.type === 'array') return `[${node.children!.map((child) => write(child, wanted)).join(',')}]`;
+    if (node.type !== 'object') return text.slice(node.offset, node.offset + node.length);
+    const members = node.children!.flatMap((member) => {
+      const below = wanted && pathsBelow(wanted, member);
+      if (below?.length !== 0) return `${write(member.children![0]!)}:${write(member.children![1]!, below?.some((path) => path.length === 0) ? undefined : below)}`;
+      dropped.add(keyOf(member).slice(0, 40));
+      return [];
+    });
+    return `{${members.join(',')}}`;
+  };
+
+  let room = 0;
+  const writeRows = (wanted?: Paths): string => {
+    shown = [];
+    let used = -1;
+    for (const row of rows.slice(0, mostRows)) {
+      const written = write(row, wanted);
+      used += written.length + 1;
+      if (used > room && shown.length > 0) break;
+      shown.push(written);
+    }
+    return `[${shown.join(',')}]`;
+  };
+
+  // The first pass has no room, so it measures what surrounds the rows.
+  room = maxCharacters - write(root).length + (shown?.[0]?.length ?? 0);
+  const shaped = write(root);
+  const firstGone = shown && rows[shown.length];
+  const omitted = [
+    ...(firstGone ? [`the last ${plural(rows.length - shown!.length, 'row')} of ${rows.length}`] : []),
+    ...(dropped.size > 0 ? [`the ${dropped.size === 1 ? 'field' : 'fields'} ${listOf([...dropped])}`] : []),
+  ];
+  const reshaped = dropped.size > 0;
+  return { texts: [shaped], omitted: omitted.length === 0 && text.length > maxCharacters ? ['only white space'] : omitted, offset: firstGone && !reshaped ? firstGone.offset : 0, reshaped };
+}
+
+/** The longest array that is inside no other. */
+function mainArray(node: Node): Node | undefined {
+  if (node.type !== 'object') return node.type === 'array' ? node : undefined;
+  return node.children!.reduce<Node | undefined>((longest, member) => {
+    const array = mainArray(member.children![1]!);
+    return array && array.length > (longest?.length ?? 0) ? array : longest;
+  }, undefined);
+}
+
+/** Fields describe the rows, unless the result is one record that has more of them. Fields that match nothing cut nothing. */
+function targetOf(paths: Paths, root: Node, array: Node | undefined): Node | undefined {
+  const [inRows = 0, inRoot = 0] = [array, root].map((node) => (node ? paths.filter((path) => has(node, path)).length : 0));
+  if (inRows + inRoot === 0) return undefined;
+  return inRows > inRoot || (inRows === inRoot && array!.length * 2 > root.length) ? array : root;
+}
+
+function has(node: Node, path: readonly string[]): boolean {
+  if (path.length === 0) return true;
+  return (node.children ?? []).some((child) => (node.type === 'array' ? has(child, path) : pathsBelow([path], child).some((rest) => has(child.children![1]!, rest))));
+}
+
+/** What is left of the paths that go through this member. A key may itself hold dots. */
+function pathsBelow(paths: Paths, member: Node): Paths {
+  const steps = keyOf(member).split('.');
+  return paths.filter((path) => steps.every((step, index) => step === path[index])).map((path) => path.slice(steps.length));
+}
