@@ -19,21 +19,24 @@ export function cutTexts(texts: readonly string[], limits: Limits): Cut | undefi
   const kept: string[] = [];
   const omitted = new Set<string>();
   let [room, start, offset] = [limits.maxCharacters, 0, Infinity];
+  // Some servers send each row of a list as a text of its own.
+  const isList = texts.length > 2 && texts.every((text) => text.startsWith('{'));
   for (const text of texts) {
-    if (room <= 0 && text) {
-      omitted.add(`the last ${plural(texts.length - kept.length, 'part')}`);
+    const cut = cutText(text, isList ? { ...limits, rows: undefined } : { ...limits, maxCharacters: room });
+    const shaped = cut?.texts[0] ?? text;
+    if (isList ? shaped.length > room || kept.length === limits.rows : room === 0 && text !== '') {
+      omitted.add(`the last ${plural(texts.length - kept.length, isList ? 'row' : 'part')} of ${texts.length}`);
       offset = Math.min(offset, start);
       break;
     }
-    const cut = cutText(text, { ...limits, maxCharacters: room });
-    kept.push(cut?.texts[0] ?? text);
-    room -= kept.at(-1)!.length;
+    kept.push(shaped);
+    room -= shaped.length;
     if (cut) offset = Math.min(offset, start + cut.offset);
     for (const words of cut?.omitted ?? []) omitted.add(words);
     start += text.length + 1;
   }
-  const most = 4;
-  return omitted.size > 0 ? { texts: kept, omitted: omitted.size > most ? [...[...omitted].slice(0, most), 'more in other parts'] : [...omitted], offset } : undefined;
+  const all = [...omitted];
+  return all.length > 0 ? { texts: kept, omitted: all.length > 4 ? [...all.slice(0, 2), 'more in other parts', all.at(-1)!] : all, offset } : undefined;
 }
 
 /** The cause of an error is at its start or at its end, so only the middle of a huge one goes. */
