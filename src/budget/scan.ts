@@ -7,7 +7,8 @@ import type { Piece, Problem, Rendering, Sent, Skill } from '../hosts/setup';
 import { fromO200k } from '../tokens/claude-estimate';
 import { counterFor } from '../tokens/counter';
 import { DEFAULT_TOKENIZER, type Tokenizer, tokenizerOf } from '../tokens/tokenizers';
-import { type Catalogs, loadedServers, type ServerStatus, statusOf } from './server-status';
+import { piecesBehindGateways, statusesOf } from './gateways';
+import { type Catalogs, loadedServers, type ServerStatus } from './server-status';
 
 /** One host started in one place, with the user's overrides of what it would choose itself. */
 export interface Session {
@@ -51,9 +52,13 @@ export function scan(files: Files, session: Session, catalogs: Catalogs): Scan {
   const known = modelFor(host.models, overrides.model ?? setup.model);
   const model = { ...known, window: overrides.window ?? known.window };
   const tokenizer = overrides.tokenizer ?? tokenizerOf(model.id) ?? DEFAULT_TOKENIZER;
-  const servers = setup.servers.map((server) => statusOf(server, host, catalogs));
+  const servers = statusesOf(reader, setup.servers, host, catalogs);
+  const rendered = (): Rendering => {
+    const rendering = setup.render({ servers: loadedServers(servers), model, toolSearch: overrides.toolSearch });
+    return { ...rendering, pieces: [...rendering.pieces, ...piecesBehindGateways(servers)] };
+  };
   let cost: Cost | undefined;
-  const costed = (): Cost => (cost ??= costOf(host, setup.render({ servers: loadedServers(servers), model, toolSearch: overrides.toolSearch }), tokenizer));
+  const costed = (): Cost => (cost ??= costOf(host, rendered(), tokenizer));
   return {
     session,
     model,
@@ -75,7 +80,8 @@ export function scan(files: Files, session: Session, catalogs: Catalogs): Scan {
 }
 
 export function serversOf(files: Files, { host, place }: Session, catalogs: Catalogs): ServerStatus[] {
-  return host.discover(new ServerReader(files, place, host.label)).servers.map((server) => statusOf(server, host, catalogs));
+  const reader = new ServerReader(files, place, host.label);
+  return statusesOf(reader, host.discover(reader).servers, host, catalogs);
 }
 
 type Cost = Pick<Scan, 'defersTools' | 'totals' | 'items'>;

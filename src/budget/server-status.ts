@@ -4,6 +4,7 @@ import type { LoadedServer, Server } from '../hosts/setup';
 import type { Catalog, Failure } from '../servers/catalog';
 import type { Launch } from '../servers/launch';
 import { passes } from '../servers/tool-filter';
+import type { Gateway } from './gateways';
 
 /** What is known of a launch: its catalog, why it has none, or nothing yet. */
 export type Catalogs = (launch: Launch, host: Host) => Catalog | Failure | undefined;
@@ -15,6 +16,10 @@ export interface ServerStatus extends Server {
   reason?: string;
   /** With only the tools that the host's switches let through. */
   catalog?: Catalog;
+  /** Set when this is one of our gateways. */
+  gateway?: Gateway;
+  /** The name of the gateway that starts it, in place of the host. */
+  behind?: string;
 }
 
 export interface ActiveServer extends ServerStatus {
@@ -32,7 +37,7 @@ export function statusOf(server: Server, host: Host, catalogs: Catalogs): Server
   return { ...server, state: 'unmeasured', reason: 'Its tools have not been listed yet.' };
 }
 
-export function loadedServers(servers: readonly ServerStatus[]): LoadedServer[] {
+export function loadedServers(servers: readonly ServerStatus[]): (ServerStatus & LoadedServer)[] {
   return servers.filter((server): server is ServerStatus & LoadedServer => server.catalog !== undefined && !server.withheld);
 }
 

@@ -45,7 +45,8 @@ export function useOf(scan: Scan, all: readonly Conversation[], now: number): Us
     const calls = usesOf(`mcp:${plain(server + name)}`, `wire:${plain(host.toolPrefix(server) + name)}`);
     return { kind: 'tool', name, server, resident, calls, verdict: verdictOf(calls) };
   };
-  const serverRows = [...groupBy(scan.items, ({ server }) => server)].flatMap(([name, items]): UseRow[] => {
+  // A transcript names only the gateway's own tools, so those behind it would look unused.
+  const serverRows = [...groupBy(scan.items.filter(({ isBehindGateway }) => !isBehindGateway), ({ server }) => server)].flatMap(([name, items]): UseRow[] => {
     const tools = items.filter(({ kind }) => kind === 'tool').map(toolRow);
     const calls = sum(tools, (tool) => tool.calls);
     return name === undefined ? [] : [{ kind: 'server', name, resident: sum(items, ({ resident }) => resident), calls, verdict: verdictOf(calls) }, ...tools];

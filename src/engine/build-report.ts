@@ -80,7 +80,8 @@ export function reportServers({ servers, items }: Scan, show: (file: string) => 
       onDemand: total('onDemand'),
       measuredAt: catalog?.measuredAt,
       origin: catalog?.origin,
-      measurable: !server.off,
+      measurable: !server.off && !server.gateway,
+      behind: server.behind,
     };
     return { server, reported };
   });

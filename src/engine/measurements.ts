@@ -95,7 +95,7 @@ export class Measurements {
   }
 
   launchesOf({ servers, session }: Scan): LaunchRequest[] {
-    return [...groupBy(activeServers(servers), ({ launch }) => fingerprintOf(launch))].map(([fingerprint, same]) => {
+    return [...groupBy(activeServers(servers).filter(({ gateway }) => !gateway), ({ launch }) => fingerprintOf(launch))].map(([fingerprint, same]) => {
       const [{ launch, source, state, inputs }] = same;
       const isElsewhere = launch.transport === 'stdio' && launch.cwd !== session.place.roots[0];
       return {

@@ -7,6 +7,7 @@ import { effectOf, type Plan } from '../fixes/plan';
 import { plural, withoutBom } from '../formats/text';
 import { shortPath } from '../hosts/common/reader';
 import type { Place } from '../hosts/host';
+import { clipToBytes } from '../search/clip';
 import { redactText } from '../servers/redact';
 import { redactJson } from '../servers/redact-config';
 import { redactMarkdown } from '../servers/redact-markdown';
@@ -17,7 +18,8 @@ import type { Preview } from './report';
 const CONTEXT_LINES = 2;
 /** A generated file is data, and its first lines show what it is. */
 const GENERATED_LINES = 8;
-const GENERATED = /^(index\.tsv|pointer\.json)$|\.cjs$/;
+const GENERATED_WIDTH = 160;
+const GENERATED = /^(index\.tsv|pointer\.json)$|\.(cjs|tools\.json)$/;
 
 export function previewOf(workspace: Workspace, place: Place, plan: Plan, token: string): Preview {
   const { selected, inUse, files } = workspace;
@@ -47,5 +49,5 @@ function diffOf({ file, before, after }: FileEdit): string {
   if (file.endsWith('.cjs')) return `  (a bundled script of ${plural((after ?? before ?? '').length, 'character')})`;
   const { hunks } = structuredPatch('', '', shown(before), shown(after), '', '', { context: CONTEXT_LINES });
   const lines = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`, ...lines.filter((line) => !line.startsWith('\\'))]);
-  return (isGenerated && lines.length > GENERATED_LINES ? [...lines.slice(0, GENERATED_LINES), `  (${plural(lines.length - GENERATED_LINES, 'more line')})`] : lines).join('\n');
+  return (isGenerated && lines.length > GENERATED_LINES ? [...lines.slice(0, GENERATED_LINES).map((line) => clipToBytes(line, GENERATED_WIDTH)), `  (${plural(lines.length - GENERATED_LINES, 'more line')})`] : lines).join('\n');
 }

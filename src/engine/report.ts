@@ -82,8 +82,10 @@ export interface ReportServer {
   measuredAt?: number;
   /** Where its tools come from, when we did not list them ourselves. */
   origin?: Catalog['origin'];
-  /** False when there is nothing to start: it is off, or its entry is invalid. */
+  /** False when there is nothing to start: it is off, its entry is invalid, or it is a gateway, whose tools follow from its files. */
   measurable: boolean;
+  /** The gateway that it is behind. */
+  behind?: string;
 }
 
 export interface ReportFinding {

@@ -1,4 +1,5 @@
 import type { Overrides } from '../budget/scan';
+import type { Workspace } from '../fixes/fix';
 import type { EditorState } from '../hosts/host';
 import { type Policy, PRESET_BUDGETS } from '../rules/policy';
 import type { Environment } from '../servers/launch';
@@ -32,5 +33,6 @@ export interface Settings extends Overrides {
   preset?: Policy['preset'];
   rules?: Policy['rules'];
   barePointer?: boolean;
+  gateway?: Workspace['gateway'];
   timeoutSeconds?: number;
 }

@@ -5,17 +5,11 @@ import type { Catalogs } from '../budget/server-status';
 import { byName, Refusal } from '../files/files';
 import { isInWorkspace, type Workspace } from '../fixes/fix';
 import { isMorePrivate } from '../fixes/privacy';
-import { groupBy, isFields, uniqueBy } from '../formats/values';
-import type { Place } from '../hosts/host';
+import { groupBy, uniqueBy } from '../formats/values';
 import type { Server } from '../hosts/setup';
-import type { Catalog } from '../servers/catalog';
-import type { Environment, Launch } from '../servers/launch';
 import { portableKeyOf } from '../servers/portable-key';
-import { MASK, SECRET_NAME, secretsOf, withoutSecrets } from '../servers/redact';
+import { publishable } from '../servers/publishable';
 import { readSnapshot, SNAPSHOT_FILE, type SnapshotEntry, snapshotText } from './snapshot-file';
-
-/** Words that a catalog is built of, or that only switch something. A variable may hold one, and it is no secret. */
-const ORDINARY = /^(tools|serverName|instructions|hasResources|name|title|description|inputSchema|type|properties|required|items|enum|default|object|array|string|number|integer|boolean|null|true|false|none)$/i;
 
 export interface SnapshotResult {
   file: string;
@@ -32,7 +26,7 @@ export function takeSnapshot(workspace: Workspace, catalogs: Catalogs): Snapshot
   const configured = sessions.flatMap((session) =>
     workspace
       .servers(session, files)
-      .filter((server) => isInWorkspace(workspace, server.source.file) && !isMorePrivate(files, session.place, server, file))
+      .filter((server) => !server.gateway && !server.behind && isInWorkspace(workspace, server.source.file) && !isMorePrivate(files, session.place, server, file))
       .map((server) => ({ session, server, key: portableKeyOf(server.name, server.fields) })),
   );
   const used = configured.filter(({ session }) => inUse.includes(session));
@@ -59,35 +53,4 @@ function entryOf({ host, place }: Session, { name, launch }: Server, key: string
   const known = launch && catalogs(launch, host);
   if (!launch || !known || !('tools' in known) || known.origin === 'transcript-names') return [];
   return [{ name, key, hosts: [host.id], catalog: publishable(known, launch, place) }];
-}
-
-/** Without what a server may echo of this machine, and without a time, so that the same tools give the same bytes. */
-function publishable({ tools, serverName, instructions, hasResources }: Catalog, launch: Launch, { roots: [root], home, env }: Place): Catalog {
-  const { likely } = secretsOf(launch, env);
-  const shorten = (text: string, folder: string, short: string): string => (path.dirname(path.dirname(folder)) === path.dirname(folder) ? text : text.replaceAll(folder, short));
-  const short = shortSecretsOf(launch, env);
-  const cleanText = (text: string): string =>
-    ORDINARY.test(text) ? text : short.reduce((rest, secret) => rest.replace(secret, MASK), shorten(shorten(withoutSecrets(text, likely), root, '.'), home, '~'));
-  const clean = (value: unknown): unknown => {
-    if (typeof value === 'string') return cleanText(value);
-    if (Array.isArray(value)) return value.map(clean);
-    if (!isFields(value)) return value;
-    const fields = new Map<string, unknown>();
-    for (const [key, inner] of Object.entries(value)) {
-      let name = cleanText(key);
-      // Two keys can be masked alike, and both cost tokens.
-      while (fields.has(name)) name += '_';
-      fields.set(name, clean(inner));
-    }
-    return Object.fromEntries(fields);
-  };
-  return clean({ tools, serverName, instructions, hasResources }) as Catalog;
-}
-
-/** Values of secret-named variables and headers that are too short to hide wherever they occur, so each matches only as a whole word. */
-function shortSecretsOf(launch: Launch, inherited: Environment): RegExp[] {
-  return [...Object.entries(launch.transport === 'stdio' ? launch.env : launch.headers), ...Object.entries(inherited)]
-    .flatMap(([name, value]) => (value && SECRET_NAME.test(name) && !/^(OLD)?PWD$/.test(name) ? [value, value.split(' ').at(-1)!] : []))
-    .filter((value) => value.length >= 4 && value.length < 8 && !ORDINARY.test(value))
-    .map((value) => new RegExp(`(?<![A-Za-z\\d])${value.replace(/\W/g, '\\$&')}(?![A-Za-z\\d])`, 'g'));
 }

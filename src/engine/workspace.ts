@@ -45,6 +45,7 @@ export function openWorkspace(files: Files, machine: Machine, settings: Settings
       inUse,
       sessions,
       barePointer: settings.barePointer,
+      gateway: settings.gateway,
       scan(session, draft) {
         if (draft) return scanOf(session, draft);
         if (!scans.has(session)) scans.set(session, scanOf(session, own));

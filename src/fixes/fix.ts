@@ -19,6 +19,10 @@ export interface FixRequest {
   scope?: 'project' | 'user' | 'all';
   /** For `pointers`: name no topics. */
   bare?: boolean;
+  /** For `to-gateway`: keep the name of every tool in the context. */
+  index?: boolean;
+  /** For `to-gateway` and `to-skill`: start `context-budget` from the PATH, and write no bundle. */
+  installedCli?: boolean;
   /** For `split-instructions`: the globs of a scoped rule to move the sections into. Without them they become skills. */
   paths?: string[];
   /** For `fit`: the resident tokens above the baseline to get down to, the steps that the user has unticked, and whether a capability may go. */
@@ -60,6 +64,8 @@ export interface Workspace {
   sessions: readonly Session[];
   /** The user's default for `FixRequest.bare`. */
   barePointer?: boolean;
+  /** The user's defaults for these keys of a request. */
+  gateway?: Pick<FixRequest, 'index' | 'installedCli'>;
   /** The budget of a session over `files`, or over a draft. */
   scan(session: Session, draft?: Files): Scan;
   /** Only a session's servers over a draft, for trying many edits cheaply. */

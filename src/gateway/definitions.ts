@@ -7,9 +7,8 @@ import type { Flaw } from '../formats/text';
 import { isFields, mapValues, sortedEntries } from '../formats/values';
 import { type Environment, expandBraces, type Launch, mapLaunch } from '../servers/launch';
 
-export const GATEWAY_FOLDER = '.context-budget';
-export const BUNDLE_NAME = 'gateway.cjs';
-export const DEFINITIONS_SUFFIX = '.gateway.json';
+export { DEFINITIONS_SUFFIX, GATEWAY_FOLDER } from '../servers/gateway-launch';
+
 /** Starts the name of each variable in which the host's entry hands a value over. No server inherits these. */
 export const CARRIER_PREFIX = 'CB__';
 

@@ -1,7 +1,8 @@
 import type { Files } from '../files/files';
 import type { Overlay } from '../files/overlay';
-import type { ClientCapabilities } from '../servers/catalog';
+import type { ClientCapabilities, Tool } from '../servers/catalog';
 import type { Environment } from '../servers/launch';
+import type { Guards } from './common/guards';
 import type { Reader } from './common/reader';
 import type { ModelTable } from './models';
 import type { LoadedServer, Scope, Server, Setup, Skill } from './setup';
@@ -29,6 +30,8 @@ export interface Host {
   switchServerOff?(draft: Overlay, place: Place, server: Server, isShared?: boolean): void;
   /** Turns single tools of a server off, so that they leave the request. */
   switchToolsOff?(draft: Overlay, place: Place, server: LoadedServer, tools: readonly string[]): void;
+  /** Reads the rules once, then answers for each server. Absent where the host keeps no such rules in files. */
+  guardsOf?: (reader: Reader) => (server: Server, tools: readonly Tool[]) => Guards;
   /** Writes a subagent that has the server while the main agent does not. Absent where the host cannot do that. */
   subagentOwner?: SubagentOwner;
   /** The file of a rule that is loaded only when the agent works on files that match the globs. */

@@ -43,6 +43,18 @@ export interface Server {
   fields: Fields;
   /** Deletes the entry. Absent for a file that must never be written. */
   remove?(draft: Overlay): void;
+  /** Writes a local server's entry next to this one, or adds to the entry of that name. Absent where `remove` is. */
+  writeBeside?(draft: Overlay, name: string, entry: LocalEntry): void;
+  /** How an entry in this file names the workspace folder. Absent where the host may start servers in a subfolder and has no way to. */
+  workspaceFolder?: string;
+}
+
+export interface LocalEntry {
+  /** The command and its arguments. Absent to leave those of an existing entry. */
+  words?: string[];
+  env: Record<string, string>;
+  /** Under the host's own keys. */
+  timeouts: Record<string, number>;
 }
 
 /**
@@ -115,6 +127,8 @@ export interface Piece {
   onDemand?: Sent;
   /** Why it is in these buckets. */
   why: string;
+  /** For a tool that the host never sees, since a gateway stands in front of it. */
+  isBehindGateway?: boolean;
   /** What the host leaves out of it, as a sentence for a diagnostic at `source`. */
   dropped?: string;
 }

@@ -10,7 +10,7 @@ export const tooManyTools: Rule = {
   find({ items, model, defersTools, session }, _workspace, { threshold, ignores }) {
     const { maxTools = Infinity, ownTools = 0 } = model;
     const limit = threshold ?? (defersTools ? Infinity : maxTools - ownTools);
-    const tools = items.filter(({ kind, server, source }) => kind === 'tool' && source && !ignores(server, source.file));
+    const tools = items.filter(({ kind, server, source, isBehindGateway }) => kind === 'tool' && !isBehindGateway && source && !ignores(server, source.file));
     if (tools.length === 0 || tools.length <= limit) return [];
     const servers = [...groupBy(tools, ({ server = '' }) => server)].sort(([, a], [, b]) => b.length - a.length);
     const reason = threshold === undefined ? `Without tool search, ${session.host.label} has room for ${limit} beside its own.` : `The limit is ${limit}.`;

@@ -1,4 +1,5 @@
 // Nobody can tell a password from a setting by looking, so arguments are hidden unless they are of a harmless shape.
+import { UPWARD_LAUNCHER } from './gateway-launch';
 import type { Environment, Launch } from './launch';
 import { unwrap } from './unwrap';
 
@@ -28,6 +29,7 @@ export function redactArguments(words: readonly string[], audience: Audience = '
   const program = kind !== 'url' && /^[\w@/.-]+$/.test(name) ? name : undefined;
   let previous = '';
   return words.map((word) => {
+    if (word === UPWARD_LAUNCHER || (previous === '--digest' && /^[\da-f]{32}$/.test(word))) return (previous = word);
     if (/^\s*[[{]/.test(word)) return MASK;
     const header = /^([\w-]+):(?![\\/]|latest$|v?\d+\.)/.exec(word);
     if (header) return `${header[0]}${MASK}`;

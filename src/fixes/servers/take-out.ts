@@ -27,7 +27,7 @@ export function takeOut(workspace: Workspace, draft: Overlay, server: ServerStat
     return [{ kind: 'info', text: `Deletes “${server.name}” from ${file}.` }, ...mentionNotes(workspace, server)];
   }
   const trial = new Overlay(draft);
-  if (!server.off) host.switchServerOff?.(trial, place, server, options.isShared);
+  if (!server.off && !server.behind) host.switchServerOff?.(trial, place, server, options.isShared);
   if (!loadsFewer(workspace, draft, trial)) throw new Refusal(`“${server.name}” cannot be removed from ${file}: ${obstacle}.`);
   draft.apply(trial.edits());
   return [{ kind: 'info', text: `Switches “${server.name}” off for ${host.label} in this project. Its entry stays in ${file}, because ${obstacle}.` }, ...mentionNotes(workspace, server)];
@@ -45,6 +45,7 @@ export function filesMentioning(workspace: Workspace, server: ServerStatus): str
 
 function obstacleToDeleting(workspace: Workspace, draft: Overlay, server: ServerStatus, { allowOutside, harms }: TakeOutOptions): string | undefined {
   const { selected, sessions } = workspace;
+  if (server.behind) return `it is behind “${server.behind}”. Delete it there, then apply refresh-gateway`;
   if (!server.remove) return `${selected.host.label} manages that file itself`;
   const isOutside = !isInWorkspace(workspace, server.source.file);
   if (isOutside && (!allowOutside || selected.host.switchServerOff)) return 'your other projects use that file too';

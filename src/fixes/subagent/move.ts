@@ -67,7 +67,7 @@ export function planMove(workspace: Workspace, draft: Overlay, owner: SubagentOw
 }
 
 /** A name in the list is a reference to the session's server, where a map would be the subagent's own entry. */
-function refersTo(agentText: string, server: string): boolean {
+export function refersTo(agentText: string, server: string): boolean {
   return asStrings([parseMarkdown(agentText).fields.mcpServers].flat()).includes(server);
 }
 

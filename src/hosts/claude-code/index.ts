@@ -1,6 +1,7 @@
 import { claudeRule } from '../common/scoped-rules';
 import type { Host } from '../host';
 import { modelFor } from '../models';
+import { guardsOf } from './guards';
 import { instructionPieces } from './instructions';
 import { models } from './models';
 import { readPlugins } from './plugins';
@@ -47,6 +48,7 @@ export const claudeCode: Host = {
   toolPrefix,
   switchServerOff,
   switchToolsOff,
+  guardsOf,
   subagentOwner,
   scopedRule: claudeRule,
   skillRoots: (_files, place) => skillRoots(place),

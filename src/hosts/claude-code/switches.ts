@@ -64,7 +64,7 @@ export const skillSwitch: SkillSwitch = {
   },
 };
 
-function ruleFor(server: string, tool: string): string {
+export function ruleFor(server: string, tool: string): string {
   return toolPrefix(server) + tool.replace(/[^\w-]/g, '_');
 }
 

@@ -2,6 +2,7 @@ import { asString } from '../../formats/values';
 import type { Host } from '../host';
 import { modelFor } from '../models';
 import { configFolder, readConfig } from './config';
+import { guardsOf } from './guards';
 import { instructionPieces } from './instructions';
 import { models } from './models';
 import { readServers, switchServerOff, switchToolsOff } from './servers';
@@ -49,6 +50,7 @@ export const codex: Host = {
   toolPrefix,
   switchServerOff,
   switchToolsOff,
+  guardsOf,
   skillRoots,
   skillSwitch,
   transcripts,

@@ -9,10 +9,10 @@ import type { Environment } from '../../servers/launch';
 import { Reader } from '../common/reader';
 import { type Dialect, readServerMap, shadowByName } from '../common/server-entries';
 import type { Place } from '../host';
-import type { LoadedServer, Server } from '../setup';
+import type { LoadedServer, LocalEntry, Server } from '../setup';
 import { type Config, type Layer, merged, projectConfigFile, readConfig } from './config';
 
-const KEY = 'mcp_servers';
+export const KEY = 'mcp_servers';
 const VALID_NAME = /^[\w:@/.-]+$/;
 
 /** Entries of one name merge key by key. The server belongs to the first file that says how to reach it, and the other files adjust it. */
@@ -87,7 +87,14 @@ function completed(reader: Reader, server: Server): Server {
     off: flaw ? { state: 'failed', reason: `Its entry is invalid: ${flaw}.` } : server.off,
     toolFilter: only || except ? { only, except } : undefined,
     remove: (draft) => editToml(draft, source.file, (text) => removeToml(text, [KEY, name])),
+    writeBeside: (draft, other, entry) => editToml(draft, source.file, (text) => withEntry(text, [KEY, other], entry)),
   };
+}
+
+function withEntry(text: string, table: readonly string[], { words: [command, ...args] = [], env, timeouts }: LocalEntry): string {
+  const launched = command === undefined ? text : appendToml(setToml(text, table, 'command', command), table, 'args', args);
+  const timed = Object.entries(timeouts).reduce((rest, [key, value]) => setToml(rest, table, key, value), launched);
+  return Object.entries(env).reduce((rest, [key, value]) => setToml(rest, [...table, 'env'], key, value), timed);
 }
 
 function flawOf({ name, fields }: Server): string | undefined {
@@ -99,7 +106,7 @@ function flawOf({ name, fields }: Server): string | undefined {
 }
 
 /** A file that does not parse is never rewritten, and none is left that way. */
-function editToml(draft: Overlay, file: string, change: (text: string) => string): void {
+export function editToml(draft: Overlay, file: string, change: (text: string) => string): void {
   const text = draft.read(file) ?? '';
   const { error } = parseToml(text);
   if (error) throw new Refusal(`${file}:${error.span.line} is not valid TOML (${error.message}). Mend it first.`);

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { parse as parseEnvFile } from 'dotenv';
 import { valueAt } from '../../formats/jsonc';
-import { removeMembers } from '../../formats/jsonc-edit';
+import { removeMembers, setProperties } from '../../formats/jsonc-edit';
 import { listOf, withoutBom } from '../../formats/text';
 import { asFields, asString, type Fields, isFields, mapValues } from '../../formats/values';
 import { inputIdsOf, type Launch, mapLaunch, type RemoteLaunch } from '../../servers/launch';
-import type { Scope, Server } from '../setup';
+import type { LocalEntry, Scope, Server } from '../setup';
 import { editJson } from './edit-json';
 import { fullPath, type JsonFile, type Reader } from './reader';
 
@@ -19,6 +19,9 @@ export interface Dialect {
   reads: { cwd?: boolean; envFile?: boolean; nonStringEnv?: boolean; disabled?: boolean; enabled?: boolean; inputs?: boolean };
   /** For a host with keys of its own: the entry as `type`, `command`, `args`, `env`, `cwd`, `url` and `headers`. */
   normalize?(fields: Fields): Fields;
+  /** The reverse, for a local server. Without it an entry has `command`, `args` and `env`. */
+  local?: { keysOf(words: readonly string[]): Fields; envKey: string };
+  workspaceFolder?: Server['workspaceFolder'];
   /** What an invalid entry does to the host, where that is more than losing the one server. */
   ifInvalid?: string;
   /** How to switch a server off, for users who tried a key that does nothing. */
@@ -42,8 +45,11 @@ export function readServerMap(reader: Reader, map: ServerMap, dialect: Dialect):
   if (entries !== undefined && !isFields(entries)) reader.invalid(json.sourceOf(at), `\`${at.at(-1)}\` must be an object with a key for each server.`);
   return Object.entries(asFields(entries)).map(([name, entry]): Server => {
     const fields = asFields(entry);
-    const server: Server = { name, scope, source: json.sourceOf([...at, name]), endLine: json.endLineOf([...at, name]), inputs: [], fields };
-    if (!map.readOnly) server.remove = (draft) => editJson(draft, json.file, (text) => removeMembers(text, at, [name]));
+    const server: Server = { name, scope, source: json.sourceOf([...at, name]), endLine: json.endLineOf([...at, name]), inputs: [], fields, workspaceFolder: dialect.workspaceFolder };
+    if (!map.readOnly) {
+      server.remove = (draft) => editJson(draft, json.file, (text) => removeMembers(text, at, [name]));
+      server.writeBeside = (draft, other, local) => editJson(draft, json.file, (text) => withEntry(text, [...at, other], local, dialect));
+    }
     const launch = readLaunch(reader, dialect.normalize?.(fields) ?? fields, map.folder, dialect);
     if ('cause' in launch) {
       reader.invalid(json.sourceOf([...at, name, launch.key]), `${reader.hostLabel} cannot load “${name}”: ${launch.cause}.${dialect.ifInvalid ? ` ${dialect.ifInvalid}` : ''}`, { subject: name });
@@ -87,6 +93,11 @@ export function shadowByName(reader: Reader, servers: readonly Server[], keyOf: 
     if (!winner) return (winners.set(keyOf(server.name), server), server);
     return { ...server, off: { state: 'shadowed', reason: `${reader.hostLabel} uses “${winner.name}” from ${reader.show(winner.source.file)} in its place.` } };
   });
+}
+
+function withEntry(text: string, at: readonly string[], { words, env, timeouts }: LocalEntry, { local }: Dialect): string {
+  const launch = words && (local?.keysOf(words) ?? { command: words[0], args: words.slice(1) });
+  return setProperties(setProperties(text, at, { ...launch, ...timeouts }), [...at, local?.envKey ?? 'env'], env);
 }
 
 interface Invalid {

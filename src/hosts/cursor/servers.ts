@@ -16,6 +16,7 @@ export function readServers(reader: Reader): Server[] {
       types: { stdio: 'stdio', http: 'http', 'streamable-http': 'http', sse: 'sse' },
       untypedUrl: 'http',
       reads: { envFile: true },
+      workspaceFolder: '${workspaceFolder}',
       offSwitch: 'Its documented switch is in Cursor’s settings. Use that, then mark the server as off in the Context Budget panel.',
       expand: (text) => expandVariables(text, place, folder),
     };

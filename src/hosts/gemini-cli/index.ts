@@ -5,6 +5,7 @@ import type { Host } from '../host';
 import type { Setup } from '../setup';
 import { readExtensions } from './extensions';
 import { folderTreePieces } from './folder-tree';
+import { guardsOf } from './guards';
 import { readInstructions } from './instructions';
 import { projectRootOf, skillRoots, userFolder } from './locations';
 import { models } from './models';
@@ -33,6 +34,7 @@ export const geminiCli: Host = {
   toolPrefix,
   switchServerOff,
   switchToolsOff,
+  guardsOf,
   subagentOwner,
   skillRoots: (_files, place) => skillRoots(place),
   skillSwitch,

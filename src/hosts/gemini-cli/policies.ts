@@ -10,7 +10,7 @@ import type { Settings } from './settings';
 import { toolPrefix } from './tools';
 
 /** A file's priorities run from 0 to 999, so an administrator's rules beat all of the user's. */
-const TIERS = { extension: 0, user: 1000, system: 2000 };
+export const TIERS = { extension: 0, user: 1000, system: 2000 };
 
 export interface ToolRule {
   server?: string;
@@ -19,24 +19,36 @@ export interface ToolRule {
   priority: number;
 }
 
+export interface Policy {
+  file: string;
+  tier: number;
+  rule: Fields;
+}
+
 /** The rules that decide whether a tool is offered in an interactive session, strongest first. */
 export function readToolRules(reader: Reader, settings: Settings, extensions: readonly Extension[]): ToolRule[] {
+  const excluded = [...settings.union('tools.exclude'), ...extensions.flatMap(({ manifest }) => asStrings(manifest.value.excludeTools))];
+  return [
+    ...excluded.map((tool) => ({ tool, denies: true, priority: Number.MAX_SAFE_INTEGER })),
+    ...readPolicies(reader, settings, extensions).flatMap(toolRulesOf),
+  ].sort((a, b) => b.priority - a.priority);
+}
+
+export function readPolicies(reader: Reader, settings: Settings, extensions: readonly Extension[]): Policy[] {
   const { place } = reader;
   const filesAt = (at: string): string[] => (at.endsWith('.toml') ? [at] : reader.walk(at, { wanted: (name) => name.endsWith('.toml'), depth: 0 }));
-  const rulesAt = (at: string, tier: number): ToolRule[] => filesAt(at).flatMap((file) => rulesIn(reader, file, tier));
+  const policiesAt = (at: string, tier: number): Policy[] => filesAt(at).flatMap((file) => asList(readToml(reader, file).rule).map((rule) => ({ file, tier, rule: asFields(rule) })));
   const chosen = settings.union('policyPaths').map((written) => fullPath(homeOf(place), place.roots[0], written));
   const own = chosen.length > 0 ? chosen : [path.join(userFolder(place), 'policies')];
   const inUse = new Set(own.flatMap(filesAt));
   for (const file of filesAt(path.join(projectFolder(place), 'policies')).filter((found) => !inUse.has(found))) {
     reader.invalid({ file, span: FIRST_LINE }, `${reader.hostLabel} does not read a project’s policies unless \`policyPaths\` names them.`, { severity: 'warning' });
   }
-  const excluded = [...settings.union('tools.exclude'), ...extensions.flatMap(({ manifest }) => asStrings(manifest.value.excludeTools))];
   return [
-    ...excluded.map((tool) => ({ tool, denies: true, priority: Number.MAX_SAFE_INTEGER })),
-    ...rulesAt(path.join(systemFolder(place), 'policies'), TIERS.system),
-    ...own.flatMap((at) => rulesAt(at, TIERS.user)),
-    ...extensions.flatMap(({ folder }) => rulesAt(path.join(folder, 'policies'), TIERS.extension)),
-  ].sort((a, b) => b.priority - a.priority);
+    ...policiesAt(path.join(systemFolder(place), 'policies'), TIERS.system),
+    ...own.flatMap((at) => policiesAt(at, TIERS.user)),
+    ...extensions.flatMap(({ folder }) => policiesAt(path.join(folder, 'policies'), TIERS.extension)),
+  ];
 }
 
 /** What a server's own lists and the rules leave of its tools. */
@@ -59,19 +71,17 @@ export function toolFilterOf({ name, fields }: Server, rules: readonly ToolRule[
   return only || except.length > 0 ? { only, except } : undefined;
 }
 
-function rulesIn(reader: Reader, file: string, tier: number): ToolRule[] {
-  return asList(readToml(reader, file).rule).map(asFields).flatMap((rule) => {
-    const denies = rule.decision === 'deny';
-    const modes = asStrings(rule.modes);
-    const isElsewhere = (modes.length > 0 && !modes.includes('default')) || rule.interactive === false || rule.subagent !== undefined;
-    // A tool that is denied only for some arguments is still offered.
-    const isPartial = denies && (rule.argsPattern ?? rule.commandPrefix ?? rule.commandRegex) !== undefined;
-    const server = asString(rule.mcpName);
-    if (isElsewhere || isPartial || rule.toolAnnotations !== undefined) return [];
-    // Without a server, a bare name is that of a built-in tool.
-    const tools = asStrings([rule.toolName].flat()).filter((tool) => server !== undefined || tool === '*' || tool.startsWith('mcp_'));
-    return tools.map((tool) => ({ server, tool, denies, priority: tier + (asNumber(rule.priority) ?? 0) }));
-  });
+function toolRulesOf({ rule, tier }: Policy): ToolRule[] {
+  const denies = rule.decision === 'deny';
+  const modes = asStrings(rule.modes);
+  const isElsewhere = (modes.length > 0 && !modes.includes('default')) || rule.interactive === false || rule.subagent !== undefined;
+  // A tool that is denied only for some arguments is still offered.
+  const isPartial = denies && (rule.argsPattern ?? rule.commandPrefix ?? rule.commandRegex) !== undefined;
+  const server = asString(rule.mcpName);
+  if (isElsewhere || isPartial || rule.toolAnnotations !== undefined) return [];
+  // Without a server, a bare name is that of a built-in tool.
+  const tools = asStrings([rule.toolName].flat()).filter((tool) => server !== undefined || tool === '*' || tool.startsWith('mcp_'));
+  return tools.map((tool) => ({ server, tool, denies, priority: tier + (asNumber(rule.priority) ?? 0) }));
 }
 
 function readToml(reader: Reader, file: string): Fields {

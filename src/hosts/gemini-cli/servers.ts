@@ -19,6 +19,8 @@ export function readServers(reader: Reader, settings: Settings, extensions: read
     untypedUrl: 'http',
     reads: { cwd: true },
     normalize,
+    // It reads a project's settings only in the folder where it starts.
+    workspaceFolder: '.',
     offSwitch: 'To switch it off, list its name in `mcp.excluded`.',
     expand,
   };

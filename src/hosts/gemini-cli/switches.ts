@@ -8,7 +8,7 @@ import type { Place, SkillSwitch } from '../host';
 import type { LoadedServer, Server } from '../setup';
 import { homeOf, settingsFile } from './locations';
 import { REJECTED } from './settings';
-import { toolPrefix } from './tools';
+import { safeName, toolPrefix } from './tools';
 
 const DISABLED = ['skills', 'disabled'];
 const INCLUDED = ['context', 'includeDirectories'];
@@ -22,7 +22,7 @@ export function switchServerOff(draft: Overlay, place: Place, { name }: Server):
 export function switchToolsOff(draft: Overlay, place: Place, { name, scope }: LoadedServer, tools: readonly string[]): void {
   const file = settingsFile(place, 'project');
   if (scope === 'project') addTo(draft, file, ['mcpServers', name, 'excludeTools'], tools);
-  else addTo(draft, file, ['tools', 'exclude'], tools.map((tool) => toolPrefix(name) + tool.replace(/[^\w.:-]/g, '_')));
+  else addTo(draft, file, ['tools', 'exclude'], tools.map((tool) => toolPrefix(name) + safeName(tool)));
 }
 
 export const skillSwitch: SkillSwitch = {

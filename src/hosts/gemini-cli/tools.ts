@@ -55,6 +55,6 @@ function wireName(server: string, tool: string): string {
   return name.length > NAME_LIMIT ? `${name.slice(0, NAME_END)}...${name.slice(-NAME_END)}` : name;
 }
 
-function safeName(name: string): string {
+export function safeName(name: string): string {
   return name.replace(/[^\w.:-]/g, '_');
 }

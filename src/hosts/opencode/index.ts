@@ -2,6 +2,7 @@ import { asString } from '../../formats/values';
 import type { Host } from '../host';
 import { mainAgent, mainPromptPieces, readAgents, subagentPieces } from './agents';
 import { readConfig } from './config';
+import { guardsOf } from './guards';
 import { instructionPieces } from './instructions';
 import { CONFIG_NAMES, LABEL, userFolder } from './locations';
 import { models } from './models';
@@ -43,6 +44,7 @@ export const opencode: Host = {
   toolPrefix,
   switchServerOff,
   switchToolsOff,
+  guardsOf,
   subagentOwner,
   skillRoots,
   skillSwitch,

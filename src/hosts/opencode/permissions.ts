@@ -8,19 +8,24 @@ export interface Rule {
   /** A pattern of what the tool is used on, such as a skill's name. */
   subject: string;
   denies: boolean;
+  asks: boolean;
 }
 
 /** The rules of a config or of an agent. `tools` is an older spelling, which `permission` overrides. */
 export function rulesOf({ tools, permission }: Fields): Rule[] {
   const older = Object.entries(asFields(tools)).map(([tool, isOn]) => [['write', 'patch'].includes(tool) ? 'edit' : tool, isOn ? 'allow' : 'deny'] as const);
   return Object.entries<unknown>({ ...Object.fromEntries(older), ...asFields(permission) }).flatMap(([tool, value]) =>
-    Object.entries(typeof value === 'string' ? { '*': value } : asFields(value)).map(([subject, action]) => ({ tool, subject, denies: action === 'deny' })),
+    Object.entries(typeof value === 'string' ? { '*': value } : asFields(value)).map(([subject, action]) => ({ tool, subject, denies: action === 'deny', asks: action === 'ask' })),
   );
+}
+
+export function ruleFor(rules: readonly Rule[], tool: string): Rule | undefined {
+  return rules.findLast((candidate) => matches(candidate.tool, tool));
 }
 
 /** A tool leaves the request only when it is denied for every subject. */
 export function removesTool(rules: readonly Rule[], tool: string): boolean {
-  const rule = rules.findLast((candidate) => matches(candidate.tool, tool));
+  const rule = ruleFor(rules, tool);
   return rule !== undefined && removes(rule);
 }
 

@@ -22,6 +22,7 @@ const DIALECT: Dialect = {
     const [program, ...args] = asList(command);
     return { type, command: program, args, env: environment, cwd, url, headers };
   },
+  local: { keysOf: (words) => ({ type: 'local', command: words }), envKey: 'environment' },
   offSwitch: 'To switch it off, write `"enabled": false`.',
   // A layer's variables are already expanded.
   expand: (text) => text,

@@ -1,19 +1,17 @@
 import path from 'node:path';
-import { exists, Refusal } from '../../files/files';
+import { Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
-import { parseJsonc } from '../../formats/jsonc';
-import { setProperties } from '../../formats/jsonc-edit';
-import { asFields, type Fields, isFields, mapValues } from '../../formats/values';
-import { editJson } from '../common/edit-json';
+import type { Fields } from '../../formats/values';
 import { Reader } from '../common/reader';
 import type { Place, SubagentOwner } from '../host';
 import type { LoadedServer } from '../setup';
 import { mainAgent, readAgents } from './agents';
 import { readConfig } from './config';
-import { LABEL, projectConfigFiles } from './locations';
-import { removesTool, rulesOf } from './permissions';
+import { LABEL } from './locations';
+import { removesTool, ruleFor, rulesOf } from './permissions';
 import { readServers } from './servers';
-import { toolPrefix } from './tools';
+import { setPermissions } from './switches';
+import { toolPrefix, wireName } from './tools';
 
 /** The host's own tools and permissions that a server's pattern could match. */
 const BUILT_IN = ['apply_patch', 'doom_loop', 'external_directory', 'plan_enter', 'plan_exit', 'list_mcp_resources', 'read_mcp_resource'];
@@ -26,11 +24,7 @@ export const subagentOwner: SubagentOwner = {
     const prefix = toolPrefix(server.name);
     refuseIfPatternIsWider(draft, place, server);
     const permission = permissionOf(server, mainConfigs(draft, place));
-    const files = projectConfigFiles(place);
-    editJson(draft, files.findLast((file) => exists(draft, file)) ?? files.find((file) => file.endsWith('opencode.json'))!, (text) => {
-      const word = parseJsonc(text).value.permission;
-      return setProperties(typeof word === 'string' ? setProperties(text, [], { permission: { '*': word } }) : text, ['permission'], { [`${prefix}*`]: 'deny' });
-    });
+    setPermissions(draft, place, [`${prefix}*`], 'deny');
     const rules = mainConfigs(draft, place).flatMap(rulesOf);
     const kept = wireNames(server).find((tool) => !removesTool(rules, tool));
     if (kept) throw new Refusal(`${LABEL} would still send ${kept}, because a later \`permission\` rule allows it. Remove that rule first.`);
@@ -40,9 +34,8 @@ export const subagentOwner: SubagentOwner = {
 
 /** What the main agent may do with each tool now. Where rules deny any, the rest are named one by one, so that nothing else is let through. */
 function permissionOf(server: LoadedServer, configs: readonly Fields[]): Fields {
-  const askAsDeny = (value: unknown): unknown => (isFields(value) ? mapValues(value, askAsDeny) : value === 'ask' ? 'deny' : value);
-  const [denying, asking] = [configs, configs.map((config) => ({ ...config, permission: askAsDeny(asFields(config.permission)) }))].map((some) => some.flatMap(rulesOf));
-  const actions = wireNames(server).map((tool) => [tool, removesTool(denying!, tool) ? 'deny' : removesTool(asking!, tool) ? 'ask' : 'allow'] as const);
+  const rules = configs.flatMap(rulesOf);
+  const actions = wireNames(server).map((tool) => [tool, removesTool(rules, tool) ? 'deny' : ruleFor(rules, tool)?.asks ? 'ask' : 'allow'] as const);
   const prefix = toolPrefix(server.name);
   const isUniform = !server.toolFilter && new Set(actions.map(([, action]) => action)).size === 1;
   return isUniform ? { [`${prefix}*`]: actions[0]![1] } : Object.fromEntries(actions.filter(([, action]) => action !== 'deny'));
@@ -63,5 +56,5 @@ function mainConfigs(draft: Overlay, place: Place): Fields[] {
 }
 
 function wireNames({ name, catalog }: LoadedServer): string[] {
-  return catalog.tools.map((tool) => toolPrefix(name) + tool.name.replace(/[^\w-]/g, '_'));
+  return catalog.tools.map((tool) => wireName(name, tool.name));
 }

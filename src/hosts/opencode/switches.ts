@@ -12,7 +12,7 @@ import { mainAgent, readAgents } from './agents';
 import { readConfig } from './config';
 import { LABEL, projectConfigFiles, userConfigFiles } from './locations';
 import { denial, rulesOf } from './permissions';
-import { toolPrefix } from './tools';
+import { wireName } from './tools';
 
 const SKILL_RULES = ['permission', 'skill'];
 /** The settings that can be one word. Hiding spells such a word out as `{ "*": word }`, and records the key in place of a previous action. */
@@ -26,7 +26,11 @@ export function switchServerOff(draft: Overlay, place: Place, { name }: Server):
 }
 
 export function switchToolsOff(draft: Overlay, place: Place, { name }: LoadedServer, tools: readonly string[]): void {
-  const rules = Object.fromEntries(tools.map((tool) => [toolPrefix(name) + tool.replace(/[^\w-]/g, '_'), 'deny']));
+  setPermissions(draft, place, tools.map((tool) => wireName(name, tool)), 'deny');
+}
+
+export function setPermissions(draft: Overlay, place: Place, patterns: readonly string[], action: 'ask' | 'deny'): void {
+  const rules = Object.fromEntries(patterns.map((pattern) => [pattern, action]));
   editJson(draft, fileToEdit(draft, place, 'project'), (text) => {
     const { permission } = parseJsonc(text).value;
     return setProperties(text, ['permission'], typeof permission === 'string' ? { '*': permission, ...rules } : rules);

@@ -9,11 +9,15 @@ export function toolPrefix(server: string): string {
   return `${safeName(server)}_`;
 }
 
+export function wireName(server: string, tool: string): string {
+  return toolPrefix(server) + safeName(tool);
+}
+
 export function toolPieces(servers: readonly LoadedServer[], modelId: string, rules: readonly Rule[]): Piece[] {
   const pieces = servers.flatMap((server) => {
     const { tools, instructions } = server.catalog;
     const own = tools.flatMap((tool) => {
-      const name = toolPrefix(server.name) + safeName(tool.name);
+      const name = wireName(server.name, tool.name);
       return removesTool(rules, name) ? [] : [toolPiece(server, tool, definitionOf(name, tool, apiOf(modelId)))];
     });
     // A server whose tools are all denied loses its instructions. One that never had tools keeps them.

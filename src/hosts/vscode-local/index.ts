@@ -41,6 +41,7 @@ export const vscodeLocal: Host = {
     };
   },
   toolPrefix,
+  guardsOf: vscode.guardsOf,
   scopedRule: copilotRule,
   skillRoots: (files, place) => skillRoots(place, readEditorSettings(new Reader(files, place, LABEL))),
   skillSwitch: frontmatterSwitch,

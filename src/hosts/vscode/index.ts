@@ -11,6 +11,7 @@ import { readPortableFile, userServersFile, withDisabled } from '../copilot/serv
 import { switchToolsOff } from '../copilot/switches';
 import type { Host } from '../host';
 import type { Server } from '../setup';
+import { guardsOf } from './guards';
 import { FOLDER_FILE, readServerSources, withEditorSwitches } from './servers';
 import { type EditorSettings, readEditorSettings, userFolder } from './settings';
 
@@ -40,6 +41,7 @@ export const vscode: Host = {
     if (['.mcp.json', 'mcp-config.json'].includes(path.basename(server.source.file))) return switchToolsOff(draft, place, server, tools);
     throw new Refusal(`VS Code’s own files have no switch for single tools. Move “${server.name}” to .mcp.json, which has one, or untick the tools in the chat’s tool picker.`);
   },
+  guardsOf,
   scopedRule: copilotRule,
   skillRoots: copilot.skillRoots,
   skillSwitch: copilot.skillSwitch,

@@ -70,6 +70,8 @@ function dialectFor(reader: Reader, settings: EditorSettings, folder: string): D
     types: { stdio: 'stdio', http: 'http', sse: 'sse' },
     untypedUrl: 'http',
     reads: { cwd: true, envFile: true, nonStringEnv: true, inputs: true },
+    local: { keysOf: ([command, ...args]) => ({ type: 'stdio', command, args }), envKey: 'env' },
+    workspaceFolder: '${workspaceFolder}',
     offSwitch: 'Switch it off with “MCP: List Servers”, then mark it as off in the Context Budget panel.',
     expand: (text) => expandVariables(text, reader.place, folder, settings),
   };

@@ -1,0 +1,35 @@
+import { appendItems } from '../../formats/jsonc-edit';
+import { asFields, asStrings } from '../../formats/values';
+import { matchesAny } from '../../servers/tool-filter';
+import { editJson } from '../common/edit-json';
+import { ANY_SERVER, isHooked } from '../common/guards';
+import type { Host } from '../host';
+import { REJECTED, settingsFile } from './settings';
+import { ruleFor } from './switches';
+import { toolPrefix } from './tools';
+
+export const guardsOf: Host['guardsOf'] = (reader) => {
+  const [user, project, local] = [settingsFile(reader.place, 'user'), settingsFile(reader.place, 'project'), settingsFile(reader.place, 'local')];
+  const files = reader.settings([user, project, local], REJECTED);
+  const anyWireName = ruleFor(ANY_SERVER.server, ANY_SERVER.tool);
+  const rules = files
+    .flatMap(({ file, value }) => (['deny', 'ask'] as const).flatMap((action) => asStrings(asFields(value.permissions)[action]).map((text) => ({ file, action, text }))))
+    .filter(({ text }) => !matchesAny([text], anyWireName));
+
+  return ({ name }, tools) => {
+    const covers = (text: string, tool: string): boolean => `${text}__` === toolPrefix(name) || matchesAny([text], ruleFor(name, tool));
+    const reaching = rules.filter(({ text }) => tools.some((tool) => covers(text.replace(/\(.*/s, ''), tool.name)));
+    const toolsWith = (wanted: string): string[] => tools.map((tool) => tool.name).filter((tool) => reaching.some(({ action, text }) => action === wanted && covers(text, tool)));
+    const partial = reaching.find(({ text }) => text.includes('('));
+    const hooked = files.find(({ value }) => isHooked(value.hooks, tools.map((tool) => ruleFor(name, tool.name)), anyWireName));
+    // A rule that the team shares must stay one.
+    const ruleFile = reaching.some(({ action, file }) => action === 'ask' && file === project) ? project : local;
+    return {
+      denied: toolsWith('deny'),
+      asked: toolsWith('ask'),
+      askAbout: (draft, gateway, direct) => editJson(draft, ruleFile, (text) => appendItems(text, ['permissions', 'ask'], direct.map((tool) => ruleFor(gateway, tool))), REJECTED),
+      hasPatterns: reaching.some(({ text }) => text.includes('*')),
+      obstacle: partial ? `a rule in ${reader.show(partial.file)} depends on its tools’ arguments` : hooked && `a hook in ${reader.show(hooked.file)} watches its tools by name`,
+    };
+  };
+};

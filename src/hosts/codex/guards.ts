@@ -1,0 +1,18 @@
+import { setToml } from '../../formats/toml-edit';
+import { asFields } from '../../formats/values';
+import type { Tool } from '../../servers/catalog';
+import type { Host } from '../host';
+import { editToml, KEY } from './servers';
+
+/** A server's entry holds its own approval modes. */
+export const guardsOf: Host['guardsOf'] = () => ({ fields, source }, tools) => {
+  const asks = ({ name, annotations }: Tool): boolean => {
+    const mode = asFields(asFields(fields.tools)[name]).approval_mode ?? fields.default_tools_approval_mode;
+    return mode === 'prompt' || (mode === 'writes' && annotations?.readOnlyHint !== true);
+  };
+  return {
+    asked: tools.filter(asks).map(({ name }) => name),
+    askAbout: (draft, gateway, direct) => editToml(draft, source.file, (text) => direct.reduce((rest, tool) => setToml(rest, [KEY, gateway, 'tools', tool], 'approval_mode', 'prompt'), text)),
+    hasPatterns: ['prompt', 'writes'].includes(String(fields.default_tools_approval_mode)),
+  };
+};

@@ -1,0 +1,31 @@
+// What the user's rules say about a server's tools beyond on and off. They go by name, so they do not follow a tool behind a gateway.
+import type { Overlay } from '../../files/overlay';
+import { asFields, asList, asString } from '../../formats/values';
+import { matchesAny } from '../../servers/tool-filter';
+
+export interface Guards {
+  /** The tools that rules deny by their name on the wire. */
+  denied?: string[];
+  /** The tools that a rule of their own makes the host ask about. */
+  asked?: string[];
+  /** Writes such rules for these tools of the gateway. Absent where the host's files cannot say that. */
+  askAbout?(draft: Overlay, gateway: string, tools: readonly string[]): void;
+  /** True when one of those rules is a pattern, which would also catch a tool that the server gains later. */
+  hasPatterns?: boolean;
+  /** A rule that nothing can carry over, as the end of a sentence. */
+  obstacle?: string;
+}
+
+/** A tool of a server that nobody has. A rule that matches it is about every server, so it will cover a gateway too. */
+export const ANY_SERVER = { server: 'zq0', tool: 'zq1' };
+
+/**
+ * Whether a hook runs for one of these tools and not for just any server's. Claude Code and Gemini CLI share this layout.
+ * A matcher is a regular expression from a repository, so it is read as patterns and never run.
+ */
+export function isHooked(hooks: unknown, wireNames: readonly string[], anyWireName: string): boolean {
+  const matchers = Object.values(asFields(hooks)).flatMap(asList).flatMap((hook) => asString(asFields(hook).matcher)?.split('|') ?? []);
+  const patterns = matchers.map((matcher) => `*${matcher.replace(/[\^$()]/g, '').replace(/(\.|\\w|\[[^\]]*\])[*+?]?/g, '*').trim()}*`);
+  const own = patterns.filter((pattern) => pattern.includes('_') && !matchesAny([pattern], anyWireName));
+  return wireNames.some((name) => matchesAny(own, name));
+}

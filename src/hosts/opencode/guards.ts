@@ -1,0 +1,28 @@
+import { ANY_SERVER } from '../common/guards';
+import type { Host } from '../host';
+import { mainAgent, readAgents } from './agents';
+import { readConfig } from './config';
+import { removesTool, type Rule, ruleFor, rulesOf } from './permissions';
+import { setPermissions } from './switches';
+import { wireName } from './tools';
+
+export const guardsOf: Host['guardsOf'] = (reader) => {
+  const config = readConfig(reader);
+  const agents = readAgents(reader, config);
+  const main = mainAgent(agents, config);
+  const rules = [config.merged, main?.fields ?? {}].flatMap(rulesOf);
+  const isSpecific = (rule: Rule | undefined): rule is Rule => rule !== undefined && !ruleFor([rule], wireName(ANY_SERVER.server, ANY_SERVER.tool));
+
+  return ({ name }, tools) => {
+    const names = tools.map((tool) => tool.name);
+    const deciding = (some: readonly Rule[], tool: string): Rule | undefined => [ruleFor(some, wireName(name, tool))].find(isSpecific);
+    const particular = agents.find((agent) => agent !== main && names.some((tool) => deciding(rulesOf(agent.fields), tool)));
+    return {
+      denied: names.filter((tool) => removesTool(rules, wireName(name, tool))),
+      asked: names.filter((tool) => deciding(rules, tool)?.asks),
+      askAbout: (draft, gateway, direct) => setPermissions(draft, reader.place, direct.map((tool) => wireName(gateway, tool)), 'ask'),
+      hasPatterns: names.map((tool) => deciding(rules, tool)).some((rule) => rule && (rule.asks || rule.denies) && /[*?]/.test(rule.tool)),
+      obstacle: particular && `the agent “${particular.name}” has rules of its own for its tools`,
+    };
+  };
+};

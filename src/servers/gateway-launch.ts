@@ -1,0 +1,31 @@
+// How a host's entry starts our gateway.
+import { parseArgs } from 'node:util';
+import { asString } from '../formats/values';
+import type { Launch } from './launch';
+
+export const GATEWAY_FOLDER = '.context-budget';
+export const BUNDLE_PATH = `${GATEWAY_FOLDER}/gateway.cjs`;
+export const DEFINITIONS_SUFFIX = '.gateway.json';
+
+/** For `node -e`. Most hosts find a project's config from a subfolder, start its servers there, and have no variable for the top. */
+export const UPWARD_LAUNCHER = `let d=process.cwd(),f='${BUNDLE_PATH}';while(!fs.existsSync(path.join(d,f))&&d!=path.dirname(d))d=path.dirname(d);require(path.join(d,f))`;
+
+export interface GatewayLaunch {
+  config: string;
+  digest?: string;
+  profile?: string;
+  index: boolean;
+  /** False when it starts an installed CLI. */
+  usesBundle: boolean;
+}
+
+export function gatewayLaunchOf(launch: Launch | undefined): GatewayLaunch | undefined {
+  if (launch?.transport !== 'stdio' || !launch.args.includes('serve')) return undefined;
+  const at = launch.args.indexOf('serve');
+  const text = { type: 'string' } as const;
+  const { values } = parseArgs({ args: launch.args.slice(at + 1), strict: false, options: { config: text, digest: text, profile: text } });
+  const config = asString(values.config);
+  if (!config?.endsWith(DEFINITIONS_SUFFIX)) return undefined;
+  const usesBundle = launch.args.slice(0, at).some((word) => word.replaceAll('\\', '/').includes(BUNDLE_PATH));
+  return { config, digest: asString(values.digest), profile: asString(values.profile), index: values.index === true, usesBundle };
+}
