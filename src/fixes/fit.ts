@@ -91,10 +91,11 @@ function dueOnAcceptance(workspace: Workspace, draft: Overlay, edits: ReturnType
 
 type Candidates = (workspace: Workspace) => FixRequest[];
 
-/** From the least intrusive: nothing changes for the agent; it looks skills up; it delegates; it no longer always sees an instruction. */
+/** From the least intrusive: nothing changes for the agent; it looks skills up; it looks tools up; it delegates; it no longer always sees an instruction. */
 const HARMLESS: Candidates[] = [
   () => [{ id: 'remove-duplicates' }],
   () => [{ id: 'pointers' }],
+  (workspace) => [{ id: 'to-gateway' }, ...heaviestServers(workspace).map((name) => ({ id: 'to-gateway', only: [name] }))],
   (workspace) => heaviestServers(workspace).map((name) => ({ id: 'to-subagent', only: [name] })),
   (workspace) => {
     const sections = alwaysLoadedSections(workspace, workspace.scan(workspace.selected));
@@ -113,7 +114,9 @@ const LOSSY: Candidates[] = [
 
 function heaviestServers(workspace: Workspace): string[] {
   const weights = new Map<string, number>();
-  for (const { server, resident } of workspace.scan(workspace.selected).items) if (server !== undefined) weights.set(server, (weights.get(server) ?? 0) + resident);
+  const { items, servers } = workspace.scan(workspace.selected);
+  const gateways = servers.filter(({ gateway }) => gateway).map(({ name }) => name);
+  for (const { server, resident } of items) if (server !== undefined && resident > 0 && !gateways.includes(server)) weights.set(server, (weights.get(server) ?? 0) + resident);
   return [...weights].sort((a, b) => b[1] - a[1]).slice(0, MOST_CANDIDATES).map(([name]) => name);
 }
 

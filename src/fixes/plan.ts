@@ -9,15 +9,17 @@ import { disableTools } from './disable-tools';
 import { allowsOutside, type Fix, type FixRequest, isInWorkspace, type Note, type Outcome, type Workspace } from './fix';
 import { fitWith } from './fit';
 import { pointers } from './pointers';
+import { refreshGateway } from './refresh-gateway';
 import { refreshPointers } from './refresh-pointers';
 import { removeDuplicates } from './remove-duplicates';
 import { removeServer } from './remove-server';
 import { restoreSkills } from './restore-skills';
 import { splitInstructions } from './split-instructions';
+import { toGateway } from './to-gateway';
 import { toSubagent } from './to-subagent';
 
 export const FIXES: readonly Fix[] = [
-  ...[removeDuplicates, removeServer, disableServer, disableTools, toSubagent],
+  ...[removeDuplicates, removeServer, disableServer, disableTools, toSubagent, toGateway, refreshGateway],
   ...[pointers, restoreSkills, refreshPointers, splitInstructions, fitWith(tryPlan)],
 ];
 

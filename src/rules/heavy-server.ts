@@ -20,6 +20,7 @@ export const heavyServer: Rule = {
     const itemsByServer = groupBy(scan.items, ({ server }) => server);
     const isOver = addedBy(scan) > budget;
     return loadedServers(scan.servers)
+      .filter(({ gateway }) => !gateway)
       .map((server) => ({ server, tokens: sum(itemsByServer.get(server.name) ?? [], ({ resident }) => resident) }))
       .filter(({ server, tokens }) => tokens > threshold && (isOver || tokens > budget / 3) && !ignores(server.name, server.source.file))
       .sort((a, b) => b.tokens - a.tokens)
@@ -29,11 +30,16 @@ export const heavyServer: Rule = {
         message: `“${server.name}” adds ${plural(tokens, 'token')} to every request for its ${plural(server.catalog.tools.length, 'tool')}. The whole budget is ${budget.toLocaleString('en-US')}.`,
         source: server.source,
         subjects: [server.name],
-        fixes: rank < MOST_WITH_OFFERS ? ['to-subagent', 'disable-server'].flatMap((id) => offerFor(workspace, id, server)) : [],
+        fixes: rank < MOST_WITH_OFFERS ? offersFor(workspace, server) : [],
         avoidable: tokens,
       }));
   },
 };
+
+function offersFor(workspace: Workspace, server: Server): Offer[] {
+  const isWorthIt = ({ id, saves }: Offer): boolean => id !== 'to-gateway' || (saves ?? 0) >= SMALLEST_SAVING.default;
+  return ['to-subagent', 'to-gateway', 'disable-server'].flatMap((id) => offerFor(workspace, id, server)).filter(isWorthIt);
+}
 
 /** A project can often switch off a user's server, which leaves other projects alone. */
 function offerFor(workspace: Workspace, id: string, { name, scope }: Server): Offer[] {

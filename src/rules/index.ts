@@ -14,10 +14,12 @@ import { overBudget } from './over-budget';
 import { overlappingServers } from './overlapping-servers';
 import { type Policy, SMALLEST_SAVING } from './policy';
 import { repeatedInstructions } from './repeated-instructions';
+import { residentTools } from './resident-tools';
 import type { Finding, Rule, Settings, Severity } from './rule';
 import { shadowedServer } from './shadowed-server';
 import { skillLimits } from './skill-limits';
 import { skillListing } from './skill-listing';
+import { staleGateway } from './stale-gateway';
 import { stalePointer } from './stale-pointer';
 import { tinyServers } from './tiny-servers';
 import { tooManyTools } from './too-many-tools';
@@ -25,7 +27,7 @@ import { wastedSchema } from './wasted-schema';
 
 const RULES: readonly Rule[] = [
   invalidConfig, invalidSkill, droppedContent, overBudget,
-  duplicateServer, overlappingServers, shadowedServer, heavyServer, tooManyTools, tinyServers,
+  duplicateServer, overlappingServers, shadowedServer, heavyServer, residentTools, tooManyTools, tinyServers, staleGateway,
   wastedSchema, longToolDescription, longParameterDescription,
   instructionsOverBudget, repeatedInstructions,
   skillListing, duplicateSkill, skillLimits, stalePointer, noReportContract,

@@ -1,0 +1,39 @@
+// The files in `.context-budget`: one bundle, and for each gateway its definitions and its servers' tools.
+import path from 'node:path';
+import { version } from '../../../package.json';
+import { exists, Refusal } from '../../files/files';
+import type { Overlay } from '../../files/overlay';
+import { setProperties } from '../../formats/jsonc-edit';
+import { catalogsFileOf, catalogsText, parseCatalogs, type StoredCatalogs } from '../../gateway/catalogs-file';
+import { digestOf, parseDefinitions, type ServerDefinition } from '../../gateway/definitions';
+import { editJson } from '../../hosts/common/edit-json';
+import { BUNDLE_PATH } from '../../servers/gateway-launch';
+import type { Note, Workspace } from '../fix';
+
+/** Adds servers to a definitions file, or creates it, and returns its digest. */
+export function writeDefinitions(draft: Overlay, file: string, servers: Record<string, ServerDefinition>, catalogs: StoredCatalogs): string {
+  if (exists(draft, file)) editJson(draft, file, (text) => setProperties(text, ['servers'], servers));
+  else draft.write(file, `${JSON.stringify({ version: 1, servers }, null, 2)}\n`);
+  draft.write(catalogsFileOf(file), catalogsText({ ...parseCatalogs(draft.read(catalogsFileOf(file))), ...catalogs }));
+  const parsed = parseDefinitions(draft.read(file)!);
+  if ('flaw' in parsed) throw new Refusal(`${file}:${parsed.flaw.span.line} is invalid: ${parsed.flaw.message}.`);
+  return digestOf(parsed.definitions);
+}
+
+/** Writes this release's bundle under `folder`, unless it is there already or a teammate has committed a newer one. */
+export function writeBundle(workspace: Workspace, draft: Overlay, folder: string): Note[] {
+  const file = path.join(folder, BUNDLE_PATH);
+  const [present, ours] = [draft.read(file), workspace.asset(path.basename(BUNDLE_PATH))];
+  const presentVersion = /^\/\/ Context Budget gateway (\d+\.\d+\.\d+)/.exec(present ?? '')?.[1] ?? '0';
+  // Git may have changed its line ends.
+  if (present?.replaceAll('\r\n', '\n') === ours || presentVersion.localeCompare(version, 'en', { numeric: true }) > 0) return [];
+  draft.write(file, ours);
+  const size = `${Math.round(Buffer.byteLength(ours) / 1000)} KB`;
+  if (present !== undefined) return [{ kind: 'info', text: `Replaces ${BUNDLE_PATH} with version ${version} (${size}).` }];
+  return [{ kind: 'info', text: `Writes ${BUNDLE_PATH}, version ${version} (${size}). It needs only Node.js 20, so it works without this extension and on a teammate’s clone once it is committed.` }];
+}
+
+export function replaceDigest(draft: Overlay, file: string, before: string, after: string): void {
+  const spelled = new RegExp(`(--digest["',=\\s]+)${before.replace(/\W/g, '\\$&')}\\b`, 'g');
+  draft.write(file, (draft.read(file) ?? '').replace(spelled, `$1${after}`));
+}

@@ -1,0 +1,99 @@
+// Moves the servers of one config file behind that file's gateway.
+import path from 'node:path';
+import type { ServerStatus } from '../../budget/server-status';
+import { exists, isInside, portablePath, Refusal } from '../../files/files';
+import type { Overlay } from '../../files/overlay';
+import { asFields, asNumber } from '../../formats/values';
+import { directTools } from '../../gateway/listing';
+import { shortPath } from '../../hosts/common/reader';
+import type { LocalEntry } from '../../hosts/setup';
+import { BUNDLE_PATH, DEFINITIONS_SUFFIX, GATEWAY_FOLDER, UPWARD_LAUNCHER } from '../../servers/gateway-launch';
+import type { FixRequest, Note, Workspace } from '../fix';
+import { withCarriers } from './carriers';
+import { replaceDigest, writeBundle, writeDefinitions } from './files';
+import type { PortableServer } from './portable';
+
+export interface Move {
+  /** The name of its entry. */
+  gateway: string;
+  definitionsFile: string;
+  notes: Note[];
+}
+
+/** The gateway's entry goes where the servers' entries were, so exactly the same hosts and people get it. */
+export function moveBehindGateway(workspace: Workspace, draft: Overlay, moving: readonly [PortableServer, ...PortableServer[]], request: FixRequest): Move {
+  const { place } = workspace.selected;
+  const [{ server: first, readers }] = moving;
+  const servers = workspace.servers(workspace.selected, draft);
+  const existing = servers.find(({ gateway, source }) => gateway && source.file === first.source.file);
+  if (existing?.off) throw new Refusal(`“${existing.name}” does not start as it is. Apply refresh-gateway first.`);
+  const clash = moving.find(({ server }) => Object.hasOwn(existing?.gateway?.definitions?.servers ?? {}, server.name));
+  if (clash) throw new Refusal(`A server named “${clash.server.name}” is already behind “${existing?.name}”.`);
+
+  const folder = first.scope === 'user' ? place.home : (place.roots.find((root) => isInside(root, first.source.file)) ?? place.roots[0]);
+  const names = new Set(readers.flatMap(({ session }) => workspace.servers(session, draft)).map(({ name }) => name.toLowerCase()));
+  const gateway = existing?.name ?? firstFree(first.scope === 'user' ? 'user-gateway' : 'gateway', (name) => names.has(name));
+  const fileFor = (slug: string): string => path.join(folder, GATEWAY_FOLDER, slug + DEFINITIONS_SUFFIX);
+  const definitionsFile = existing?.gateway?.file ?? fileFor(firstFree(slugOf(folder, first.source.file), (slug) => exists(draft, fileFor(slug))));
+
+  const env: Record<string, string> = {};
+  const taken = Object.keys(asFields(existing?.fields.environment ?? existing?.fields.env));
+  const digest = writeDefinitions(
+    draft,
+    definitionsFile,
+    Object.fromEntries(moving.map(({ server, definition }) => [server.name, withCarriers(server.name, definition, env, taken)])),
+    Object.fromEntries(moving.map(({ server, catalog }) => [server.name, catalog])),
+  );
+  const { index = workspace.gateway?.index, installedCli = workspace.gateway?.installedCli } = request;
+  const config = first.scope === 'user' ? definitionsFile : inFolder(first, portablePath(folder, definitionsFile));
+  const words = [...(installedCli ? ['context-budget'] : bundleWords(first, folder)), 'serve', '--config', config, '--digest', digest, ...(index ? ['--index'] : [])];
+  first.writeBeside?.(draft, gateway, { words: existing ? undefined : words, env, timeouts: longestTimeouts(moving, existing) });
+  if (existing?.gateway?.digest) replaceDigest(draft, existing.source.file, existing.gateway.digest, digest);
+  for (const { server } of moving) server.remove?.(draft);
+  carryAsks(workspace, draft, gateway, moving);
+
+  const usesBundle = existing?.gateway?.usesBundle ?? !installedCli;
+  const notes: Note[] = usesBundle ? writeBundle(workspace, draft, folder) : [{ kind: 'warning', text: 'The gateway starts `context-budget` from the PATH, so everyone who uses this config must install it.' }];
+  if (Object.keys(env).length > 0) notes.push({ kind: 'info', text: `Variables and values that may be secret stay in ${shortPath(place, first.source.file)}, in the entry of “${gateway}”.` });
+  return { gateway, definitionsFile, notes };
+}
+
+function carryAsks(workspace: Workspace, draft: Overlay, name: string, moving: readonly PortableServer[]): void {
+  if (!moving.some(({ definition }) => definition.ask)) return;
+  const { definitions, catalogs } = workspace.servers(workspace.selected, draft).find((server) => server.name === name)?.gateway ?? {};
+  const direct = definitions && catalogs ? directTools(definitions, catalogs, {}) : [];
+  for (const { server, readers } of moving) {
+    for (const { guards } of readers) {
+      const asked = direct.filter((one) => one.server === server.name && guards.asked?.includes(one.tool.name)).map((one) => one.name);
+      if (asked.length > 0) guards.askAbout?.(draft, name, asked);
+    }
+  }
+}
+
+function bundleWords(server: ServerStatus, folder: string): string[] {
+  if (server.scope === 'user') return ['node', path.join(folder, BUNDLE_PATH)];
+  return server.workspaceFolder === undefined ? ['node', '-e', UPWARD_LAUNCHER] : ['node', inFolder(server, BUNDLE_PATH)];
+}
+
+function inFolder({ workspaceFolder = '.' }: ServerStatus, relative: string): string {
+  return path.posix.join(workspaceFolder, relative);
+}
+
+function longestTimeouts(moving: readonly PortableServer[], existing: ServerStatus | undefined): LocalEntry['timeouts'] {
+  const longest: LocalEntry['timeouts'] = {};
+  for (const [key, value] of moving.flatMap(({ timeouts }) => Object.entries(timeouts))) longest[key] = Math.max(value, longest[key] ?? asNumber(existing?.fields[key]) ?? 0);
+  return longest;
+}
+
+/** `.gemini/settings.json` gives `gemini`, and `.mcp.json` gives `mcp`. */
+function slugOf(folder: string, file: string): string {
+  const owner = path.dirname(file) === folder ? path.parse(file).name : path.basename(path.dirname(file));
+  return owner.toLowerCase().replace(/[^a-z\d]+/g, '-').replace(/^-|-$/g, '') || 'servers';
+}
+
+function firstFree(name: string, isTaken: (name: string) => boolean): string {
+  for (let count = 1; ; count++) {
+    const candidate = count === 1 ? name : `${name}-${count}`;
+    if (!isTaken(candidate)) return candidate;
+  }
+}

@@ -1,0 +1,114 @@
+// Whether a server can leave its host's config without losing anything, and what must travel with it.
+import type { Session } from '../../budget/scan';
+import type { ServerStatus } from '../../budget/server-status';
+import { Refusal } from '../../files/files';
+import { listOf } from '../../formats/text';
+import { asFields, asNumber, asString, asStrings, mapValues } from '../../formats/values';
+import type { ServerDefinition } from '../../gateway/definitions';
+import type { Guards } from '../../hosts/common/guards';
+import { Reader, shortPath } from '../../hosts/common/reader';
+import type { Catalog, Tool } from '../../servers/catalog';
+import type { Launch } from '../../servers/launch';
+import { publishable } from '../../servers/publishable';
+import { passes } from '../../servers/tool-filter';
+import type { Workspace } from '../fix';
+import { refersTo } from '../subagent/move';
+
+export interface PortableServer {
+  server: ServerStatus & { launch: Launch };
+  /** Its values are as the host's file has them: with that host's variables, and with any secret. */
+  definition: ServerDefinition;
+  /** The permitted tools, fit to be committed. */
+  catalog: Catalog;
+  /** Under the host's own keys. */
+  timeouts: Record<string, number>;
+  /** Each host that reads its entry, with that host's rules about it. */
+  readers: { session: Session; entry: ServerStatus; guards: Guards }[];
+}
+
+const TIMEOUT_SECONDS: Record<string, number> = { timeout: 0.001, tool_timeout_sec: 1, startup_timeout_sec: 0 };
+const LAUNCH_KEYS = ['type', 'command', 'args', 'env', 'environment', 'cwd', 'url', 'httpUrl', 'headers', 'http_headers'];
+const PERMISSION_KEYS = ['tools', 'includeTools', 'excludeTools', 'enabled_tools', 'disabled_tools', 'default_tools_approval_mode', 'trust'];
+const LABEL_KEYS = ['enabled', 'disabled', 'required', 'description', 'gallery', 'version'];
+/** The gateway's own limit, which a shorter one in the host still cuts. */
+const USUAL_TIMEOUT_SECONDS = 600;
+
+/** Reads every host's rules once. The function that it returns throws a `Refusal` whose message ends the sentence "It stays, because". */
+export function portableServers(workspace: Workspace): (server: ServerStatus) => PortableServer {
+  const { files, selected } = workspace;
+  const views = workspace.sessions.map((session) => {
+    let guardsOf: ReturnType<NonNullable<Session['host']['guardsOf']>> | undefined;
+    const guards = (entry: ServerStatus, tools: readonly Tool[]): Guards => (guardsOf ??= session.host.guardsOf?.(new Reader(files, session.place, session.host.label)))?.(entry, tools) ?? {};
+    return { session, servers: workspace.servers(session, files), guards };
+  });
+
+  return (server) => {
+    const { launch, catalog } = refuseUnlessReachable(server, selected);
+    const isSameEntry = ({ name, source }: ServerStatus): boolean => name === server.name && files.realPath(source.file) === files.realPath(server.source.file);
+    const readers = views.flatMap(({ session, servers, guards }) => servers.filter(isSameEntry).map((entry) => ({ session, entry, guards: guards(entry, catalog.tools) })));
+    const own = readers.find(({ session }) => session === selected)!;
+    const permitted = catalog.tools.filter(({ name }) => !own.guards.denied?.includes(name));
+    for (const reader of readers) refuseIfItDiffers(workspace, reader, own, permitted);
+    refuseIfASubagentNamesIt(workspace, readers);
+
+    const ask = permitted.map(({ name }) => name).filter((name) => readers.some(({ guards }) => guards.asked?.includes(name)));
+    // A pattern cannot travel, so where one decides, the tools are named one by one and a new one stays out.
+    const isClosed = permitted.length < catalog.tools.length || readers.some(({ guards }) => guards.hasPatterns);
+    const { only, except } = isClosed ? { only: permitted.map(({ name }) => name), except: undefined } : (server.toolFilter ?? {});
+    const timeouts = Object.entries(server.fields).filter((pair): pair is [string, number] => Object.hasOwn(TIMEOUT_SECONDS, pair[0]) && asNumber(pair[1]) !== undefined);
+    const seconds = Math.ceil(Math.max(0, ...timeouts.map(([key, value]) => value * TIMEOUT_SECONDS[key]!)));
+    const limits = { ...(only && { only }), ...(except?.length && { except }), ...(ask.length > 0 && { ask }), ...(seconds > USUAL_TIMEOUT_SECONDS && { timeoutSeconds: seconds }) };
+    return {
+      server: { ...server, launch },
+      definition: { ...writtenLaunch(server, launch, selected), ...limits },
+      catalog: publishable({ ...catalog, tools: permitted }, launch, selected.place),
+      timeouts: Object.fromEntries(timeouts),
+      readers,
+    };
+  };
+}
+
+function refuseUnlessReachable({ launch, catalog, inputs, fields, state, reason, behind, gateway, remove, source }: ServerStatus, { host, place }: Session): { launch: Launch; catalog: Catalog } {
+  if (behind ?? gateway) throw new Refusal(behind ? `it is already behind “${behind}”` : 'it is a gateway itself');
+  if (inputs.length > 0) throw new Refusal(`it needs inputs that only ${host.label} can ask for`);
+  if (state === 'needs-sign-in' || catalog?.signedIn || fields.oauth || fields.authProviderType) throw new Refusal(`it needs the sign-in that ${host.label} holds`);
+  if (state === 'unmeasured' || catalog?.origin === 'transcript-names') throw new Refusal('it is not measured, and the agent finds tools in a stored list');
+  if (!launch || !catalog) throw new Refusal(`${host.label} does not load it (${reason?.replace(/\.$/, '')})`);
+  if (launch.transport !== 'stdio' && catalog.signedIn === undefined) throw new Refusal('it may need a sign-in. Measure it to find out');
+  if (catalog.modernOnly) throw new Refusal('it speaks only MCP 2026-07-28, which the gateway does not');
+  if (!remove) throw new Refusal(`${host.label} manages ${shortPath(place, source.file)} itself`);
+  const known = [...LAUNCH_KEYS, ...PERMISSION_KEYS, ...LABEL_KEYS, ...Object.keys(TIMEOUT_SECONDS)];
+  const unknown = Object.keys(fields).filter((key) => !known.includes(key) && fields[key] !== false);
+  if (unknown.length > 0) throw new Refusal(`it sets ${listOf(unknown.map((key) => `\`${key}\``))}, which only ${host.label} understands`);
+  return { launch, catalog };
+}
+
+type EntryReader = PortableServer['readers'][number];
+
+/** One definition will serve every host that reads the entry. None may gain what it was refused, and none in use may lose anything. */
+function refuseIfItDiffers({ inUse }: Workspace, { session, entry, guards }: EntryReader, own: EntryReader, permitted: readonly Tool[]): void {
+  const { label } = session.host;
+  if (guards.obstacle) throw new Refusal(guards.obstacle);
+  if (entry.state === 'disabled') throw new Refusal(`${label} reads the same entry and has it switched off`);
+  if (entry.off) return;
+  const isStricter = permitted.some(({ name }) => !passes(entry.toolFilter, name) || guards.denied?.includes(name));
+  const limitsOf = ({ entry: { toolFilter }, guards: { denied = [] } }: EntryReader): string => JSON.stringify([toolFilter?.only?.toSorted(), toolFilter?.except?.toSorted() ?? [], denied]);
+  const differs = inUse.includes(session) && limitsOf({ session, entry, guards }) !== limitsOf(own);
+  if (isStricter || differs) throw new Refusal(`${label} reads the same entry and allows other tools of it than ${own.session.host.label}`);
+}
+
+function refuseIfASubagentNamesIt(workspace: Workspace, readers: readonly EntryReader[]): void {
+  for (const { session, entry } of readers.filter((reader) => workspace.inUse.includes(reader.session))) {
+    const spellings = [session.host.toolPrefix(entry.name), `${entry.name}/`].flatMap((prefix) => ['*', ...(entry.catalog?.tools ?? []).map(({ name }) => name)].map((tool) => prefix + tool));
+    const names = (text: string): boolean => refersTo(text, entry.name) || spellings.some((spelling) => text.includes(spelling));
+    const agent = workspace.scan(session).items.find(({ kind, source }) => kind === 'subagent' && source?.file.endsWith('.md') && names(workspace.files.read(source.file) ?? ''));
+    if (agent) throw new Refusal(`the subagent “${agent.name}” names its tools`);
+  }
+}
+
+function writtenLaunch({ fields }: ServerStatus, launch: Launch, { place }: Session): ServerDefinition {
+  const optional = (key: string, value: unknown): ServerDefinition => (Object.keys(asFields(value)).length > 0 ? { [key]: mapValues(asFields(value), String) } : {});
+  if (launch.transport !== 'stdio') return { url: asString(fields.httpUrl ?? fields.url), ...(launch.transport === 'sse' && { transport: 'sse' }), ...optional('headers', fields.headers ?? fields.http_headers) };
+  const [command, ...args] = asStrings([fields.command, fields.args].flat());
+  return { command, ...(args.length > 0 && { args }), ...optional('env', fields.environment ?? fields.env), ...(launch.cwd !== place.roots[0] && { cwd: asString(fields.cwd) }) };
+}

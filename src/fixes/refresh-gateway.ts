@@ -1,0 +1,73 @@
+import path from 'node:path';
+import type { Gateway } from '../budget/gateways';
+import type { ServerStatus } from '../budget/server-status';
+import type { Overlay } from '../files/overlay';
+import { listOf } from '../formats/text';
+import { catalogsFileOf, catalogsText } from '../gateway/catalogs-file';
+import { type Definitions, digestOf, launchOf, parseDefinitions } from '../gateway/definitions';
+import { shortPath } from '../hosts/common/reader';
+import type { Source } from '../hosts/setup';
+import { BUNDLE_PATH } from '../servers/gateway-launch';
+import { publishable } from '../servers/publishable';
+import { describeLaunch } from '../servers/redact';
+import { allowsOutside, type Fix, isInWorkspace, type Note, type Workspace } from './fix';
+import { replaceDigest, writeBundle } from './gateway/files';
+
+/** A host's entry or a generated skill that starts a gateway. */
+export interface GatewayUser extends Pick<Gateway, 'file' | 'digest' | 'usesBundle'> {
+  name: string;
+  definitions: Definitions;
+  source: Source;
+  entry?: ServerStatus;
+}
+
+/** Brings what a gateway runs from up to date: the bundle, the digest of its definitions, and its servers' stored tools. */
+export const refreshGateway: Fix = {
+  id: 'refresh-gateway',
+  summary: 'update a gateway’s bundle and stored tools, and accept its edited definitions',
+  plan(workspace, request, draft) {
+    const users = gatewayUsers(workspace).filter(({ name, source }) => request.only?.includes(name) ?? (allowsOutside(request) || isInWorkspace(workspace, source.file)));
+    const notes = users.flatMap((user): Note[] => [
+      ...acceptDefinitions(workspace, draft, user),
+      ...storeTools(workspace, draft, user),
+      ...(user.usesBundle ? writeBundle(workspace, draft, path.dirname(path.dirname(user.file))) : []),
+    ]);
+    return { title: notes.length > 0 ? 'Refresh the gateway' : 'No gateway needs a refresh', notes };
+  },
+};
+
+export function gatewayUsers(workspace: Workspace): GatewayUser[] {
+  const { servers, skills, session } = workspace.scan(workspace.selected);
+  const entries = servers.flatMap((entry) => (entry.gateway?.definitions ? [{ ...entry.gateway, definitions: entry.gateway.definitions, name: entry.name, source: entry.source, entry }] : []));
+  const generated = skills.flatMap(({ name, source, body }) => {
+    const [, config, digest] = (body.includes('--digest') && /--config (\S+\.gateway\.json) --digest (\w+)/.exec(body)) || [];
+    if (config === undefined) return [];
+    const file = path.resolve(session.place.roots[0], config);
+    const parsed = parseDefinitions(workspace.files.read(file) ?? '');
+    return 'flaw' in parsed ? [] : [{ name, source, file, digest, usesBundle: body.includes(BUNDLE_PATH), ...parsed }];
+  });
+  return [...entries, ...generated];
+}
+
+/** The diff shows only a digest, so the note shows what that digest lets start. */
+function acceptDefinitions({ selected: { place } }: Workspace, draft: Overlay, { name, source, file, digest, definitions }: GatewayUser): Note[] {
+  if (digest === undefined || digest === digestOf(definitions)) return [];
+  replaceDigest(draft, source.file, digest, digestOf(definitions));
+  return [
+    { kind: 'warning', text: `The servers or their permissions in ${shortPath(place, file)} have changed. Read that file first: this lets “${name}” start the following.` },
+    ...Object.entries(definitions.servers).map(([server, definition]): Note => ({ kind: 'info', text: `${server}: ${describeLaunch(launchOf(definition, {}, place.roots[0]), 'consent')}` })),
+  ];
+}
+
+function storeTools(workspace: Workspace, draft: Overlay, { name, file, entry }: GatewayUser): Note[] {
+  const { servers, session } = workspace.scan(workspace.selected);
+  const stored = entry?.gateway?.catalogs ?? {};
+  const changed = servers.flatMap(({ name: server, behind, catalog, launch }) => {
+    if (behind !== name || !launch || !catalog || catalog.origin !== undefined) return [];
+    const fresh = publishable(catalog, launch, session.place);
+    return JSON.stringify([fresh.tools, fresh.instructions]) === JSON.stringify([stored[server]?.tools, stored[server]?.instructions]) ? [] : [[server, fresh] as const];
+  });
+  if (changed.length === 0) return [];
+  draft.write(catalogsFileOf(file), catalogsText({ ...stored, ...Object.fromEntries(changed) }));
+  return [{ kind: 'info', text: `Stores the tools that ${listOf(changed.map(([server]) => `“${server}”`))} listed when last measured, so that a search finds them.` }];
+}

@@ -1,0 +1,115 @@
+import { activeServers, type ServerStatus } from '../budget/server-status';
+import { Refusal } from '../files/files';
+import { Overlay } from '../files/overlay';
+import { listOf, plural } from '../formats/text';
+import { groupBy, sum } from '../formats/values';
+import { shortPath } from '../hosts/common/reader';
+import { allowsOutside, type Fix, type FixRequest, isInWorkspace, type Note, type Workspace } from './fix';
+import { type Move, moveBehindGateway } from './gateway/move';
+import { type PortableServer, portableServers } from './gateway/portable';
+import { flawsOfMove } from './gateway/verify';
+import { filesMentioning } from './servers/take-out';
+
+/** Less than this is not worth a process in between and a lookup before each first call. */
+const LEAST_SAVING = 500;
+
+/** Puts servers behind a gateway, so that their definitions are sent only when the agent asks. */
+export const toGateway: Fix = {
+  id: 'to-gateway',
+  summary: 'move servers, or those named in --only, behind a gateway that sends their tools on demand',
+  plan(workspace, request, draft) {
+    const { host } = workspace.selected;
+    const stays = new Map<string, string>();
+    const portable = portableServers(workspace);
+    const candidates = chosenServers(workspace, request).flatMap((server) => {
+      try {
+        return [refuseUnlessWritable(workspace, request, portable(server))];
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        return (stays.set(server.name, error.message), []);
+      }
+    });
+
+    const moves: (Move & { moved: PortableServer[] })[] = [];
+    for (const inFile of groupBy(candidates, ({ server }) => server.source.file).values()) {
+      for (let moved: PortableServer[] = inFile; moved.length > 0; ) {
+        const trial = new Overlay(draft);
+        const move = moveBehindGateway(workspace, trial, moved as typeof inFile, request);
+        const flaws = flawsOfMove(workspace.over(draft), trial, move.gateway, moved);
+        for (const [{ server }, reason] of flaws) stays.set(server.name, reason);
+        if (flaws.size === 0) {
+          draft.apply(trial.edits());
+          moves.push({ ...move, moved });
+          break;
+        }
+        moved = moved.filter((one) => !flaws.has(one));
+      }
+    }
+
+    const staying = Array.from(groupBy(stays, ([, reason]) => reason), ([reason, same]) => `${quoted(same.map(([name]) => name))} ${same.length === 1 ? 'stays where it is' : 'stay where they are'}${same.length === 1 ? ', because' : '. For each,'} ${reason}.`);
+    const moved = moves.flatMap((move) => move.moved);
+    if (moved.length === 0 && staying.length > 0) throw new Refusal(staying.join(' '));
+    if (moved.length === 0) return { title: 'There is no server to move behind a gateway', notes: [] };
+    const saves = workspace.scan(workspace.selected).totals.resident - workspace.scan(workspace.selected, draft).totals.resident;
+    if (!request.only && saves < LEAST_SAVING) throw new Refusal([`A gateway would save ${host.label} fewer than ${LEAST_SAVING} tokens here, which is not worth it.`, ...staying].join(' '));
+    return {
+      title: `Move ${moved.length > 2 ? plural(moved.length, 'server') : quoted(moved.map(({ server }) => server.name))} behind a gateway`,
+      notes: [...moves.flatMap((move) => notesOf(workspace, move, move.moved)), ...staying.map((text): Note => ({ kind: 'warning', text })), ...warningsOf(workspace, moved)],
+      ifNoSaving: `In ${host.label} the gateway’s own tools would cost as much as those that it takes away.`,
+    };
+  },
+};
+
+function chosenServers(workspace: Workspace, { only }: FixRequest): ServerStatus[] {
+  const { servers, session } = workspace.scan(workspace.selected);
+  if (!only) return activeServers(servers).filter(({ gateway, behind, catalog, withheld, inputs }) => !gateway && !behind && (!withheld || inputs.length > 0) && catalog?.tools.length !== 0);
+  return [...new Set(only)].flatMap((name) => {
+    const named = servers.filter((server) => server.name === name).sort((a, b) => Number(Boolean(a.off ?? a.behind)) - Number(Boolean(b.off ?? b.behind)));
+    if (!named[0]) throw new Refusal(`${session.host.label} has no server named “${name}” here.`);
+    return named[0].behind ? [] : [named[0]];
+  });
+}
+
+/** Its entry, and a rule for each tool that asks, must be in files that this request may change. */
+function refuseUnlessWritable(workspace: Workspace, request: FixRequest, portable: PortableServer): PortableServer {
+  const isOutside = (file: string): boolean => !isInWorkspace(workspace, file) && !allowsOutside(request);
+  const { server, readers } = portable;
+  if (isOutside(server.source.file)) throw new Refusal(`your other projects use ${shortPath(workspace.selected.place, server.source.file)} too. Choose the scope “all” to change it`);
+  if (request.scope === 'user' && server.scope !== 'user') throw new Refusal('it belongs to the project, and the scope is “user”');
+  for (const { session, guards: { asked = [], askAbout } } of readers.filter(({ guards }) => guards.asked?.length)) {
+    const why = `${session.host.label} must always ask before ${listOf(asked, 3)}`;
+    if (!askAbout) throw new Refusal(`${why}, and that rule cannot be carried over`);
+    const trial = new Overlay(workspace.files);
+    askAbout(trial, 'gateway', asked);
+    const outside = trial.edits().find(({ file }) => isOutside(file));
+    if (outside) throw new Refusal(`${why}. Choose the scope “all” to carry that rule over in ${shortPath(session.place, outside.file)}`);
+  }
+  return portable;
+}
+
+function notesOf({ selected: { place } }: Workspace, { gateway, definitionsFile, notes }: Move, moved: readonly PortableServer[]): Note[] {
+  const asked = moved.flatMap(({ server, definition }) => (definition.ask ?? []).map((tool) => `${server.name}.${tool}`));
+  const limited = moved.filter(({ definition }) => definition.only ?? definition.except).map(({ server }) => server.name);
+  const file = shortPath(place, definitionsFile);
+  return [
+    `Moves ${quoted(moved.map(({ server }) => server.name))} to ${file}. The agent finds and calls ${moved.length === 1 ? 'its' : 'their'} ${plural(sum(moved, ({ catalog }) => catalog.tools.length), 'tool')} through “${gateway}”.`,
+    ...(limited.length > 0 ? [`The tools of ${quoted(limited)} that are off stay off. From now on \`only\` and \`except\` in ${file} decide that.`] : []),
+    ...(asked.length > 0 ? [`${listOf(asked)} ${asked.length === 1 ? 'stays' : 'stay'} in the request, under a new name and a new rule to always ask.`] : []),
+  ].map((text): Note => ({ kind: 'info', text })).concat(notes);
+}
+
+function warningsOf(workspace: Workspace, moved: readonly PortableServer[]): Note[] {
+  const { host, place } = workspace.selected;
+  const mentions = [...new Set(moved.flatMap(({ server }) => filesMentioning(workspace, server)))].map((file) => shortPath(place, file));
+  const withExtras = moved.filter(({ catalog }) => catalog.hasPrompts || catalog.hasResources).map(({ server }) => server.name);
+  const unread = host.spansRoots ? `tools that are unticked in ${host.label} itself, or a teammate’s own rules` : 'rules on a command line, or a teammate’s own';
+  return [
+    `Approvals go by a tool’s name, so ${host.label} may ask anew, for reading and for other calls apart. What cannot be read from here does not carry over: ${unread}.`,
+    ...(mentions.length > 0 ? [`The tools’ old names are in ${listOf(mentions, 3)}. Those mentions are not changed.`] : []),
+    ...(withExtras.length > 0 ? [`The agent still reaches the resources and prompts of ${quoted(withExtras)}, but they leave ${host.label}’s own menus.`] : []),
+  ].map((text) => ({ kind: 'warning', text }));
+}
+
+function quoted(names: readonly string[]): string {
+  return listOf(names.map((name) => `“${name}”`));
+}
