@@ -10,6 +10,8 @@ import { ToolPicker, ToolsOffBar } from './tool-picker';
 
 const ICONS: Record<ServerState, string> = { measured: 'pass', unmeasured: 'question', disabled: 'circle-slash', shadowed: 'circle-slash', 'needs-input': 'key', 'needs-sign-in': 'sign-in', failed: 'error' };
 
+const MOVES = { 'to-gateway': 'Move behind a gateway', 'to-subagent': 'Move to a subagent', 'to-skill': 'Replace with a skill' };
+
 export function Servers(props: ViewProps & AskingProps & { filter: string }): VNode {
   const { report, editor, filter } = props;
   const servers = report.servers.filter(({ name, file, state }) => matches(filter, name, file, STATE_LABELS[state]));
@@ -49,13 +51,16 @@ function Server(props: ViewProps & AskingProps & { server: ReportServer }): VNod
           <SourceLink file={file} line={line} />
           {tools !== null && !report.capture && ` · ${ageOf(server)}`}
         </p>
-        {editor && measurable && (
+        {editor && measurable && !server.behind && (
           <p class="actions links">
-            {tools !== null && <Link onClick={() => send({ type: 'preview', request: { id: 'to-subagent', only: [name] } })}>Move to a subagent</Link>}
-            <Link onClick={() => send({ type: 'preview', request: { id: 'disable-server', only: [name] } })}>Switch off</Link>
+            {Object.entries({ ...(tools !== null && MOVES), 'disable-server': 'Switch off' }).map(([id, label]) => (
+              <Link key={id} onClick={() => send({ type: 'preview', request: { id, only: [name] } })}>
+                {label}
+              </Link>
+            ))}
           </p>
         )}
-        {editor && Boolean(resident) && <ToolPicker {...props} server={name} />}
+        {editor && measurable && Boolean(resident) && <ToolPicker {...props} server={name} />}
       </div>
       <div class="actions">
         {editor?.markedOff && (measurable || isMarkedOff) && (

@@ -54,9 +54,9 @@ function findingActions({ annotations }: Snapshot, file: string, range: vscode.R
 async function optionalActions({ engine }: Model, { annotations, choices }: Snapshot, file: string, line: number): Promise<vscode.CodeAction[]> {
   const { servers = [], sections = [] } = annotations.find((annotated) => annotated.file === file) ?? {};
   const isSelected = ({ session }: { session: SessionKey }): boolean => session.host === choices.session.host && session.folder === choices.session.folder;
-  const server = servers.find((each) => isSelected(each) && each.measurable && each.span.line <= line && line <= each.endLine);
+  const server = servers.find((each) => isSelected(each) && each.measurable && !each.behind && each.span.line <= line && line <= each.endLine);
   const section = sections.findLast((each) => isSelected(each) && each.line <= line);
-  const requests = [...(server ? ['to-subagent', 'disable-server'].map((id) => ({ id, only: [server.name] })) : []), ...(section ? [{ id: 'split-instructions', only: [section.key] }] : [])];
+  const requests = [...(server ? ['to-subagent', 'to-gateway', 'to-skill', 'disable-server'].map((id) => ({ id, only: [server.name] })) : []), ...(section ? [{ id: 'split-instructions', only: [section.key] }] : [])];
   const assessed = await Promise.all(requests.map(async (request) => engine?.assess(request).then(({ title, effect }) => [actionFor(`${title} (${savingOf(effect)})`, request)], () => [])));
   const toRule = Object.assign(new vscode.CodeAction('Move this section to a scoped rule…', vscode.CodeActionKind.QuickFix), {
     command: { command: 'contextBudget.moveSection', title: '', arguments: [section?.key, section?.session, 'rule'] },

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { isRefusal } from '../engine/remote';
 import type { FixRequest, SessionKey, SkillChoice } from '../engine/report';
 import { forgetConsent } from './consent';
-import { applyFix, fitRequest, sectionRequest, skillsRequest, undoFix } from './fixes';
+import { applyFix, fitRequest, gatewayRequest, sectionRequest, skillsRequest, undoFix } from './fixes';
 import { inspectRequest } from './inspect';
 import { importTools, measure } from './measure';
 import type { Model } from './model';
@@ -31,6 +31,7 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
     removeDuplicates: () => previewFix({ id: 'remove-duplicates' }),
     convertSkills: forSkills('convertible'),
     restoreSkills: forSkills('hidden'),
+    moveBehindGateway: async () => previewFix(await gatewayRequest(model)),
     fit: async () => previewFix(await fitRequest(model)),
     moveSection: async (key: string, session?: SessionKey, to?: 'skill' | 'rule') => previewFix(await sectionRequest(key, to), session),
     previewFix,

@@ -1,6 +1,7 @@
+import path from 'node:path';
 import * as vscode from 'vscode';
 import type { FixRequest, Preview, SkillChoice } from '../engine/report';
-import { savingOf } from '../engine/wording';
+import { compact, counted, roughly, savingOf } from '../engine/wording';
 import { skillAt } from './code-actions';
 import type { Model } from './model';
 import { inert } from './text';
@@ -48,6 +49,20 @@ async function tick(skills: readonly SkillChoice[], state: SkillChoice['state'])
   }));
   const title = state === 'hidden' ? 'Skills to restore to the listing' : 'Skills to convert to pointers';
   return (await vscode.window.showQuickPick(items, { title, canPickMany: true, matchOnDetail: true, placeHolder: 'You see a preview before anything changes' }))?.map(({ skill }) => skill);
+}
+
+export async function gatewayRequest(model: Model): Promise<FixRequest | undefined> {
+  const { report } = (await model.current()) ?? {};
+  const servers = report?.servers.filter(({ measurable, behind, resident }) => measurable && !behind && resident) ?? [];
+  // The fix says why there is nothing to move.
+  if (!report || servers.length === 0) return { id: 'to-gateway' };
+  const items = servers.map(({ name, file, tools, resident }) => {
+    const isUsers = file.startsWith('~/') || path.isAbsolute(file);
+    const description = `${counted(tools ?? 0, 'tool')} · ${roughly(report)}${compact(resident ?? 0)} resident${isUsers ? ' · user: affects all your projects' : ''}`;
+    return { label: inert(name), description, picked: !isUsers, name, isUsers };
+  });
+  const picked = await vscode.window.showQuickPick(items, { title: 'Servers to move behind a gateway', canPickMany: true, placeHolder: 'You see a preview before anything changes' });
+  return picked?.length ? { id: 'to-gateway', only: picked.map(({ name }) => name), scope: picked.some(({ isUsers }) => isUsers) ? 'all' : undefined } : undefined;
 }
 
 export async function fitRequest(model: Model): Promise<FixRequest | undefined> {

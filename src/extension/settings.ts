@@ -49,6 +49,7 @@ export function readSettings(context: vscode.ExtensionContext): Settings | undef
     // The editor hands out a proxy, which cannot cross to the worker.
     rules: JSON.parse(JSON.stringify(chosen('rules') ?? {})) as Settings['rules'],
     barePointer: chosen('pointers.bare'),
+    gateway: { index: chosen('gateway.namesIndex'), installedCli: chosen('gateway.useInstalledCli') },
     timeoutSeconds: chosen('measure.timeoutSeconds'),
     editorHost: EDITOR_HOST,
     editor: {
