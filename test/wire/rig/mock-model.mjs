@@ -10,6 +10,7 @@ const OUTPUT_TOKENS = 7;
 /**
  * A model that records each request and reports its real size as usage. It answers with the first unused step of the script whose
  * `when` pattern matches, or else with "ok". A step is `{text}`, `{tool, args}` or, for the Responses API, a whole `{item}`.
+ * An argument `$1` stands for what the pattern's first group matched.
  */
 export async function startMockModel(port, script) {
   const steps = [...script];
@@ -26,7 +27,7 @@ export async function startMockModel(port, script) {
     const text = String({ gzip: zlib.gunzipSync, zstd: zlib.zstdDecompressSync }[request.headers['content-encoding']]?.(bytes) ?? bytes);
     const body = JSON.parse(text);
     const index = toolsOf(body).length > 0 ? steps.findIndex(({ when = '' }) => new RegExp(when).test(text)) : -1;
-    const [step] = index < 0 ? [{ text: 'ok' }] : steps.splice(index, 1);
+    const step = index < 0 ? { text: 'ok' } : filledIn(steps.splice(index, 1)[0], text);
     const usage = { input: step.inputTokens ?? sizeOf(body), cached: 100, output: OUTPUT_TOKENS };
     usage.cached = Math.min(usage.cached, usage.input);
     const events = REPLIES[api]({ step, usage, id: `${Date.now()}_${requests.push({ api, body, usage })}`, model: body.model });
@@ -36,4 +37,9 @@ export async function startMockModel(port, script) {
   });
   await once(server.listen(port, '127.0.0.1'), 'listening');
   return { requests, close: () => (server.closeAllConnections(), once(server.close(), 'close')) };
+}
+
+function filledIn(step, request) {
+  const [, group] = new RegExp(step.when ?? '').exec(request);
+  return JSON.parse(JSON.stringify(step), (_, value) => (value === '$1' ? group : value));
 }
