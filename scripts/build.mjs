@@ -14,11 +14,27 @@ const results = await Promise.all([
   build({ ...node, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', banner: { js: '#!/usr/bin/env node' } }),
   // This one is committed to users' repositories, so it stays readable.
   build({ ...node, entryPoints: ['src/search/lookup-script.ts'], outfile: 'dist/lookup.cjs', minify: false, banner: { js: lookupBanner() } }),
+  buildGateway(),
   build({ ...common, entryPoints: ['webview/main.tsx'], outfile: 'dist/webview.js', target: 'chrome120', loader: { '.ttf': 'dataurl' } }),
 ]);
 await syncHostSetting();
 fs.chmodSync(`${root}/dist/cli.js`, 0o755);
 fs.writeFileSync(`${root}/dist/THIRD-PARTY-NOTICES.txt`, notices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+
+/** It is copied into users' repositories alone, so it carries its version and its notices. */
+async function buildGateway() {
+  const result = await build({ ...node, entryPoints: ['src/cli/gateway-main.ts'], outfile: 'dist/gateway.cjs', write: false });
+  const { version } = JSON.parse(fs.readFileSync(`${root}/package.json`, 'utf8'));
+  const held = Object.entries(result.metafile.outputs['dist/gateway.cjs'].inputs).flatMap(([input, { bytesInOutput }]) => (bytesInOutput > 0 ? input : []));
+  const head = `Context Budget gateway ${version}\n\n${licenceOf('.')}\nIt includes these packages:\n\n${notices(held)}`;
+  fs.mkdirSync(`${root}/dist`, { recursive: true });
+  fs.writeFileSync(`${root}/dist/gateway.cjs`, `${asComment(head)}\n${result.outputFiles[0].text}`);
+  return result;
+}
+
+function asComment(text) {
+  return text.trim().split(/\r?\n/).map((line) => `// ${line}`.trimEnd()).join('\n');
+}
 
 /** The registry is the one list of hosts, and the manifest follows it. */
 async function syncHostSetting() {
@@ -33,7 +49,7 @@ async function syncHostSetting() {
 }
 
 function lookupBanner() {
-  const licence = licenceOf('node_modules/stemmer').trim().replace(/^/gm, '// ').replace(/ +$/gm, '');
+  const licence = asComment(licenceOf('node_modules/stemmer'));
   return `// Ranked search over index.tsv, written by Context Budget (MIT). It includes the package "stemmer":\n//\n${licence}\n`;
 }
 

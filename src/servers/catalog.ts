@@ -1,5 +1,5 @@
 import type { ClientCapabilities } from '@modelcontextprotocol/sdk/types.js';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Fields, isFields } from '../formats/values';
 
 /** Passed through untouched: the order of a schema's keys changes its count. */

@@ -20,6 +20,13 @@ export interface ClientSettings {
   env: Environment;
 }
 
+interface Extensions {
+  /** Without it, a server that speaks only MCP 2026-07-28 fails with its refusal. */
+  loadModern?: () => Promise<typeof import('./modern')>;
+  /** Sees each client that is about to send `initialize`. */
+  prepare?: (client: Client) => void;
+}
+
 /** What listing needs of a client, in either era of the protocol. */
 export interface ListingClient {
   getServerCapabilities(): { tools?: object; resources?: object; prompts?: object } | undefined;
@@ -41,7 +48,7 @@ export class Connection {
   isModern = false;
   private isClosed = false;
 
-  constructor(private readonly launch: Launch, private readonly settings: ClientSettings) {}
+  constructor(private readonly launch: Launch, private readonly settings: ClientSettings, private readonly extensions: Extensions) {}
 
   /** `initialize` comes first, so an older server sees nothing new. Only a refusal leads to MCP 2026-07-28. */
   open(options: RequestOptions): Promise<ListingClient> {
@@ -90,9 +97,8 @@ export class Connection {
 
   /** Unless the refusal named the version as its cause, it says more than a failed second try. */
   private async afterRefusal(refusal: Error, options: RequestOptions, transport: (modern: typeof import('./modern')) => Transport): Promise<ListingClient> {
-    // Few servers need the second client, so few runs load it.
-    const modern = await import('./modern');
-    if (this.isClosed) throw refusal;
+    const modern = await this.extensions.loadModern?.();
+    if (!modern || this.isClosed) throw refusal;
     const connect = (limit: RequestOptions): Promise<ListingClient> => modern.connectModern(transport(modern), this.settings.capabilities, limit);
     const client = await (namesVersion(refusal) ? connect(options) : connect({ timeout: DOUBTFUL_DISCOVERY_MS }).catch(() => Promise.reject(refusal)));
     this.isModern = true;
@@ -116,6 +122,7 @@ export class Connection {
     const { capabilities, roots } = this.settings;
     const client = new Client({ name: 'context-budget', version }, { capabilities });
     if (capabilities.roots) client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) }));
+    this.extensions.prepare?.(client);
     await client.connect(transport, options);
     return client as ListingClient;
   }

@@ -1,18 +1,12 @@
-import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
-import { z } from 'zod';
-import { type Catalog, type Failure, type Tool, toolSchema } from './catalog';
-import { type ClientSettings, Connection, type ListingClient } from './connect';
+import type { Catalog, Failure } from './catalog';
+import { type ClientSettings, Connection } from './connect';
 import { within } from './deadline';
 import { explainFailure, explainSignInFailure } from './failure';
 import type { Launch, RemoteLaunch } from './launch';
+import { listCatalog, withoutEchoedSecrets } from './list-catalog';
 import { type Challenge, OAuthSession } from './oauth';
-import { type Secrets, withoutSecrets } from './redact';
+import type { Secrets } from './redact';
 import type { SignIn } from './sign-in';
-
-export const MAX_PAGES = 1000;
-export const MAX_CATALOG_MEGABYTES = 10;
-
-const toolsPage = z.object({ tools: z.array(toolSchema), nextCursor: z.string().nullish() });
 
 export interface ProbeOptions extends ClientSettings {
   secrets: Secrets;
@@ -61,7 +55,8 @@ async function attemptSignedIn(launch: RemoteLaunch, signIn: SignIn, options: Pr
 
 async function attempt(launch: Launch, options: ProbeOptions, hasToken = false): Promise<Attempt> {
   const { timeoutSeconds, signal, secrets } = options;
-  const connection = new Connection(launch, options);
+  // Few servers need the second client, so few runs load it.
+  const connection = new Connection(launch, options, { loadModern: () => import('./modern') });
   try {
     // The SDK's own limit applies to each request, and must not come first.
     const request = { timeout: timeoutSeconds * 1000 + 1000 };
@@ -77,31 +72,4 @@ async function attempt(launch: Launch, options: ProbeOptions, hasToken = false):
   } finally {
     await connection.close();
   }
-}
-
-export async function listCatalog(client: ListingClient, request: RequestOptions): Promise<Catalog> {
-  const capabilities = client.getServerCapabilities();
-  const tools = capabilities?.tools ? await listTools(client, request) : [];
-  return { tools, serverName: client.getServerVersion()?.name, instructions: client.getInstructions(), hasResources: capabilities?.resources !== undefined, hasPrompts: capabilities?.prompts !== undefined, measuredAt: Date.now() };
-}
-
-async function listTools(client: ListingClient, request: RequestOptions): Promise<Tool[]> {
-  const tools = new Map<string, Tool>();
-  let characters = 0;
-  let cursor: string | undefined;
-  for (let pages = 0; pages < MAX_PAGES; pages++) {
-    const page = await client.request({ method: 'tools/list', params: cursor === undefined ? {} : { cursor } }, toolsPage, request);
-    characters += JSON.stringify(page.tools).length;
-    if (characters > MAX_CATALOG_MEGABYTES * 2 ** 20) throw new Error(`The server’s tool list is larger than the limit of ${MAX_CATALOG_MEGABYTES} MB.`);
-    for (const tool of page.tools) tools.set(tool.name, tool);
-    // An empty string is a valid cursor.
-    cursor = page.nextCursor ?? undefined;
-    if (cursor === undefined) return [...tools.values()];
-  }
-  throw new Error(`The server’s tool list did not end after ${MAX_PAGES} pages.`);
-}
-
-/** Some servers quote their connection string in a description, and catalogs are cached. */
-function withoutEchoedSecrets(catalog: Catalog, secrets: readonly string[]): Catalog {
-  return JSON.parse(JSON.stringify(catalog), (_, value: unknown) => (typeof value === 'string' ? withoutSecrets(value, secrets) : value)) as Catalog;
 }

@@ -1,0 +1,5 @@
+// The entry of gateway.cjs: the commands that must work where Context Budget is not installed.
+import { run } from './run';
+import { addServe } from './serve';
+
+run([addServe]);

@@ -1,0 +1,28 @@
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { Command } from 'commander';
+import { openGateway } from '../gateway/gateway';
+import { gatewayServer } from '../gateway/host-server';
+import type { ListingOptions } from '../gateway/listing';
+import { printError } from './output';
+
+export function addServe(program: Command): void {
+  program
+    .command('serve')
+    .description('run an MCP server over stdio that offers other servers’ tools on demand')
+    .option('--config <file>', 'the definitions, looked for from here upward (default: the only .context-budget/*.gateway.json)')
+    .option('--digest <hex>', 'refuse server definitions that have another digest')
+    .option('--profile <name>', 'also list this profile’s tools directly')
+    .option('--index', 'keep the name of every tool in the context')
+    .action(async ({ config, digest, ...listing }: ListingOptions & { config?: string; digest?: string }) => {
+      const gateway = openGateway({ config, digest, cwd: process.cwd(), env: process.env });
+      const server = gatewayServer(gateway, listing);
+      const stop = (): void => void gateway.close().then(() => process.exit());
+      server.onclose = stop;
+      server.onerror = (error) => printError(error instanceof SyntaxError ? 'The host sent a line that is not JSON.' : error.message);
+      process.stdin.on('end', stop).on('error', stop);
+      // Other commands exit at once when their reader goes, which would leave the servers running.
+      process.stdout.removeAllListeners('error').on('error', stop);
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
+      await server.connect(new StdioServerTransport());
+    });
+}

@@ -1,0 +1,41 @@
+import path from 'node:path';
+import { Disk } from '../files/disk';
+import { type Files, Refusal, unlessRefused } from '../files/files';
+import { catalogsFileOf, parseCatalogs, type StoredCatalogs } from './catalogs-file';
+import { type Definitions, DEFINITIONS_SUFFIX, digestOf, GATEWAY_FOLDER, parseDefinitions } from './definitions';
+
+export interface Source {
+  /** A relative path is looked for from `cwd` upward, since a host may start in a subfolder. */
+  config?: string;
+  /** What the server definitions must come to. */
+  digest?: string;
+  cwd: string;
+}
+
+export const REFRESH_ADVICE = 'run `context-budget fix --apply refresh-gateway`, or use the quick fix in the editor';
+
+export function loadGateway({ config, digest, cwd }: Source): { definitions: Definitions; catalogs: StoredCatalogs } {
+  const files = new Disk();
+  const file = config === undefined ? onlyDefinitions(files, cwd) : upFrom(cwd).map((folder) => path.resolve(folder, config)).find((candidate) => files.read(candidate) !== undefined);
+  if (file === undefined) throw new Refusal(`${config} was not found${path.isAbsolute(config!) ? '' : ` in ${cwd} or a folder above it`}.`);
+  const parsed = parseDefinitions(files.read(file) ?? '');
+  if ('flaw' in parsed) throw new Refusal(`${file}:${parsed.flaw.span?.line ?? 1}: ${parsed.flaw.message}.`);
+  if (digest !== undefined && digest !== digestOf(parsed.definitions)) {
+    throw new Refusal(`The servers in ${file} are not those that were accepted, so none was started. Review the file. To accept it, ${REFRESH_ADVICE}.`);
+  }
+  return { definitions: parsed.definitions, catalogs: parseCatalogs(unlessRefused(() => files.read(catalogsFileOf(file)))) ?? {} };
+}
+
+function onlyDefinitions(files: Files, cwd: string): string {
+  for (const folder of upFrom(cwd).map((above) => path.join(above, GATEWAY_FOLDER))) {
+    const found = files.list(folder).filter(({ name }) => name.endsWith(DEFINITIONS_SUFFIX)).map(({ name }) => path.join(folder, name));
+    if (found.length > 1) throw new Refusal(`Choose one with --config: ${found.map((file) => path.relative(cwd, file)).join(', ')}`);
+    if (found[0]) return found[0];
+  }
+  throw new Refusal(`There is no ${GATEWAY_FOLDER}/*${DEFINITIONS_SUFFIX} in ${cwd} or a folder above it. Name a file with --config.`);
+}
+
+function upFrom(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...upFrom(parent)];
+}

@@ -1,0 +1,135 @@
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { ErrorCode, McpError, type Notification, type Progress, type Request, type Result, ResultSchema, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { Refusal } from '../files/files';
+import type { Catalog, ClientCapabilities } from '../servers/catalog';
+import { Connection, type ListingClient } from '../servers/connect';
+import { within } from '../servers/deadline';
+import { explainFailure } from '../servers/failure';
+import type { Environment, Launch } from '../servers/launch';
+import { listCatalog, withoutEchoedSecrets } from '../servers/list-catalog';
+import { type Secrets, secretsOf } from '../servers/redact';
+
+/** The host, as the servers behind the gateway reach it. */
+export interface HostLink {
+  capabilities(): ClientCapabilities;
+  request(request: Request, signal: AbortSignal): Promise<Result>;
+  notify(notification: Notification): Promise<void>;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  onprogress?: (progress: Progress) => void;
+}
+
+/** The longest that a timer can wait. The SDK's own limit must never come before ours. */
+export const NO_TIMEOUT = 2 ** 31 - 1;
+const CALL_SECONDS = 600;
+/** `npx` and `uvx` may have to download the server first. */
+const START_SECONDS = 120;
+const PING_SECONDS = 10;
+
+/** One run of a server, from its start until it ends or stops answering. Its failures are refusals that hold no secret. */
+export class Session {
+  isOver = false;
+  /** Whether it was sent a call, and so may hold state. */
+  wasUsed = false;
+  /** Settles once it is known whether a doubtful server still answers. */
+  checking?: Promise<void>;
+
+  private client!: Client;
+  private opened?: Promise<ListingClient>;
+  private listed?: Promise<Catalog>;
+  private closed?: Promise<void>;
+  private openQuestions = 0;
+  private readonly ending = new AbortController();
+  private readonly connection: Connection;
+  private readonly secrets: Secrets;
+
+  constructor(private readonly launch: Launch, env: Environment, private readonly timeoutSeconds = CALL_SECONDS, private readonly host?: HostLink) {
+    this.secrets = secretsOf(launch, env);
+    this.connection = new Connection(launch, { capabilities: host?.capabilities() ?? {}, roots: [], env }, { prepare: (client) => this.prepare(client) });
+  }
+
+  /** Starts the server if need be. Its tools are listed again once it says that they changed. */
+  catalog(): Promise<Catalog> {
+    return (this.listed ??= this.list());
+  }
+
+  /** An `McpError` is the server's own answer. */
+  async request(request: Request, { signal, onprogress }: CallOptions): Promise<Result> {
+    signal?.throwIfAborted();
+    const stop = new AbortController();
+    const cancel = (): void => stop.abort('The call was cancelled.');
+    // Time that the user takes to answer the server is not the server's.
+    const timer: NodeJS.Timeout = setTimeout(() => (this.openQuestions > 0 ? timer.refresh() : stop.abort(`It gave no answer or progress for ${this.timeoutSeconds} s.`)), Math.min(this.timeoutSeconds * 1000, NO_TIMEOUT));
+    signal?.addEventListener('abort', cancel);
+    this.wasUsed = true;
+    try {
+      return await this.client.request(request, ResultSchema, { signal: stop.signal, timeout: NO_TIMEOUT, onprogress: (progress) => (timer.refresh(), onprogress?.(progress)) });
+    } catch (error) {
+      if (error instanceof McpError && !stop.signal.aborted && !this.isOver) throw error;
+      this.check();
+      throw new Refusal(stop.signal.aborted ? String(stop.signal.reason) : this.explain(error));
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', cancel);
+    }
+  }
+
+  rootsChanged(): void {
+    if (!this.isOver) void this.opened?.then(() => this.client.sendRootsListChanged()).catch(() => undefined);
+  }
+
+  close(): Promise<void> {
+    this.isOver = true;
+    this.ending.abort();
+    return (this.closed ??= this.connection.close());
+  }
+
+  private async list(): Promise<Catalog> {
+    const options = { timeout: NO_TIMEOUT };
+    try {
+      const catalog = await within(START_SECONDS, this.ending.signal, `It did not list its tools within ${START_SECONDS} s.`, async () => listCatalog(await (this.opened ??= this.open()), options));
+      return withoutEchoedSecrets(catalog, this.secrets.likely);
+    } catch (error) {
+      void this.close();
+      throw new Refusal(this.explain(error));
+    }
+  }
+
+  private async open(): Promise<ListingClient> {
+    const client = await this.connection.open({ timeout: NO_TIMEOUT });
+    this.client.onclose = () => void (this.isOver = true);
+    // A broken HTTP stream ends no request by itself.
+    if (this.launch.transport !== 'stdio') this.client.onerror = () => this.check();
+    return client;
+  }
+
+  private prepare(client: Client): void {
+    this.client = client;
+    client.setNotificationHandler(ToolListChangedNotificationSchema, () => void (this.listed = undefined));
+    const { host } = this;
+    if (!host) return;
+    client.removeRequestHandler('roots/list');
+    client.fallbackRequestHandler = ({ method, params }, { signal }) => {
+      this.openQuestions++;
+      return host.request({ method, params }, signal).finally(() => this.openQuestions--);
+    };
+    client.fallbackNotificationHandler = async ({ method, params }) => {
+      if (method === 'notifications/elicitation/complete') await host.notify({ method, params });
+    };
+  }
+
+  /** Any answer to a ping shows that the server lives, an error too. */
+  private check(): void {
+    if (this.isOver) return;
+    this.checking ??= this.client
+      .ping({ timeout: Math.min(PING_SECONDS, this.timeoutSeconds) * 1000 })
+      .then(() => undefined, (error: unknown) => void (error instanceof McpError && error.code !== ErrorCode.RequestTimeout ? undefined : this.close()))
+      .finally(() => (this.checking = undefined));
+  }
+
+  private explain(error: unknown): string {
+    return explainFailure(error, this.launch, this.connection.transport, this.secrets.possible).reason;
+  }
+}

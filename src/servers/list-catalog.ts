@@ -1,0 +1,37 @@
+import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
+import * as z from 'zod';
+import { type Catalog, type Tool, toolSchema } from './catalog';
+import type { ListingClient } from './connect';
+import { withoutSecrets } from './redact';
+
+export const MAX_PAGES = 1000;
+export const MAX_CATALOG_MEGABYTES = 10;
+
+const toolsPage = z.object({ tools: z.array(toolSchema), nextCursor: z.string().nullish() });
+
+export async function listCatalog(client: ListingClient, request: RequestOptions): Promise<Catalog> {
+  const capabilities = client.getServerCapabilities();
+  const tools = capabilities?.tools ? await listTools(client, request) : [];
+  return { tools, serverName: client.getServerVersion()?.name, instructions: client.getInstructions(), hasResources: capabilities?.resources !== undefined, hasPrompts: capabilities?.prompts !== undefined, measuredAt: Date.now() };
+}
+
+async function listTools(client: ListingClient, request: RequestOptions): Promise<Tool[]> {
+  const tools = new Map<string, Tool>();
+  let characters = 0;
+  let cursor: string | undefined;
+  for (let pages = 0; pages < MAX_PAGES; pages++) {
+    const page = await client.request({ method: 'tools/list', params: cursor === undefined ? {} : { cursor } }, toolsPage, request);
+    characters += JSON.stringify(page.tools).length;
+    if (characters > MAX_CATALOG_MEGABYTES * 2 ** 20) throw new Error(`The server’s tool list is larger than the limit of ${MAX_CATALOG_MEGABYTES} MB.`);
+    for (const tool of page.tools) tools.set(tool.name, tool);
+    // An empty string is a valid cursor.
+    cursor = page.nextCursor ?? undefined;
+    if (cursor === undefined) return [...tools.values()];
+  }
+  throw new Error(`The server’s tool list did not end after ${MAX_PAGES} pages.`);
+}
+
+/** Some servers quote their connection string in a description, and catalogs are cached. */
+export function withoutEchoedSecrets(catalog: Catalog, secrets: readonly string[]): Catalog {
+  return JSON.parse(JSON.stringify(catalog), (_, value: unknown) => (typeof value === 'string' ? withoutSecrets(value, secrets) : value)) as Catalog;
+}
