@@ -1,5 +1,6 @@
 import type { ClientCapabilities } from '@modelcontextprotocol/sdk/types.js';
-import * as z from 'zod';
+// In the gateway's bundle, `{ z }` from 'zod' would bring every locale. And esbuild runs `* as z` from 'zod' before zod is ready.
+import * as z from 'zod/mini';
 import { type Fields, isFields } from '../formats/values';
 
 /** Passed through untouched: the order of a schema's keys changes its count. */
@@ -7,29 +8,29 @@ const fields = z.custom<Fields>(isFields, 'expected an object');
 
 export const toolSchema = z.object({
   name: z.string(),
-  description: z.string().nullish(),
+  description: z.nullish(z.string()),
   inputSchema: fields,
-  annotations: fields.nullish(),
-  _meta: fields.nullish(),
+  annotations: z.nullish(fields),
+  _meta: z.nullish(fields),
 });
 export type Tool = z.infer<typeof toolSchema>;
 
 export const catalogSchema = z.object({
   tools: z.array(toolSchema),
   /** The name that the server gives itself. */
-  serverName: z.string().optional(),
-  instructions: z.string().optional(),
+  serverName: z.optional(z.string()),
+  instructions: z.optional(z.string()),
   /** Hosts add tools of their own for a server that has resources. */
   hasResources: z.boolean(),
-  hasPrompts: z.boolean().optional(),
+  hasPrompts: z.optional(z.boolean()),
   /** For a remote server: whether it was listed with our OAuth token. */
-  signedIn: z.boolean().optional(),
+  signedIn: z.optional(z.boolean()),
   /** It speaks only MCP 2026-07-28, which the gateway does not. */
-  modernOnly: z.literal(true).optional(),
+  modernOnly: z.optional(z.literal(true)),
   /** Milliseconds since 1970. The editor does not say when it listed a server's tools. */
-  measuredAt: z.number().optional(),
+  measuredAt: z.optional(z.number()),
   /** Absent when we listed it ourselves. `transcript-names` has the tools' names and not their definitions. */
-  origin: z.enum(['editor', 'import', 'transcript', 'transcript-names']).optional(),
+  origin: z.optional(z.enum(['editor', 'import', 'transcript', 'transcript-names'])),
 });
 /** What a server offers. */
 export type Catalog = z.infer<typeof catalogSchema>;

@@ -6,7 +6,7 @@ import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontex
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ListRootsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
-import type { z } from 'zod';
+import type * as z from 'zod/mini';
 import { version } from '../../package.json';
 import type { ClientCapabilities } from './catalog';
 import type { Environment, Launch, LocalLaunch, RemoteLaunch } from './launch';
@@ -32,7 +32,7 @@ export interface ListingClient {
   getServerCapabilities(): { tools?: object; resources?: object; prompts?: object } | undefined;
   getServerVersion(): { name: string } | undefined;
   getInstructions(): string | undefined;
-  request<T extends z.ZodType>(request: { method: 'tools/list'; params: { cursor?: string } }, result: T, options: Pick<RequestOptions, 'timeout'>): Promise<z.output<T>>;
+  request<T extends z.ZodMiniType>(request: { method: 'tools/list'; params: { cursor?: string } }, result: T, options: Pick<RequestOptions, 'timeout'>): Promise<z.output<T>>;
 }
 
 const UNSUPPORTED_VERSION = -32022;

@@ -1,5 +1,5 @@
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { type Catalog, type Tool, toolSchema } from './catalog';
 import type { ListingClient } from './connect';
 import { withoutSecrets } from './redact';
@@ -7,7 +7,7 @@ import { withoutSecrets } from './redact';
 export const MAX_PAGES = 1000;
 export const MAX_CATALOG_MEGABYTES = 10;
 
-const toolsPage = z.object({ tools: z.array(toolSchema), nextCursor: z.string().nullish() });
+const toolsPage = z.object({ tools: z.array(toolSchema), nextCursor: z.nullish(z.string()) });
 
 export async function listCatalog(client: ListingClient, request: RequestOptions): Promise<Catalog> {
   const capabilities = client.getServerCapabilities();
