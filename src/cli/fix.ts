@@ -28,6 +28,7 @@ export function addFix(program: Command): void {
     .option('--bare', 'for pointers: name no topics, for the smallest listing')
     .option('--index', 'for to-gateway: keep the name of every tool in the context')
     .option('--installed-cli', 'for to-gateway and to-skill: start context-budget from the PATH, and write no bundle')
+    .option('--cli', 'for to-skill: teach the service’s own CLI, such as gh or kubectl')
     .option('--paths <globs>', 'for split-instructions: write a rule scoped to these globs, apart by commas', names)
     .option('--unused', 'for disable-tools: every tool with no call in the last 30 days, or those of the servers in --only')
     .option('--without <steps>', 'for --to: the steps to leave out, apart by commas', names)
@@ -36,11 +37,11 @@ export function addFix(program: Command): void {
     .option('--write', 'change the files; without it, nothing is changed')
     .addHelpText('after', `\nFixes:\n${FIXES.map(({ id, summary }) => `  ${id.padEnd(20)}${summary}`).join('\n')}`)
     .action(async (folder: string, options: FixOptions, command: Command) => {
-      const { to, scope, bare, index, installedCli, paths, without, allowLoss, write = false } = options;
+      const { to, scope, bare, index, installedCli, cli, paths, without, allowLoss, write = false } = options;
       const id = options.apply ?? (to === undefined ? command.error('error: name a fix with --apply, or a target with --to') : 'fit');
       const engine = await openEngine(command, folder, options);
       const only = options.unused ? await unusedTools(engine, options.only) : options.only;
-      const preview = engine.preview({ id, only, scope, bare, index, installedCli, paths, target: to, without, allowLoss });
+      const preview = engine.preview({ id, only, scope, bare, index, installedCli, cli, paths, target: to, without, allowLoss });
       if (write) engine.apply(preview.token);
       const { title, notes, effects, files, fit } = preview;
       const [{ before, after, saves }] = effects;

@@ -23,6 +23,8 @@ export interface FixRequest {
   index?: boolean;
   /** For `to-gateway` and `to-skill`: start `context-budget` from the PATH, and write no bundle. */
   installedCli?: boolean;
+  /** For `to-skill`: teach the service's own CLI. */
+  cli?: boolean;
   /** For `split-instructions`: the globs of a scoped rule to move the sections into. Without them they become skills. */
   paths?: string[];
   /** For `fit`: the resident tokens above the baseline to get down to, the steps that the user has unticked, and whether a capability may go. */

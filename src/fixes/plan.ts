@@ -16,10 +16,11 @@ import { removeServer } from './remove-server';
 import { restoreSkills } from './restore-skills';
 import { splitInstructions } from './split-instructions';
 import { toGateway } from './to-gateway';
+import { toSkill } from './to-skill';
 import { toSubagent } from './to-subagent';
 
 export const FIXES: readonly Fix[] = [
-  ...[removeDuplicates, removeServer, disableServer, disableTools, toSubagent, toGateway, refreshGateway],
+  ...[removeDuplicates, removeServer, disableServer, disableTools, toSubagent, toGateway, refreshGateway, toSkill],
   ...[pointers, restoreSkills, refreshPointers, splitInstructions, fitWith(tryPlan)],
 ];
 

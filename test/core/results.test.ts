@@ -138,6 +138,6 @@ describe('the rest of a result', () => {
     expect(noteOf(later.more(old))).toMatch(/expired/);
     expect(noteOf(later.more({ id: '../r1' }))).toMatch(/No result has this id/);
     expect(noteOf(later.more({ id, offset: 9001 }))).toMatch(/from 0 to 9000/);
-    expect(noteOf(later.shape('depot.get', said('c'.repeat(16_000_001))))).toMatch(/too large to keep/);
+    expect(noteOf(later.shape('depot.get', said('c'.repeat(16_000_001))))).toMatch(/could not be kept/);
   });
 });

@@ -97,7 +97,7 @@ function refuseIfItDiffers({ inUse }: Workspace, { session, entry, guards }: Ent
   if (isStricter || differs) throw new Refusal(`${label} reads the same entry and allows other tools of it than ${own.session.host.label}`);
 }
 
-function refuseIfASubagentNamesIt(workspace: Workspace, readers: readonly EntryReader[]): void {
+export function refuseIfASubagentNamesIt(workspace: Workspace, readers: readonly EntryReader[]): void {
   for (const { session, entry } of readers.filter((reader) => workspace.inUse.includes(reader.session))) {
     const spellings = [session.host.toolPrefix(entry.name), `${entry.name}/`].flatMap((prefix) => ['*', ...(entry.catalog?.tools ?? []).map(({ name }) => name)].map((tool) => prefix + tool));
     const names = (text: string): boolean => refersTo(text, entry.name) || spellings.some((spelling) => text.includes(spelling));

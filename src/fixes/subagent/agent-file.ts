@@ -9,8 +9,12 @@ const NAME_LIMIT = 40;
 
 /** A name that every host accepts, and that cannot be one of its own subagents. */
 export function agentNameOf(server: string): string {
+  return `${slugOf(server)}-agent`;
+}
+
+export function slugOf(server: string): string {
   const slug = server.toLowerCase().replace(/[^a-z\d]+/g, '-').slice(0, NAME_LIMIT).replace(/^-|-$/g, '');
-  return `${slug || createHash('sha256').update(server).digest('hex').slice(0, 6)}-agent`;
+  return slug || createHash('sha256').update(server).digest('hex').slice(0, 6);
 }
 
 export function agentFileText(server: LoadedServer, frontmatter: Fields): string {
@@ -34,6 +38,6 @@ Keep it to 2,000 tokens at most, and leave out raw tool output.
 }
 
 /** A server chooses these names, and hosts read markup and templates in an agent's file. */
-function plainWords(name: string): string {
+export function plainWords(name: string): string {
   return name.replace(/[^\p{L}\p{N}]+/gu, ' ').slice(0, NAME_LIMIT).trim();
 }

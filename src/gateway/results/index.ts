@@ -61,7 +61,7 @@ export class Results {
   private keep(texts: readonly string[], { omitted, offset }: Cut): string {
     const whole = texts.join('\n');
     const id = idOf(whole);
-    const rest = this.store.put(id, whole) ? this.hint(id, offset) : 'It is too large to keep, so ask the tool for less.';
+    const rest = this.store.put(id, whole) ? this.hint(id, offset) : 'The rest could not be kept, so ask the tool for less.';
     return `[Cut from ${plural(sum(texts, (text) => text.length), 'character')}. Left out: ${omitted.join('; ')}. ${rest}]`;
   }
 }

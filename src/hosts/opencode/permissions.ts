@@ -29,7 +29,7 @@ export function removesTool(rules: readonly Rule[], tool: string): boolean {
   return rule !== undefined && removes(rule);
 }
 
-export function denial(rules: readonly Rule[], tool: 'skill' | 'task', subject: string): Rule | undefined {
+export function denial(rules: readonly Rule[], tool: 'skill' | 'task' | 'bash', subject: string): Rule | undefined {
   const rule = rules.findLast((candidate) => matches(candidate.tool, tool) && matches(candidate.subject, subject));
   return rule?.denies ? rule : undefined;
 }

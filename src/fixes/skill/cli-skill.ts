@@ -1,0 +1,49 @@
+import type { ServerStatus } from '../../budget/server-status';
+import { Refusal, unlessRefused } from '../../files/files';
+import { listOf } from '../../formats/text';
+import { Reader } from '../../hosts/common/reader';
+import { unwrap } from '../../servers/unwrap';
+import type { Workspace } from '../fix';
+import { refuseIfASubagentNamesIt } from '../gateway/portable';
+import { installedCliOf, type KnownCli } from './known-clis';
+import type { GeneratedSkill } from './replace';
+import { cliSkillText } from './skill-file';
+
+/** The options, variables, headers and addresses by which the known servers are held to less than their service can do. */
+const LIMITING = /read[-_]?only|destructive|lockdown|toolsets?|[-_]tools\b|allowed[-_]project|\/mcp\/x\//i;
+
+/** The CLI on the PATH that could take this server's place. */
+export function cliFor(workspace: Workspace, server: ServerStatus): string | undefined {
+  return unlessRefused(() => usableCli(workspace, server).command);
+}
+
+/** A `Refusal` ends the sentence "It stays, because". */
+export function cliSkill(workspace: Workspace, name: string, server: ServerStatus): GeneratedSkill {
+  const cli = usableCli(workspace, server);
+  const text = `${cli.command} uses its own sign-in, which may be another account or allow more than “${server.name}” did. Check it with \`${cli.identity}\`. Teammates need ${cli.command} too.`;
+  return { name, text: cliSkillText(name, cli), command: cli.examples[0]!, variables: [], notes: [{ kind: 'warning', text }] };
+}
+
+/** A CLI knows nothing of the limits that the user has put on the server, in any host that reads its entry. */
+function usableCli(workspace: Workspace, server: ServerStatus): KnownCli {
+  const { files, inUse } = workspace;
+  const cli = installedCliOf(workspace, server);
+  if (!cli || !server.launch) throw new Refusal('no well-known CLI for its service is on the PATH');
+  const bypasses = (limit: string): Refusal => new Refusal(`${limit}, and ${cli.command} would get around that`);
+  const { kind, name, args, env } = unwrap(server.launch);
+  const settings = Object.keys(env).filter((key) => !/^(0|false|all|)$/i.test(env[key] ?? ''));
+  if ([...(kind === 'url' ? [name] : []), ...args, ...settings].some((word) => LIMITING.test(word))) throw bypasses('it runs read-only or with only some of its tools');
+
+  const readers = inUse.flatMap((session) =>
+    workspace.servers(session, files)
+      .filter((entry) => entry.name === server.name && files.realPath(entry.source.file) === files.realPath(server.source.file))
+      .map((entry) => ({ session, entry, guards: session.host.guardsOf?.(new Reader(files, session.place, session.host.label))(entry, server.catalog?.tools ?? []) ?? {} })),
+  );
+  for (const { entry: { toolFilter }, guards: { denied = [], asked = [], obstacle } } of readers) {
+    if (toolFilter?.only?.includes('*') === false || toolFilter?.except?.length || denied.length > 0) throw bypasses('some of its tools are denied');
+    if (asked.length > 0) throw bypasses(`you have set ${listOf(asked, 3)} to always ask`);
+    if (obstacle) throw bypasses(obstacle);
+  }
+  refuseIfASubagentNamesIt(workspace, readers);
+  return cli;
+}

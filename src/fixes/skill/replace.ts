@@ -1,0 +1,58 @@
+import type { Session } from '../../budget/scan';
+import { activeServers, type ServerStatus } from '../../budget/server-status';
+import { Refusal } from '../../files/files';
+import { Overlay } from '../../files/overlay';
+import { listOf } from '../../formats/text';
+import { shortPath } from '../../hosts/common/reader';
+import type { Note, Workspace } from '../fix';
+import { isIgnored } from '../privacy';
+import { losesCapability } from '../remove-duplicates';
+import { takeOut } from '../servers/take-out';
+import { listsSkill, placeSkill } from './placement';
+import { deniesCommand, SHELLS } from './shells';
+
+export interface GeneratedSkill {
+  name: string;
+  text: string;
+  /** One of the commands that it teaches. */
+  command: string;
+  /** The variables that those commands need. */
+  variables: string[];
+  notes: Note[];
+}
+
+/** Takes a server out, and gives the skill to every host in use that loses it. */
+export function replaceWithSkill(workspace: Workspace, draft: Overlay, server: ServerStatus, skill: GeneratedSkill): Note[] {
+  const { selected, inUse } = workspace;
+  const { host, place } = selected;
+  if (deniesCommand(draft, selected, skill.command)) throw new Refusal(`“${server.name}” stays, because your settings keep ${host.label} from running \`${skill.command.split(' --')[0]}\` in its shell.`);
+  const canTakeSkill = (session: Session): boolean => session.place.roots[0] === place.roots[0] && !deniesCommand(draft, session, skill.command);
+  const harms = (before: ServerStatus[], after: ServerStatus[], session: Session): boolean => inUse.includes(session) && losesCapability(before, after) && !canTakeSkill(session);
+
+  const before = new Map(inUse.map((session) => [session, workspace.servers(session, draft)]));
+  // Whoever gets the skill must get the off switch too, or they pay for both.
+  const isShared = !placeSkill(workspace, new Overlay(draft), [selected], skill.name, skill.text).some((file) => isIgnored(draft, place, file));
+  // The skill is this project's, so an entry that other projects use is never deleted.
+  const takenOut = takeOut(workspace, draft, server, { allowOutside: false, harms, isShared });
+  const losers = [selected, ...inUse.filter((session) => session !== selected && activeServers(workspace.servers(session, draft)).length < activeServers(before.get(session)!).length)];
+  const files = placeSkill(workspace, draft, losers, skill.name, skill.text);
+
+  const labelsOf = (sessions: readonly Session[]): string => listOf([...new Set(sessions.map((session) => session.host.label))]);
+  const others = inUse.filter((session) => !losers.includes(session) && listsSkill(workspace, draft, session, skill.name));
+  const realPlace = { home: place.home, roots: [draft.realPath(place.roots[0])] as const };
+  const warnings = [...losers.flatMap((session) => shellWarnings(session, skill.variables)), ...(others.length > 0 ? [`${labelsOf(others)} will list this skill too.`] : [])];
+  return [
+    { kind: 'info', text: `Writes the skill “${skill.name}” to ${listOf(files.map((file) => shortPath(realPlace, file)))}, for ${labelsOf(losers)}.` },
+    ...takenOut,
+    ...skill.notes,
+    ...warnings.map((text): Note => ({ kind: 'warning', text })),
+  ];
+}
+
+function shellWarnings({ host }: Session, variables: readonly string[]): string[] {
+  const { filtersVariables, sandbox } = SHELLS.get(host) ?? {};
+  return [
+    ...(filtersVariables && variables.length > 0 ? [`${host.label} keeps variables that look secret from its shell ${filtersVariables}. Allow ${listOf(variables)} there if that applies.`] : []),
+    ...(sandbox ? [`${host.label} ${sandbox}, so the skill’s commands may need your approval.`] : []),
+  ];
+}

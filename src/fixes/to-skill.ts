@@ -1,0 +1,76 @@
+import { loadedServers, type ServerStatus } from '../budget/server-status';
+import { Refusal } from '../files/files';
+import { Overlay } from '../files/overlay';
+import { listOf } from '../formats/text';
+import type { Fix, FixRequest, Note, Workspace } from './fix';
+import { portableServers } from './gateway/portable';
+import { cliFor, cliSkill } from './skill/cli-skill';
+import { listsSkill } from './skill/placement';
+import { type GeneratedSkill, replaceWithSkill } from './skill/replace';
+import { toolsSkill } from './skill/tools-skill';
+import { slugOf } from './subagent/agent-file';
+
+export { cliFor };
+
+/** About what the skill's body costs once the agent loads it. */
+const LEAST_SAVING = 500;
+
+/** Replaces servers, each with a skill that teaches shell commands. */
+export const toSkill: Fix = {
+  id: 'to-skill',
+  summary: 'replace heavy servers, or those named in --only, with skills that call them from the shell',
+  plan(workspace, request, draft) {
+    const { selected } = workspace;
+    const isChosen = request.only !== undefined;
+    const skillFor = skillWriter(workspace, request);
+    const resident = (files: Overlay): number => workspace.scan(selected, new Overlay(files)).totals.resident;
+    const replaced: string[] = [];
+    const notes: Note[] = [];
+    const refusals: string[] = [];
+    for (const name of new Set(request.only ?? loadedServers(workspace.scan(selected).servers).map((server) => server.name))) {
+      const servers = workspace.servers(selected, draft).filter((candidate) => candidate.name === name);
+      const server = servers.find(({ off }) => !off);
+      if (!server && listsSkill(workspace, draft, selected, skillNameOf(name, request))) continue;
+      if (!server) throw new Refusal(`${selected.host.label} loads no server named “${name}” here. ${servers[0]?.reason ?? ''}`.trim());
+      if (!server.catalog) throw new Refusal(`Measure “${name}” first: the skill is written from its tools.`);
+      if (!isChosen && (server.behind ?? server.gateway)) continue;
+      try {
+        const trial = new Overlay(draft);
+        const added = replaceWithSkill(workspace, trial, server, skillFor(trial, server));
+        const saves = resident(draft) - resident(trial);
+        if (isChosen && saves <= 0) throw new Refusal(`In ${selected.host.label} the skill’s listing would cost as much as the tools of “${name}”.`);
+        if (!isChosen && saves < LEAST_SAVING) continue;
+        draft.apply(trial.edits());
+        replaced.push(`“${name}”`);
+        notes.push(...added, ...(request.cli ? [] : cliNotes(workspace, server)));
+      } catch (error) {
+        if (isChosen || !(error instanceof Refusal)) throw error;
+        refusals.push(error.message);
+      }
+    }
+    if (replaced.length === 0 && !isChosen) throw new Refusal([`No measured server can become a skill at a saving of ${LEAST_SAVING} tokens or more in ${selected.host.label}.`, ...refusals].join(' '));
+    const title = `Replace ${listOf(replaced) || 'servers'} with ${replaced.length === 1 ? 'a skill' : 'skills'}`;
+    return { title, notes: [...notes, ...refusals.map((text): Note => ({ kind: 'info', text }))] };
+  },
+};
+
+function skillWriter(workspace: Workspace, request: FixRequest): (draft: Overlay, server: ServerStatus) => GeneratedSkill {
+  const portable = portableServers(workspace);
+  return (draft, server) => {
+    const name = skillNameOf(server.name, request);
+    try {
+      return request.cli ? cliSkill(workspace, name, server) : toolsSkill(workspace, draft, name, portable(server), request.installedCli ?? workspace.gateway?.installedCli ?? false);
+    } catch (error) {
+      throw error instanceof Refusal ? new Refusal(`“${server.name}” stays, because ${error.message}.`) : error;
+    }
+  };
+}
+
+function skillNameOf(server: string, { cli }: FixRequest): string {
+  return `${slugOf(server)}-${cli ? 'cli' : 'tools'}`;
+}
+
+function cliNotes(workspace: Workspace, server: ServerStatus): Note[] {
+  const command = cliFor(workspace, server);
+  return command ? [{ kind: 'info', text: `${command} is on your PATH. With --cli, the skill for “${server.name}” teaches that instead, and starts no server.` }] : [];
+}

@@ -1,0 +1,67 @@
+// The store of the `tools` command, which ends after each call. Results can be private, so only their owner reads them, and not for long.
+import fs from 'node:fs';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { idOf } from './ids';
+import { MOST_CHARACTERS, MOST_RESULTS, type ResultStore } from './store';
+
+const FORMAT = 'results-v1';
+const LIFE_MS = 24 * 60 * 60 * 1000;
+const MOST_BYTES = 64_000_000;
+
+export class FolderStore implements ResultStore {
+  private readonly folder: string;
+
+  constructor(cacheFolder: string) {
+    this.folder = path.join(cacheFolder, FORMAT);
+    this.prune();
+  }
+
+  put(id: string, text: string): boolean {
+    // As JSON, which unlike UTF-8 keeps half a surrogate pair.
+    return text.length <= MOST_CHARACTERS && this.write(`${id}.json`, Buffer.from(JSON.stringify(text))) !== undefined;
+  }
+
+  get(id: string): string | undefined {
+    try {
+      return String(JSON.parse(fs.readFileSync(path.join(this.folder, `${id}.json`), 'utf8')));
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Gives the path, or undefined when it could not be saved. A server chooses the type, so only known ones become an extension. */
+  saveMedia(base64: string, mimeType = ''): string | undefined {
+    const extension = /^\w+\/(png|jpeg|gif|webp|wav|mpeg|ogg|pdf)$/.exec(mimeType)?.[1] ?? 'bin';
+    return this.write(`${idOf(base64)}.${extension}`, Buffer.from(base64, 'base64'));
+  }
+
+  /** A host's sandbox may forbid writing here, and the call has been made by now, so that is no reason to fail. */
+  private write(name: string, data: Buffer): string | undefined {
+    const file = path.join(this.folder, name);
+    try {
+      fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      writeFileAtomic.sync(file, data, { mode: 0o600, fsync: false });
+    } catch {
+      return undefined;
+    }
+    this.prune();
+    return fs.existsSync(file) ? file : undefined;
+  }
+
+  private prune(): void {
+    try {
+      const files = fs.readdirSync(this.folder).map((name) => path.join(this.folder, name)).flatMap((file) => {
+        const stats = fs.statSync(file, { throwIfNoEntry: false });
+        return stats ? [{ file, size: stats.size, time: stats.mtimeMs }] : [];
+      });
+      let bytes = 0;
+      for (const [index, { file, size, time }] of files.sort((a, b) => b.time - a.time).entries()) {
+        bytes += size;
+        if (index >= MOST_RESULTS || bytes > MOST_BYTES || Date.now() - time > LIFE_MS) fs.rmSync(file, { force: true });
+      }
+    } catch {
+      // There is no folder yet, or a sandbox keeps it read-only.
+    }
+  }
+}
