@@ -11,6 +11,7 @@ import { addResolve } from './resolve';
 import { run } from './run';
 import { addScan } from './scan';
 import { addServe } from './serve';
+import { addTools } from './tools';
 import { addUndo } from './undo';
 
-run([addScan, addCount, addFix, addUndo, addResolve, addInspect, addConversations, addCompare, addCost, addImportTools, addCheck, addSnapshot, addServe]);
+run([addScan, addCount, addFix, addUndo, addResolve, addInspect, addConversations, addCompare, addCost, addImportTools, addCheck, addSnapshot, addServe, addTools]);

@@ -16,6 +16,11 @@ export function print(lines: readonly Line[]): void {
   process.stdout.write(lines.map((line) => `${[line].flat().map(render).join('').trimEnd()}\n`).join(''));
 }
 
+/** Text of many lines, such as a tool's result, with its line ends and spaces as they are. */
+export function printText(text: string): void {
+  process.stdout.write(`${text.replace(/[^\r\n]+|\r(?!\n)/g, harmless)}\n`);
+}
+
 export function printJson(value: unknown): void {
   // JSON escapes the first set of control characters, but not the second, which terminals also obey.
   const text = JSON.stringify(value, null, 2).replace(/[\u007f-\u009f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);

@@ -14,7 +14,7 @@ export interface Source {
 
 export const REFRESH_ADVICE = 'run `context-budget fix --apply refresh-gateway`, or use the quick fix in the editor';
 
-export function loadGateway({ config, digest, cwd }: Source): { definitions: Definitions; catalogs: StoredCatalogs } {
+export function loadGateway({ config, digest, cwd }: Source): { file: string; definitions: Definitions; catalogs: StoredCatalogs } {
   const files = new Disk();
   const file = config === undefined ? onlyDefinitions(files, cwd) : upFrom(cwd).map((folder) => path.resolve(folder, config)).find((candidate) => files.read(candidate) !== undefined);
   if (file === undefined) throw new Refusal(`${config} was not found${path.isAbsolute(config!) ? '' : ` in ${cwd} or a folder above it`}.`);
@@ -23,7 +23,7 @@ export function loadGateway({ config, digest, cwd }: Source): { definitions: Def
   if (digest !== undefined && digest !== digestOf(parsed.definitions)) {
     throw new Refusal(`The servers in ${file} are not those that were accepted, so none was started. Review the file. To accept it, ${REFRESH_ADVICE}.`);
   }
-  return { definitions: parsed.definitions, catalogs: parseCatalogs(unlessRefused(() => files.read(catalogsFileOf(file)))) ?? {} };
+  return { file, definitions: parsed.definitions, catalogs: parseCatalogs(unlessRefused(() => files.read(catalogsFileOf(file)))) ?? {} };
 }
 
 function onlyDefinitions(files: Files, cwd: string): string {

@@ -69,7 +69,7 @@ describe('replacing a server with a skill', () => {
     const box = depot(inGemini());
     await replace(box, 'gemini-cli');
     box.write({ [DEFINITIONS]: { version: 1, servers: { depot: { ...ENTRY, env: { SHELF: 'new' } } } } });
-    expect(await run(box, 'call', { TOOL: 'depot.count_0', JSON: '{}' })).toMatch(/^exit 1.*digest/s);
+    expect(await run(box, 'call', { TOOL: 'depot.count_0', JSON: '{}' })).toMatch(/^exit 1.*not those that were accepted/);
     await replace(box, 'gemini-cli', { id: 'refresh-gateway' });
     expect(await run(box, 'call', { TOOL: 'depot.count_0', JSON: '{}' })).toBe('called count_0 at new\n');
   });
@@ -96,11 +96,13 @@ describe('replacing a server with a skill', () => {
   });
 
   test('every host in use that loses the server lists the skill, and one without a shell keeps the server', async () => {
-    const files = { '.mcp.json': { mcpServers: { depot: ENTRY } }, '.context-budget.json': { hosts: ['copilot', 'claude-code'] } };
+    const files = { '.mcp.json': { mcpServers: { depot: ENTRY } }, 'context-budget.json': { version: 1, hosts: ['copilot', 'claude-code'] } };
     const box = depot(files);
     const { files: written } = await replace(box, 'copilot');
     expect(written.filter(({ file }) => file.endsWith('SKILL.md')).map(({ file }) => file)).toEqual(['.claude/skills/depot-tools/SKILL.md']);
     for (const host of ['copilot', 'claude-code']) expect(residentNames(await scan(box, host), 'skill')).toEqual(['depot-tools']);
+
+    expect(said(await replace(depot({ '.mcp.json': files['.mcp.json'] }), 'copilot'))).toContain('Anyone who uses Claude Code here loses “depot”');
 
     const strict = depot({ ...files, '.claude/settings.json': { permissions: { deny: ['Bash'] } } });
     await replace(strict, 'copilot');

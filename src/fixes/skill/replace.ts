@@ -23,24 +23,31 @@ export interface GeneratedSkill {
 
 /** Takes a server out, and gives the skill to every host in use that loses it. */
 export function replaceWithSkill(workspace: Workspace, draft: Overlay, server: ServerStatus, skill: GeneratedSkill): Note[] {
-  const { selected, inUse } = workspace;
+  const { selected, inUse, sessions } = workspace;
   const { host, place } = selected;
   if (deniesCommand(draft, selected, skill.command)) throw new Refusal(`“${server.name}” stays, because your settings keep ${host.label} from running \`${skill.command.split(' --')[0]}\` in its shell.`);
   const canTakeSkill = (session: Session): boolean => session.place.roots[0] === place.roots[0] && !deniesCommand(draft, session, skill.command);
   const harms = (before: ServerStatus[], after: ServerStatus[], session: Session): boolean => inUse.includes(session) && losesCapability(before, after) && !canTakeSkill(session);
 
-  const before = new Map(inUse.map((session) => [session, workspace.servers(session, draft)]));
+  const countIn = (session: Session): number => activeServers(workspace.servers(session, draft)).length;
+  const before = sessions.map(countIn);
   // Whoever gets the skill must get the off switch too, or they pay for both.
   const isShared = !placeSkill(workspace, new Overlay(draft), [selected], skill.name, skill.text).some((file) => isIgnored(draft, place, file));
   // The skill is this project's, so an entry that other projects use is never deleted.
   const takenOut = takeOut(workspace, draft, server, { allowOutside: false, harms, isShared });
-  const losers = [selected, ...inUse.filter((session) => session !== selected && activeServers(workspace.servers(session, draft)).length < activeServers(before.get(session)!).length)];
+  const losing = sessions.filter((session, index) => session !== selected && countIn(session) < before[index]!);
+  const losers = [selected, ...losing.filter((session) => inUse.includes(session))];
   const files = placeSkill(workspace, draft, losers, skill.name, skill.text);
 
-  const labelsOf = (sessions: readonly Session[]): string => listOf([...new Set(sessions.map((session) => session.host.label))]);
+  const labelsOf = (some: readonly Session[]): string => listOf([...new Set(some.map((session) => session.host.label))]);
   const others = inUse.filter((session) => !losers.includes(session) && listsSkill(workspace, draft, session, skill.name));
+  const unserved = losing.filter((session) => !listsSkill(workspace, draft, session, skill.name));
   const realPlace = { home: place.home, roots: [draft.realPath(place.roots[0])] as const };
-  const warnings = [...losers.flatMap((session) => shellWarnings(session, skill.variables)), ...(others.length > 0 ? [`${labelsOf(others)} will list this skill too.`] : [])];
+  const warnings = [
+    ...losers.flatMap((session) => shellWarnings(session, skill.variables)),
+    ...(others.length > 0 ? [`${labelsOf(others)} will list this skill too.`] : []),
+    ...(unserved.length > 0 ? [`Anyone who uses ${labelsOf(unserved)} here loses “${server.name}” and does not get the skill. If someone does, add it to \`hosts\` in context-budget.json first.`] : []),
+  ];
   return [
     { kind: 'info', text: `Writes the skill “${skill.name}” to ${listOf(files.map((file) => shortPath(realPlace, file)))}, for ${labelsOf(losers)}.` },
     ...takenOut,

@@ -33,7 +33,7 @@ export function toolsSkill(workspace: Workspace, draft: Overlay, name: string, p
   const notes: Note[] = [
     { kind: 'info', text: `${config} says how to start “${server.name}” and which of its tools may be called.${variables.length > 0 ? ` It reads ${listOf(variables)} from the shell’s environment.` : ''}` },
     ...(installedCli ? [] : writeBundle(workspace, draft, place.roots[0])),
-    { kind: 'info', text: `Calls now need the shell’s approval. A rule for \`${program} tools read\` approves only read-only tools.` },
+    { kind: 'info', text: `Calls now need the shell’s approval. A rule for the skill’s \`tools read\` command, up to the end of its digest, approves only read-only tools.` },
     { kind: 'warning', text: stateWarning({ ...server, catalog }) },
     ...(server.scope === 'user' ? [{ kind: 'warning' as const, text: `This copies your own entry into the project. Check its paths before you commit ${path.basename(file)}.` }] : []),
   ];

@@ -12,14 +12,14 @@ const MOST_BYTES = 64_000_000;
 export class FolderStore implements ResultStore {
   private readonly folder: string;
 
-  constructor(cacheFolder: string) {
+  constructor(cacheFolder: string, private readonly secrets: readonly string[]) {
     this.folder = path.join(cacheFolder, FORMAT);
     this.prune();
   }
 
   put(id: string, text: string): boolean {
     // As JSON, which unlike UTF-8 keeps half a surrogate pair.
-    return text.length <= MOST_CHARACTERS && this.write(`${id}.json`, Buffer.from(JSON.stringify(text))) !== undefined;
+    return text.length <= MOST_CHARACTERS && this.write(`${id}.json`, Buffer.from(JSON.stringify(this.masked(text)))) !== undefined;
   }
 
   get(id: string): string | undefined {
@@ -34,6 +34,12 @@ export class FolderStore implements ResultStore {
   saveMedia(base64: string, mimeType = ''): string | undefined {
     const extension = /^\w+\/(png|jpeg|gif|webp|wav|mpeg|ogg|pdf)$/.exec(mimeType)?.[1] ?? 'bin';
     return this.write(`${idOf(base64)}.${extension}`, Buffer.from(base64, 'base64'));
+  }
+
+  /** A mask is as long as its secret, so that offsets hold. Inside JSON a secret may be escaped. */
+  private masked(text: string): string {
+    const spellings = this.secrets.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]).sort((a, b) => b.length - a.length);
+    return spellings.reduce((rest, secret) => rest.replaceAll(secret, '•'.repeat(secret.length)), text);
   }
 
   /** A host's sandbox may forbid writing here, and the call has been made by now, so that is no reason to fail. */
