@@ -3,10 +3,11 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { corpus } from '../test/support/shared.mjs';
 import { counting } from './counting.mjs';
+import { gateway } from './gateway.mjs';
 import { retrieval } from './retrieval.mjs';
 import { transcript } from './transcript.mjs';
 
-const benchmarks = { counting, retrieval, transcript };
+const benchmarks = { counting, gateway, retrieval, transcript };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
 if (fs.existsSync(corpus)) {

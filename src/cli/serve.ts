@@ -18,7 +18,10 @@ export function addServe(program: Command): void {
       const server = gatewayServer(gateway, listing);
       const stop = (): void => void gateway.close().then(() => process.exit());
       server.onclose = stop;
-      server.onerror = (error) => printError(error instanceof SyntaxError ? 'The host sent a line that is not JSON.' : error.message);
+      // The SDK's other errors end nothing, and quote messages that may hold secrets.
+      server.onerror = ({ message }) => {
+        if (message.startsWith('ReadBuffer')) printError('The host sent a message larger than the limit of 10 MB.');
+      };
       process.stdin.on('end', stop).on('error', stop);
       // Other commands exit at once when their reader goes, which would leave the servers running.
       process.stdout.removeAllListeners('error').on('error', stop);

@@ -41,6 +41,7 @@ export class Session {
   private listed?: Promise<Catalog>;
   private closed?: Promise<void>;
   private openQuestions = 0;
+  private readonly timers = new Set<NodeJS.Timeout>();
   private readonly ending = new AbortController();
   private readonly connection: Connection;
   private readonly secrets: Secrets;
@@ -48,6 +49,11 @@ export class Session {
   constructor(private readonly launch: Launch, env: Environment, private readonly timeoutSeconds = CALL_SECONDS, private readonly host?: HostLink) {
     this.secrets = secretsOf(launch, env);
     this.connection = new Connection(launch, { capabilities: host?.capabilities() ?? {}, roots: [], env }, { prepare: (client) => this.prepare(client) });
+  }
+
+  /** It said that its tools changed, and has not been asked since. */
+  get hasNews(): boolean {
+    return !this.isOver && !this.listed;
   }
 
   /** Starts the server if need be. Its tools are listed again once it says that they changed. */
@@ -63,6 +69,7 @@ export class Session {
     // Time that the user takes to answer the server is not the server's.
     const timer: NodeJS.Timeout = setTimeout(() => (this.openQuestions > 0 ? timer.refresh() : stop.abort(`It gave no answer or progress for ${this.timeoutSeconds} s.`)), Math.min(this.timeoutSeconds * 1000, NO_TIMEOUT));
     signal?.addEventListener('abort', cancel);
+    this.timers.add(timer);
     this.wasUsed = true;
     try {
       return await this.client.request(request, ResultSchema, { signal: stop.signal, timeout: NO_TIMEOUT, onprogress: (progress) => (timer.refresh(), onprogress?.(progress)) });
@@ -72,6 +79,7 @@ export class Session {
       throw new Refusal(stop.signal.aborted ? String(stop.signal.reason) : this.explain(error));
     } finally {
       clearTimeout(timer);
+      this.timers.delete(timer);
       signal?.removeEventListener('abort', cancel);
     }
   }
@@ -113,7 +121,10 @@ export class Session {
     client.removeRequestHandler('roots/list');
     client.fallbackRequestHandler = ({ method, params }, { signal }) => {
       this.openQuestions++;
-      return host.request({ method, params }, signal).finally(() => this.openQuestions--);
+      return host.request({ method, params }, signal).finally(() => {
+        this.openQuestions--;
+        for (const timer of this.timers) timer.refresh();
+      });
     };
     client.fallbackNotificationHandler = async ({ method, params }) => {
       if (method === 'notifications/elicitation/complete') await host.notify({ method, params });
@@ -125,8 +136,11 @@ export class Session {
     if (this.isOver) return;
     this.checking ??= this.client
       .ping({ timeout: Math.min(PING_SECONDS, this.timeoutSeconds) * 1000 })
-      .then(() => undefined, (error: unknown) => void (error instanceof McpError && error.code !== ErrorCode.RequestTimeout ? undefined : this.close()))
-      .finally(() => (this.checking = undefined));
+      .then(() => true, (error: unknown) => error instanceof McpError && error.code !== ErrorCode.RequestTimeout)
+      .then((lives) => {
+        this.checking = undefined;
+        if (!lives) void this.close();
+      });
   }
 
   private explain(error: unknown): string {

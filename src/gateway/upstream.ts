@@ -36,7 +36,7 @@ export class Upstream {
 
   /** Brings `tools` up to date. Only a server whose tools are not known at all is started for that. */
   async learn(): Promise<void> {
-    if (this.catalog && this.session?.isOver !== false) return;
+    if (this.catalog && !this.session?.hasNews) return;
     if (!this.learning) {
       if (!this.catalog) this.problem = `${this.name} is still starting.`;
       const listed = this.connect().catch((error: Error) => (this.problem = this.catalog ? undefined : error.message));
