@@ -16,6 +16,8 @@ const MOST_GROWTH_MB = 2;
 
 /** Loaded into the gateway. The heap after a collection shows a leak that the process's size would hide. */
 const HEAP_REPORTER = `process.on('SIGUSR2', () => {
+  // Buffers are freed in the background, and the next collection waits for that.
+  gc();
   gc();
   const { heapUsed, external } = process.memoryUsage();
   console.error(heapUsed + external);
