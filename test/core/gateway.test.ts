@@ -11,6 +11,7 @@ import { version } from '../../package.json';
 import { catalogsText } from '../../src/gateway/catalogs-file';
 import { digestOf } from '../../src/gateway/definitions';
 import { describedText, directTools, FIXED_TOOLS, gatewayCatalog } from '../../src/gateway/listing';
+import { probe } from '../../src/servers/probe';
 import { sandbox } from '../support/engine';
 import { dist, isRunning, projectRoot } from '../support/sandbox.mjs';
 import { listenUpstream } from '../support/upstream-server.mjs';
@@ -93,6 +94,14 @@ describe('starting', () => {
 });
 
 describe('finding tools', () => {
+  test('a remote server that takes the config’s own token is measured as one that the gateway can reach', async () => {
+    const remote = await listenUpstream(TOKEN);
+    onTestFinished(remote.close);
+    const options = { capabilities: {}, roots: [], env: {}, secrets: { possible: [], likely: [] }, timeoutSeconds: 20, signal: new AbortController().signal };
+    const { signedIn, modernOnly } = await probe({ transport: 'http', url: remote.url, headers: { Authorization: `Bearer ${TOKEN}` } }, options);
+    expect([signedIn, modernOnly]).toEqual([false, undefined]);
+  });
+
   test('the host receives the predicted list, byte for byte', async () => {
     const box = depot({ ask: ['pay_*'], except: ['burn_*'] }, { profiles: { stock: ['depot.*'] } });
     const { client } = await connect(box, { args: ['--profile', 'stock', '--index'] });

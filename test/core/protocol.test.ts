@@ -24,7 +24,7 @@ async function remote(handle) {
 }
 
 function expectWhole(catalog) {
-  expect(catalog).toMatchObject({ tools: spec.tools, instructions: 'Ask first.', serverName: 'modern', hasResources: false });
+  expect(catalog).toMatchObject({ tools: spec.tools, instructions: 'Ask first.', serverName: 'modern', hasResources: false, hasPrompts: false, modernOnly: true });
   expect(JSON.stringify(catalog.tools[0].inputSchema)).toBe(JSON.stringify(unusualOrder.inputSchema));
 }
 

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { probe } from '../../src/servers/probe';
 import { startProtectedServer } from '../support/protected-server.mjs';
 
-const listed = { tools: [{}, {}, {}], instructions: 'Signed in with •••.' };
+const listed = { tools: [{}, {}, {}], instructions: 'Signed in with •••.', signedIn: true };
 const needsSignIn = (cause) => ({ state: 'needs-sign-in', reason: expect.stringMatching(cause) });
 const redirectOf = (page) => new URL(page).searchParams.get('redirect_uri');
 const browser = async (page) => void (await (await fetch(page)).text());
