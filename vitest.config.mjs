@@ -2,6 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    // The default leaves one core free, which on two is half.
+    maxWorkers: '100%',
     projects: [
       { test: { name: 'core', include: ['test/core/**/*.test.ts'], testTimeout: 60_000, expect: { requireAssertions: true, poll: { timeout: 15_000 } } } },
       {

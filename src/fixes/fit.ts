@@ -26,11 +26,11 @@ export function fitWith(tryPlan: Planner): Fix {
       return [{ request, title: plan.title, notes: plan.notes, saves }];
     });
 
-  const choose = (workspace: Workspace, excess: number, allowLoss: boolean): FixRequest[] => {
+  const choose = (workspace: Workspace, excess: number, kinds: readonly Candidates[]): FixRequest[] => {
     const draft = new Overlay(workspace.files);
     const chosen: FixRequest[] = [];
     let left = excess;
-    for (const candidatesOf of allowLoss ? [...HARMLESS, ...LOSSY] : HARMLESS) {
+    for (const candidatesOf of kinds) {
       if (left <= 0) break;
       const current = workspace.over(draft);
       const options = candidatesOf(current).flatMap((request) => replay(current, [request])).filter(({ saves, request }) => saves >= Math.min(SMALLEST_STEP, left) || request.id === 'remove-duplicates');
@@ -45,8 +45,23 @@ export function fitWith(tryPlan: Planner): Fix {
     }
     // A later, larger step can make an earlier one needless.
     const isNeedless = (all: readonly FixRequest[], request: FixRequest): boolean =>
-      request.id !== 'remove-duplicates' && sum(replay(workspace, all.filter((other) => other !== request)), ({ saves }) => saves) >= excess;
+      request.id !== 'remove-duplicates' && savingOf(replay(workspace, all.filter((other) => other !== request))) >= excess;
     return left > 0 ? chosen : chosen.slice(0, -1).reduceRight((kept, request) => (isNeedless(kept, request) ? kept.filter((other) => other !== request) : kept), chosen);
+  };
+
+  /** A gateway has a fixed cost, and no other fix reaches a server behind it, so a small target may be nearer without one. */
+  const bestSteps = (workspace: Workspace, excess: number, allowLoss: boolean): ReturnType<typeof replay> => {
+    const withoutGateway = HARMLESS.filter((kind) => kind !== gateways);
+    let best: ReturnType<typeof replay> = [];
+    let hadGateway = false;
+    for (const kinds of [HARMLESS, withoutGateway, ...(allowLoss ? [[...HARMLESS, ...LOSSY], [...withoutGateway, ...LOSSY]] : [])]) {
+      if (savingOf(best) >= excess) break;
+      if (!kinds.includes(gateways) && !hadGateway) continue;
+      const steps = replay(workspace, choose(workspace, excess, kinds));
+      hadGateway = steps.some(({ request }) => request.id === 'to-gateway');
+      if (savingOf(steps) > savingOf(best)) best = steps;
+    }
+    return best;
   };
 
   return {
@@ -57,13 +72,13 @@ export function fitWith(tryPlan: Planner): Fix {
       const { totals, servers } = workspace.scan(workspace.selected);
       const own = totals.resident - (totals.baseline ?? 0);
       const unmeasured = activeServers(servers).filter(({ catalog }) => !catalog).length;
-      const all = replay(workspace, choose(workspace, own - target, allowLoss));
+      const all = bestSteps(workspace, own - target, allowLoss);
       const taken = replay(workspace, all.map(({ request }) => request).filter((request) => !without.includes(keyOf(request))), draft);
       const steps = all.map(({ request, title, saves }): FitStep => {
         const step = taken.find((other) => other.request === request);
         return { key: keyOf(request), title, saves: step?.saves ?? saves, isOn: step !== undefined };
       });
-      const reached = own - sum(taken, ({ saves }) => saves);
+      const reached = own - savingOf(taken);
       const gap = `This gets to ${plural(reached, 'token')}, ${plural(reached - target, 'token')} over the target.${allowLoss || without.length > 0 ? '' : ' Going further would remove a capability.'}`;
       const notes: Note[] = [
         ...(reached > target ? [{ kind: 'warning', text: gap } as const] : []),
@@ -91,11 +106,13 @@ function dueOnAcceptance(workspace: Workspace, draft: Overlay, edits: ReturnType
 
 type Candidates = (workspace: Workspace) => FixRequest[];
 
+const gateways: Candidates = (workspace) => [{ id: 'to-gateway' }, ...heaviestServers(workspace).map((name) => ({ id: 'to-gateway', only: [name] }))];
+
 /** From the least intrusive: nothing changes for the agent; it looks skills up; it looks tools up; it delegates; it no longer always sees an instruction. */
 const HARMLESS: Candidates[] = [
   () => [{ id: 'remove-duplicates' }],
   () => [{ id: 'pointers' }],
-  (workspace) => [{ id: 'to-gateway' }, ...heaviestServers(workspace).map((name) => ({ id: 'to-gateway', only: [name] }))],
+  gateways,
   (workspace) => heaviestServers(workspace).map((name) => ({ id: 'to-subagent', only: [name] })),
   (workspace) => {
     const sections = alwaysLoadedSections(workspace, workspace.scan(workspace.selected));
@@ -109,6 +126,7 @@ const LOSSY: Candidates[] = [
     const servers = activeServers(workspace.scan(workspace.selected).servers);
     return servers.filter((server, index) => servers.slice(0, index).some((earlier) => overlapOf(earlier, server))).map(({ name }) => ({ id: 'remove-server', only: [name] }));
   },
+  (workspace) => heaviestServers(workspace).map((name) => ({ id: 'to-skill', only: [name] })),
   (workspace) => heaviestServers(workspace).map((name) => ({ id: 'disable-server', only: [name] })),
 ];
 
@@ -118,6 +136,10 @@ function heaviestServers(workspace: Workspace): string[] {
   const gateways = servers.filter(({ gateway }) => gateway).map(({ name }) => name);
   for (const { server, resident } of items) if (server !== undefined && resident > 0 && !gateways.includes(server)) weights.set(server, (weights.get(server) ?? 0) + resident);
   return [...weights].sort((a, b) => b[1] - a[1]).slice(0, MOST_CANDIDATES).map(([name]) => name);
+}
+
+function savingOf(steps: readonly { saves: number }[]): number {
+  return sum(steps, ({ saves }) => saves);
 }
 
 function keyOf({ id, only }: FixRequest): string {

@@ -3,6 +3,7 @@ import type { Gateway } from '../budget/gateways';
 import type { ServerStatus } from '../budget/server-status';
 import type { Overlay } from '../files/overlay';
 import { listOf } from '../formats/text';
+import { uniqueBy } from '../formats/values';
 import { catalogsFileOf, catalogsText } from '../gateway/catalogs-file';
 import { type Definitions, digestOf, launchOf, parseDefinitions } from '../gateway/definitions';
 import { shortPath } from '../hosts/common/reader';
@@ -32,12 +33,14 @@ export const refreshGateway: Fix = {
       ...storeTools(workspace, draft, user),
       ...(user.usesBundle ? writeBundle(workspace, draft, path.dirname(path.dirname(user.file))) : []),
     ]);
-    return { title: notes.length > 0 ? 'Refresh the gateway' : 'No gateway needs a refresh', notes };
+    return { title: notes.length > 0 ? 'Refresh the gateway' : 'No gateway needs a refresh', notes: uniqueBy(notes, ({ text }) => text) };
   },
 };
 
 export function gatewayUsers(workspace: Workspace): GatewayUser[] {
-  const { servers, skills, session } = workspace.scan(workspace.selected);
+  const { servers, session } = workspace.scan(workspace.selected);
+  // A skill has a copy for each host that looks in another folder.
+  const skills = uniqueBy(workspace.inUse.filter(({ place }) => place.roots[0] === session.place.roots[0]).flatMap((each) => workspace.scan(each).skills), ({ source }) => workspace.files.realPath(source.file));
   const entries = servers.flatMap((entry) => (entry.gateway?.definitions ? [{ ...entry.gateway, definitions: entry.gateway.definitions, name: entry.name, source: entry.source, entry }] : []));
   const generated = skills.flatMap(({ name, source, body }) => {
     const [, config, digest] = (body.includes('--digest') && /--config (\S+\.gateway\.json) --digest (\w+)/.exec(body)) || [];

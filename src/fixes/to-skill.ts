@@ -10,8 +10,6 @@ import { type GeneratedSkill, replaceWithSkill } from './skill/replace';
 import { toolsSkill } from './skill/tools-skill';
 import { slugOf } from './subagent/agent-file';
 
-export { cliFor };
-
 /** About what the skill's body costs once the agent loads it. */
 const LEAST_SAVING = 500;
 

@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { parseStored } from '../files/private-store';
 import { withoutBom } from '../formats/text';
 import { type Catalog, catalogSchema } from '../servers/catalog';
-import { DEFINITIONS_SUFFIX } from './definitions';
+import { DEFINITIONS_SUFFIX } from '../servers/gateway-launch';
 
 export type StoredCatalogs = Record<string, Catalog>;
 

@@ -7,8 +7,6 @@ import type { Flaw } from '../formats/text';
 import { isFields, mapValues, sortedEntries } from '../formats/values';
 import { type Environment, expandBraces, type Launch, mapLaunch } from '../servers/launch';
 
-export { DEFINITIONS_SUFFIX, GATEWAY_FOLDER } from '../servers/gateway-launch';
-
 /** Starts the name of each variable in which the host's entry hands a value over. No server inherits these. */
 export const CARRIER_PREFIX = 'CB__';
 

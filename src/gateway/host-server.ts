@@ -4,8 +4,9 @@ import { version } from '../../package.json';
 import { Refusal } from '../files/files';
 import { asString, type Fields, isFields } from '../formats/values';
 import { errorResult, textResult } from './answers';
-import type { Gateway } from './gateway';
+import type { Call, Gateway } from './gateway';
 import { directTools, FIXED, gatewayCatalog, type ListingOptions, SERVER_NAME } from './listing';
+import { MORE_TOOL } from './results';
 import { type CallOptions, NO_TIMEOUT } from './session';
 
 type Handler = (args: Fields, options: CallOptions) => CallToolResult | Promise<CallToolResult>;
@@ -44,12 +45,15 @@ export function gatewayServer(gateway: Gateway, listing: ListingOptions): Server
 }
 
 function fixedHandlers(gateway: Gateway): Map<string, Handler> {
+  const callWith = (access: Call['access']): Handler => (args, options) => {
+    const [tool, given] = [textIn(args, 'tool'), argumentsIn(args)];
+    return tool === MORE_TOOL ? gateway.results.more({ id: textIn(given, 'id'), offset: offsetIn(given), find: asString(given.find) || undefined }) : gateway.call(tool, given, { ...options, access });
+  };
   return new Map<string, Handler>([
     [FIXED.search, async (args) => gateway.results.shape(FIXED.search, textResult(await searchText(gateway, textIn(args, 'query').trim())))],
     [FIXED.describe, async (args) => textResult(await gateway.describe(textIn(args, 'tool')))],
-    [FIXED.callReadOnly, (args, options) => gateway.call(textIn(args, 'tool'), argumentsIn(args), { ...options, access: 'read' })],
-    [FIXED.call, (args, options) => gateway.call(textIn(args, 'tool'), argumentsIn(args), { ...options, access: 'any' })],
-    [FIXED.more, (args) => gateway.results.more({ id: textIn(args, 'id'), offset: offsetIn(args), find: asString(args.find) || undefined })],
+    [FIXED.callReadOnly, callWith('read')],
+    [FIXED.call, callWith('any')],
   ]);
 }
 

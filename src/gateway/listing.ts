@@ -22,7 +22,7 @@ export interface DirectTool {
 }
 
 export const SERVER_NAME = 'context-budget';
-export const FIXED = { search: 'search', describe: 'describe', callReadOnly: 'call_readonly', call: 'call', more: 'more' } as const;
+export const FIXED = { search: 'search', describe: 'describe', callReadOnly: 'call_readonly', call: 'call' } as const;
 export const FIXED_TOOLS: readonly string[] = Object.values(FIXED);
 
 /** Hosts allow 64 characters, of which their prefix for the gateway takes up to 24. */
@@ -70,11 +70,11 @@ function fixedTools(servers: string): Tool[] {
   const call = { tool: TEXT, arguments: { type: 'object', additionalProperties: true } };
   const tool = (name: string, description: string, properties: Fields, required: string, annotations: Fields): Tool => ({ name, description, inputSchema: { type: 'object', properties, required: [required] }, annotations });
   return [
-    tool(FIXED.search, `Find tools by task, or list a server's by its name. Servers:${servers}`, { query: TEXT }, 'query', reads),
+    // Claude Code would otherwise defer the one text that says which servers there are.
+    { ...tool(FIXED.search, `Find tools by task, or list a server's by its name. Servers:${servers}`, { query: TEXT }, 'query', reads), _meta: { 'anthropic/alwaysLoad': true } },
     tool(FIXED.describe, 'Get the arguments of a server.tool before calling it.', { tool: TEXT }, 'tool', reads),
     tool(FIXED.callReadOnly, 'Call a read-only tool.', call, 'tool', { readOnlyHint: true, openWorldHint: true }),
     tool(FIXED.call, 'Call any other tool.', call, 'tool', { readOnlyHint: false, destructiveHint: true, openWorldHint: true }),
-    tool(FIXED.more, 'Read on in a cut result, or find text in it.', { id: TEXT, offset: { type: 'integer' }, find: TEXT }, 'id', reads),
   ];
 }
 

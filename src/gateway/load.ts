@@ -2,7 +2,8 @@ import path from 'node:path';
 import { Disk } from '../files/disk';
 import { type Files, Refusal, unlessRefused } from '../files/files';
 import { catalogsFileOf, parseCatalogs, type StoredCatalogs } from './catalogs-file';
-import { type Definitions, DEFINITIONS_SUFFIX, digestOf, GATEWAY_FOLDER, parseDefinitions } from './definitions';
+import { DEFINITIONS_SUFFIX, GATEWAY_FOLDER } from '../servers/gateway-launch';
+import { type Definitions, digestOf, parseDefinitions } from './definitions';
 
 export interface Source {
   /** A relative path is looked for from `cwd` upward, since a host may start in a subfolder. */

@@ -32,6 +32,8 @@ export interface Host {
   switchToolsOff?(draft: Overlay, place: Place, server: LoadedServer, tools: readonly string[]): void;
   /** Reads the rules once, then answers for each server. Absent where the host keeps no such rules in files. */
   guardsOf?: (reader: Reader) => (server: Server, tools: readonly Tool[]) => Guards;
+  /** Absent where the host keeps no rules about its shell tool in files. */
+  shell?: Shell;
   /** Writes a subagent that has the server while the main agent does not. Absent where the host cannot do that. */
   subagentOwner?: SubagentOwner;
   /** The file of a rule that is loaded only when the agent works on files that match the globs. */
@@ -85,6 +87,14 @@ export interface SkillSwitch {
     grant(draft: Overlay, place: Place, folders: readonly string[]): string[];
     revoke(draft: Overlay, place: Place, rules: readonly string[]): void;
   };
+}
+
+/** The tool that runs a skill's commands. */
+export interface Shell {
+  denies(reader: Reader, command: string): boolean;
+  /** For the preview: when variables that look secret do not reach a command, and how commands are confined. */
+  filtersVariables?: string;
+  sandbox?: string;
 }
 
 export interface SubagentOwner {

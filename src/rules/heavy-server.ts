@@ -1,5 +1,6 @@
-import { loadedServers } from '../budget/server-status';
+import { loadedServers, type ServerStatus } from '../budget/server-status';
 import type { Workspace } from '../fixes/fix';
+import { cliFor } from '../fixes/skill/cli-skill';
 import { plural } from '../formats/text';
 import { groupBy, sum } from '../formats/values';
 import type { Server } from '../hosts/setup';
@@ -36,9 +37,12 @@ export const heavyServer: Rule = {
   },
 };
 
-function offersFor(workspace: Workspace, server: Server): Offer[] {
-  const isWorthIt = ({ id, saves }: Offer): boolean => id !== 'to-gateway' || (saves ?? 0) >= SMALLEST_SAVING.default;
-  return ['to-subagent', 'to-gateway', 'disable-server'].flatMap((id) => offerFor(workspace, id, server)).filter(isWorthIt);
+function offersFor(workspace: Workspace, server: ServerStatus): Offer[] {
+  const isWorthIt = ({ id, saves }: Offer): boolean => !['to-gateway', 'to-skill'].includes(id) || (saves ?? 0) >= SMALLEST_SAVING.default;
+  const only = [server.name];
+  const command = cliFor(workspace, server);
+  const skills = [...(command ? offer(workspace, { id: 'to-skill', only, cli: true }, `Replace “${server.name}” with a skill for ${command}`) : []), ...offer(workspace, { id: 'to-skill', only })];
+  return [...['to-subagent', 'to-gateway'].flatMap((id) => offerFor(workspace, id, server)), ...skills.slice(0, 1), ...offerFor(workspace, 'disable-server', server)].filter(isWorthIt);
 }
 
 /** A project can often switch off a user's server, which leaves other projects alone. */

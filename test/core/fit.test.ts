@@ -21,7 +21,7 @@ test('takes the least intrusive steps that are enough, and no needless one', asy
   expect(stepsTo(own)).toEqual([]);
   expect(stepsTo(own - 100)).toEqual(['remove-duplicates']);
   expect(stepsTo(own - 400)).toEqual(['remove-duplicates', 'pointers']);
-  expect(stepsTo(own - 1200)).toEqual(['remove-duplicates', 'to-subagent:heavy']);
+  expect(stepsTo(own - 1200)).toEqual(['remove-duplicates', 'to-gateway:heavy']);
 });
 
 test('says how close it gets without removing a capability, applies as one step and undoes as one', async () => {

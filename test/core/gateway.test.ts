@@ -108,7 +108,7 @@ describe('finding tools', () => {
     const { tools } = await client.listTools();
     expect(JSON.stringify(tools)).toBe(JSON.stringify(gatewayCatalog(box.json(CONFIG), { depot: DEPOT }, { profile: 'stock', index: true }).tools));
     expect(tools.map(({ name }) => name)).toEqual([...FIXED_TOOLS, 'depot_pay_invoice', 'depot_count_bolts', 'depot_order_bolts']);
-    expect(tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name)).toEqual(['search', 'describe', 'call_readonly', 'more', 'depot_count_bolts']);
+    expect(tools.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name)).toEqual(['search', 'describe', 'call_readonly', 'depot_count_bolts']);
     expect(tools[0].description).toMatch(/\ndepot: count_bolts order_bolts$/);
     expect([client.getInstructions(), client.getServerCapabilities()]).toEqual([undefined, { tools: {} }]);
   });
@@ -220,7 +220,7 @@ describe('calls', () => {
     const { say } = await connect(withUpstream({ ask: ['long'] }, { results: { maxCharacters: 1000 } }));
     const cut = await say('up_long', { characters: 1500 });
     expect(cut).not.toContain('the end');
-    expect(await say('more', JSON.parse(/\{"id".*?\}/.exec(cut)[0]))).toContain('bolt the end');
+    expect(await say('call_readonly', JSON.parse(/\{"tool".*?\}\}/.exec(cut)[0]))).toContain('bolt the end');
   });
 
   test('the host’s capabilities, roots, answers and samples reach the server', async () => {

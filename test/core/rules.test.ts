@@ -31,7 +31,7 @@ test('a small workspace has no finding', () => {
 
 test('every rule is documented', () => {
   const docs = fs.readFileSync(path.join(projectRoot, 'docs/rules.md'), 'utf8');
-  expect([RULE_DOCS.length, RULE_DOCS.filter(({ id }) => !docs.includes(`\`${id}\``))]).toEqual([20, []]);
+  expect([RULE_DOCS.length, RULE_DOCS.filter(({ id }) => !docs.includes(`\`${id}\``))]).toEqual([22, []]);
 });
 
 test('over-budget names the largest parts and has no fix', () => {

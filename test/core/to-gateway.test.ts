@@ -6,7 +6,7 @@ import { startEntry } from '../support/gateway-client';
 import { tools } from '../support/sandbox.mjs';
 
 const ALL = { id: 'to-gateway' };
-const FIXED = ['search', 'describe', 'call_readonly', 'call', 'more'];
+const FIXED = ['search', 'describe', 'call_readonly', 'call'];
 const [GEMINI, DEFINITIONS, BUNDLE] = ['.gemini/settings.json', '.context-budget/gemini.gateway.json', '.context-budget/gateway.cjs'];
 const heavy = (box, prefix = 'count', more = {}) => ({ ...box.server({ tools: tools(40, prefix) }), ...more });
 const local = ({ command, args, env }) => ({ type: 'local', command: [command, ...args], environment: env });

@@ -3,13 +3,12 @@ import { activeServers, type ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
 import { Overlay } from '../../files/overlay';
 import { listOf } from '../../formats/text';
-import { shortPath } from '../../hosts/common/reader';
+import { Reader, shortPath } from '../../hosts/common/reader';
 import type { Note, Workspace } from '../fix';
 import { isIgnored } from '../privacy';
 import { losesCapability } from '../remove-duplicates';
 import { takeOut } from '../servers/take-out';
 import { listsSkill, placeSkill } from './placement';
-import { deniesCommand, SHELLS } from './shells';
 
 export interface GeneratedSkill {
   name: string;
@@ -56,8 +55,12 @@ export function replaceWithSkill(workspace: Workspace, draft: Overlay, server: S
   ];
 }
 
+function deniesCommand(draft: Overlay, { host, place }: Session, command: string): boolean {
+  return host.shell?.denies(new Reader(draft, place, host.label), command) ?? false;
+}
+
 function shellWarnings({ host }: Session, variables: readonly string[]): string[] {
-  const { filtersVariables, sandbox } = SHELLS.get(host) ?? {};
+  const { filtersVariables, sandbox } = host.shell ?? {};
   return [
     ...(filtersVariables && variables.length > 0 ? [`${host.label} keeps variables that look secret from its shell ${filtersVariables}. Allow ${listOf(variables)} there if that applies.`] : []),
     ...(sandbox ? [`${host.label} ${sandbox}, so the skill’s commands may need your approval.`] : []),

@@ -4,6 +4,7 @@ import { plural } from '../../formats/text';
 import { sum } from '../../formats/values';
 import { matchesAny } from '../../servers/tool-filter';
 import type { Definitions, Shape } from '../definitions';
+import { FIXED } from '../listing';
 import { type Cut, cutError, cutTexts } from './cut';
 import { idOf, isIssued } from './ids';
 import { matchesIn, pageOf } from './reading';
@@ -18,7 +19,10 @@ const ERROR_CHARACTERS = 50_000;
 /** How the agent asks for more, which differs between an MCP tool and a command line. */
 export type MoreHint = (id: string, offset: number) => string;
 
-const toolHint: MoreHint = (id, offset) => `Read on with the more tool: ${JSON.stringify({ id, offset })}, or search with "find".`;
+/** It is not listed: each cut result says how to call it, so no request pays for it before then. */
+export const MORE_TOOL = 'more';
+
+const toolHint: MoreHint = (id, offset) => `Read on with ${FIXED.callReadOnly} ${JSON.stringify({ tool: MORE_TOOL, arguments: { id, offset } })}, or search with "find" in place of "offset".`;
 
 export class Results {
   private readonly cap: number;

@@ -1,3 +1,4 @@
+import { matchesAny } from '../../servers/tool-filter';
 import { claudeRule } from '../common/scoped-rules';
 import type { Host } from '../host';
 import { modelFor } from '../models';
@@ -49,6 +50,7 @@ export const claudeCode: Host = {
   switchServerOff,
   switchToolsOff,
   guardsOf,
+  shell: { denies: (reader, command) => readSettings(reader).deny.some((rule) => rule === 'Bash' || matchesAny([rule.replace(/:\*\)$/, ' *)')], `Bash(${command})`)) },
   subagentOwner,
   scopedRule: claudeRule,
   skillRoots: (_files, place) => skillRoots(place),

@@ -1,3 +1,4 @@
+import { valueAt } from '../../formats/jsonc';
 import { asString } from '../../formats/values';
 import type { Host } from '../host';
 import { modelFor } from '../models';
@@ -51,6 +52,11 @@ export const codex: Host = {
   switchServerOff,
   switchToolsOff,
   guardsOf,
+  shell: {
+    denies: (reader) => valueAt(readConfig(reader).value, ['features', 'shell_tool']) === false,
+    filtersVariables: 'when `shell_environment_policy` says so',
+    sandbox: 'runs commands in a sandbox that by default has no network and cannot write outside the project. Its servers run outside it',
+  },
   skillRoots,
   skillSwitch,
   transcripts,

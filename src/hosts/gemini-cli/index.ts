@@ -11,6 +11,7 @@ import { projectRootOf, skillRoots, userFolder } from './locations';
 import { models } from './models';
 import { readServers } from './servers';
 import { readSettings } from './settings';
+import { shell } from './shell';
 import { readSkills, skillPieces } from './skills';
 import { subagentOwner } from './subagent-owner';
 import { subagentPieces } from './subagents';
@@ -35,6 +36,7 @@ export const geminiCli: Host = {
   switchServerOff,
   switchToolsOff,
   guardsOf,
+  shell,
   subagentOwner,
   skillRoots: (_files, place) => skillRoots(place),
   skillSwitch,

@@ -4,10 +4,10 @@ import { asFields, asString, type Fields, groupBy } from '../../formats/values';
 import { subagentPiece } from '../common/agent-files';
 import type { Reader } from '../common/reader';
 import type { Piece, Source } from '../setup';
-import { type Config, type Layer, mergeAll, withPermissionMap } from './config';
+import { type Config, type Layer, mergeAll, readConfig, withPermissionMap } from './config';
 import { parseHostMarkdown } from './markdown';
 import { wordingOf } from './models';
-import { denial, removesTool, type Rule } from './permissions';
+import { denial, removesTool, type Rule, rulesOf } from './permissions';
 
 export interface Agent {
   name: string;
@@ -33,6 +33,12 @@ export function readAgents(reader: Reader, { sources }: Config): Agent[] {
 /** The agent that a session starts with, if the user has configured it. */
 export function mainAgent(agents: readonly Agent[], { merged }: Config): Agent | undefined {
   return agents.find(({ name, fields }) => name === (merged.default_agent ?? 'build') && !fields.disable);
+}
+
+/** The rules that hold for the agent that a session starts with. */
+export function mainRules(reader: Reader): Rule[] {
+  const config = readConfig(reader);
+  return [config.merged, mainAgent(readAgents(reader, config), config)?.fields ?? {}].flatMap(rulesOf);
 }
 
 export function mainPromptPieces(agent: Agent | undefined, modelId: string): Piece[] {

@@ -1,12 +1,12 @@
 import { asString } from '../../formats/values';
 import type { Host } from '../host';
-import { mainAgent, mainPromptPieces, readAgents, subagentPieces } from './agents';
+import { mainAgent, mainPromptPieces, mainRules, readAgents, subagentPieces } from './agents';
 import { readConfig } from './config';
 import { guardsOf } from './guards';
 import { instructionPieces } from './instructions';
 import { CONFIG_NAMES, LABEL, userFolder } from './locations';
 import { models } from './models';
-import { rulesOf } from './permissions';
+import { denial, rulesOf } from './permissions';
 import { readServers } from './servers';
 import { readSkills, skillPieces, skillRoots } from './skills';
 import { subagentOwner } from './subagent-owner';
@@ -45,6 +45,7 @@ export const opencode: Host = {
   switchServerOff,
   switchToolsOff,
   guardsOf,
+  shell: { denies: (reader, command) => denial(mainRules(reader), 'bash', command) !== undefined },
   subagentOwner,
   skillRoots,
   skillSwitch,

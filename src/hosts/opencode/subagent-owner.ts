@@ -5,10 +5,10 @@ import type { Fields } from '../../formats/values';
 import { Reader } from '../common/reader';
 import type { Place, SubagentOwner } from '../host';
 import type { LoadedServer } from '../setup';
-import { mainAgent, readAgents } from './agents';
+import { mainRules } from './agents';
 import { readConfig } from './config';
 import { LABEL } from './locations';
-import { removesTool, ruleFor, rulesOf } from './permissions';
+import { removesTool, type Rule, ruleFor } from './permissions';
 import { readServers } from './servers';
 import { setPermissions } from './switches';
 import { toolPrefix, wireName } from './tools';
@@ -23,9 +23,9 @@ export const subagentOwner: SubagentOwner = {
   claim(draft, place, server) {
     const prefix = toolPrefix(server.name);
     refuseIfPatternIsWider(draft, place, server);
-    const permission = permissionOf(server, mainConfigs(draft, place));
+    const permission = permissionOf(server, mainRules(new Reader(draft, place, LABEL)));
     setPermissions(draft, place, [`${prefix}*`], 'deny');
-    const rules = mainConfigs(draft, place).flatMap(rulesOf);
+    const rules = mainRules(new Reader(draft, place, LABEL));
     const kept = wireNames(server).find((tool) => !removesTool(rules, tool));
     if (kept) throw new Refusal(`${LABEL} would still send ${kept}, because a later \`permission\` rule allows it. Remove that rule first.`);
     return { frontmatter: { mode: 'subagent', permission }, serverName: server.name };
@@ -33,8 +33,7 @@ export const subagentOwner: SubagentOwner = {
 };
 
 /** What the main agent may do with each tool now. Where rules deny any, the rest are named one by one, so that nothing else is let through. */
-function permissionOf(server: LoadedServer, configs: readonly Fields[]): Fields {
-  const rules = configs.flatMap(rulesOf);
+function permissionOf(server: LoadedServer, rules: readonly Rule[]): Fields {
   const actions = wireNames(server).map((tool) => [tool, removesTool(rules, tool) ? 'deny' : ruleFor(rules, tool)?.asks ? 'ask' : 'allow'] as const);
   const prefix = toolPrefix(server.name);
   const isUniform = !server.toolFilter && new Set(actions.map(([, action]) => action)).size === 1;
@@ -47,12 +46,6 @@ function refuseIfPatternIsWider(draft: Overlay, place: Place, { name }: LoadedSe
   const others = readServers(reader, readConfig(reader), []).filter((other) => other.name !== name && !other.off).map((other) => `${toolPrefix(other.name)}*`);
   const caught = [...BUILT_IN, ...others].find((other) => other.startsWith(prefix));
   if (caught) throw new Refusal(`Denying \`${prefix}*\` would also deny \`${caught}\`. Rename “${name}” first.`);
-}
-
-function mainConfigs(draft: Overlay, place: Place): Fields[] {
-  const reader = new Reader(draft, place, LABEL);
-  const config = readConfig(reader);
-  return [config.merged, mainAgent(readAgents(reader, config), config)?.fields ?? {}];
 }
 
 function wireNames({ name, catalog }: LoadedServer): string[] {

@@ -8,10 +8,10 @@ import { editJson } from '../common/edit-json';
 import { Reader, shortPath } from '../common/reader';
 import type { HiddenSkill, Place, SkillSwitch } from '../host';
 import type { LoadedServer, Scope, Server } from '../setup';
-import { mainAgent, readAgents } from './agents';
+import { mainRules } from './agents';
 import { readConfig } from './config';
 import { LABEL, projectConfigFiles, userConfigFiles } from './locations';
-import { denial, rulesOf } from './permissions';
+import { denial } from './permissions';
 import { wireName } from './tools';
 
 const SKILL_RULES = ['permission', 'skill'];
@@ -87,9 +87,7 @@ function withoutDenials(text: string, skills: readonly HiddenSkill[]): string {
 }
 
 function refuseIfOverruled(draft: Overlay, place: Place, names: readonly string[]): void {
-  const reader = new Reader(draft, place, LABEL);
-  const config = readConfig(reader);
-  const rules = [config.merged, mainAgent(readAgents(reader, config), config)?.fields ?? {}].flatMap(rulesOf);
+  const rules = mainRules(new Reader(draft, place, LABEL));
   const listed = names.filter((name) => !denial(rules, 'skill', name));
   if (listed.length > 0) throw new Refusal(`${LABEL} would still list ${listOf(listed)}, because a later \`permission\` rule allows it. Move that rule above \`skill\`, or remove it.`);
 }

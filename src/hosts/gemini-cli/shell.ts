@@ -1,0 +1,25 @@
+import { valueAt } from '../../formats/jsonc';
+import { asStrings } from '../../formats/values';
+import type { Reader } from '../common/reader';
+import type { Shell } from '../host';
+import { readExtensions } from './extensions';
+import { readPolicies } from './policies';
+import { readSettings } from './settings';
+
+const TOOL_NAMES = ['run_shell_command', 'ShellTool'];
+
+export const shell: Shell = { denies, filtersVariables: 'when `security.environmentVariableRedaction` is on, and in GitHub Actions' };
+
+function denies(reader: Reader, command: string): boolean {
+  const settings = readSettings(reader);
+  const covers = (entry: string): boolean => {
+    const [tool = '', prefix = ''] = entry.split(/[()]/);
+    return TOOL_NAMES.includes(tool) && `${command} `.startsWith(prefix && `${prefix} `);
+  };
+  const core = settings.layers.map(({ json }) => valueAt(json.value, ['tools', 'core'])).find(Array.isArray);
+  const [strongest] = readPolicies(reader, settings, readExtensions(reader))
+    .filter(({ rule }) => !['mcpName', 'argsPattern', 'commandRegex', 'modes', 'interactive', 'subagent', 'toolAnnotations'].some((key) => key in rule))
+    .filter(({ rule }) => asStrings([rule.toolName].flat()).some((tool) => asStrings([rule.commandPrefix ?? ''].flat()).some((prefix) => covers(`${tool === '*' ? TOOL_NAMES[0] : tool}(${prefix})`))))
+    .sort((a, b) => b.tier - a.tier || Number(b.rule.priority ?? 0) - Number(a.rule.priority ?? 0));
+  return settings.union('tools.exclude').some(covers) || (core !== undefined && !asStrings(core).some(covers)) || strongest?.rule.decision === 'deny';
+}
