@@ -6,11 +6,14 @@ import { rememberByText } from '../formats/remember';
 import { catalogsFileOf, parseCatalogs, type StoredCatalogs } from '../gateway/catalogs-file';
 import { type Definitions, digestOf, launchOf, parseDefinitions } from '../gateway/definitions';
 import { describedText, directTools, gatewayCatalog } from '../gateway/listing';
+import { findDefinitions } from '../gateway/load';
+import { toolId } from '../gateway/offered-tools';
 import type { Reader } from '../hosts/common/reader';
 import type { Host } from '../hosts/host';
 import type { Piece, Server } from '../hosts/setup';
-import { type GatewayLaunch, gatewayLaunchOf } from '../servers/gateway-launch';
+import { bundleBeside, type GatewayLaunch, gatewayLaunchOf } from '../servers/gateway-launch';
 import type { LocalLaunch } from '../servers/launch';
+import { matchesAny } from '../servers/tool-filter';
 import { type Catalogs, type ServerStatus, statusOf } from './server-status';
 
 export interface Gateway extends GatewayLaunch {
@@ -48,7 +51,7 @@ export function piecesBehindGateways(servers: readonly ServerStatus[]): Piece[] 
 
 function withServersBehind(reader: Reader, server: Server, launch: GatewayLaunch, host: Host, catalogs: Catalogs): ServerStatus[] {
   const { cwd, env } = server.launch as LocalLaunch;
-  const file = findUpward(reader, cwd, launch.config);
+  const file = findDefinitions(reader.files, cwd, launch.config) ?? path.resolve(cwd, launch.config);
   const text = reader.text(file);
   const parsed = text === undefined ? undefined : parseDefinitions(text);
   if (!parsed || 'flaw' in parsed) {
@@ -58,8 +61,12 @@ function withServersBehind(reader: Reader, server: Server, launch: GatewayLaunch
   }
   const { definitions } = parsed;
   const stored = readCatalogs(reader.text(catalogsFileOf(file)) ?? '');
-  const off = refusalOf(launch, definitions, reader.show(file));
+  const off = refusalOf(reader, launch, definitions, file);
   const json = parseJsonc(text!);
+  for (const [profile, patterns] of Object.entries(definitions.profiles ?? {})) {
+    const idle = patterns.find((pattern) => !Object.entries(stored).some(([name, { tools }]) => tools.some((tool) => matchesAny([pattern], toolId(name, tool.name)))));
+    if (idle) reader.invalid({ file, span: json.spanOf(['profiles', profile]) }, `“${idle}” matches no stored tool, so it adds nothing to this profile.`, { severity: 'warning' });
+  }
   const variables = { ...reader.place.env, ...(env as Record<string, string>) };
   const behind = Object.entries(definitions.servers).map(([name, definition]): ServerStatus => {
     const at = ['servers', name];
@@ -75,22 +82,17 @@ function withServersBehind(reader: Reader, server: Server, launch: GatewayLaunch
       toolFilter: only || except ? { only, except } : undefined,
       withheld: `It is behind “${server.name}”, so its tools are sent only when the agent asks for them.`,
     };
-    const kept = Object.hasOwn(stored, name) ? { ...stored[name]!, origin: 'import' as const } : undefined;
+    const kept = Object.hasOwn(stored, name) ? { ...stored[name]!, origin: 'gateway' as const } : undefined;
     return { ...statusOf(inner, host, (own) => catalogs(own, host) ?? kept), behind: server.name };
   });
-  const own = statusOf({ ...server, off }, host, () => gatewayCatalog(definitions, stored, launch));
+  const own = statusOf({ ...server, off }, host, () => ({ ...gatewayCatalog(definitions, stored, launch), origin: 'gateway' }));
   return [{ ...own, gateway: { ...launch, file, definitions, catalogs: stored } }, ...behind.map((inner) => (off ? { ...inner, ...off, off, catalog: undefined } : inner))];
 }
 
-function refusalOf({ digest, profile }: GatewayLaunch, definitions: Definitions, file: string): Server['off'] {
+function refusalOf(reader: Reader, { digest, profile, usesBundle }: GatewayLaunch, definitions: Definitions, definitionsFile: string): Server['off'] {
+  const [file, bundle] = [reader.show(definitionsFile), bundleBeside(definitionsFile)];
+  if (usesBundle && !exists(reader.files, bundle)) return { state: 'failed', reason: `The gateway does not start, because ${reader.show(bundle)} is missing.` };
   if (digest !== undefined && digest !== digestOf(definitions)) return { state: 'failed', reason: `The gateway does not start, because the servers in ${file} differ from the digest in its entry.` };
   if (profile !== undefined && !Object.hasOwn(definitions.profiles ?? {}, profile)) return { state: 'failed', reason: `The gateway does not start, because ${file} has no profile “${profile}”.` };
   return undefined;
-}
-
-function findUpward({ files }: Reader, start: string, written: string): string {
-  for (let folder = start; ; folder = path.dirname(folder)) {
-    if (exists(files, path.resolve(folder, written))) return path.resolve(folder, written);
-    if (folder === path.dirname(folder)) return path.resolve(start, written);
-  }
 }

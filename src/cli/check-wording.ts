@@ -21,8 +21,9 @@ export function changeOf(tokens: number): string {
   return tokens === 0 ? 'no change' : `${tokens > 0 ? '+' : '-'}${exact(Math.abs(tokens))}`;
 }
 
-export function unmeasuredNote({ name, reason, accepted }: HostCheck['unmeasured'][number]): string {
+export function unmeasuredNote({ name, state, reason, accepted }: HostCheck['unmeasured'][number]): string {
   if (accepted) return `“${name}” is not measured, which the project file accepts.`;
+  if (state === 'failed' && reason) return `“${name}” is not measured. ${reason} Mend that, or name it in acceptUnmeasured in context-budget.json.`;
   return `“${name}” is not measured. ${reason ? `${reason} ` : ''}Commit what “context-budget snapshot --probe” writes, or name it in acceptUnmeasured in context-budget.json.`;
 }
 

@@ -60,6 +60,7 @@ export const TRANSIENT_LABELS: Record<TransientPart, string> = { 'tool-results':
 
 export function ageOf({ measuredAt, origin }: ReportServer): string {
   if (measuredAt !== undefined) return `${origin === 'import' ? 'imported' : 'measured'} ${ago(measuredAt)}`;
+  if (origin === 'gateway') return 'from the gateway’s files';
   return origin === 'editor' ? 'listed by VS Code' : origin === 'import' ? 'from the project’s snapshot' : 'taken from a transcript';
 }
 

@@ -49,6 +49,12 @@ export function portablePath(from: string, to: string): string {
   return path.relative(from, to).split(path.sep).join('/');
 }
 
+/** The folder, and each above it. */
+export function upwardsFrom(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...upwardsFrom(parent)];
+}
+
 export function byName(a: { name: string }, b: { name: string }): number {
   return a.name < b.name ? -1 : Number(a.name > b.name);
 }

@@ -1,9 +1,10 @@
 import { activeServers } from '../budget/server-status';
 import { Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
-import { listOf, plural } from '../formats/text';
+import { listOf } from '../formats/text';
 import { shortPath } from '../hosts/common/reader';
 import type { Fix, Note, Workspace } from './fix';
+import { refuseIfBehindGateway, toolsOf } from './servers/behind-gateway';
 import { switchNotes } from './servers/switch-notes';
 import { filesMentioning } from './servers/take-out';
 
@@ -26,6 +27,7 @@ function switchOff(workspace: Workspace, draft: Overlay, name: string): Note[] {
   if (all.length === 0) throw new Refusal(`${host.label} has no server named “${name}” here.`);
   const [server] = activeServers(all);
   if (!server) return [{ kind: 'info', text: `${host.label} does not load “${name}” as it is.` }];
+  refuseIfBehindGateway(place, server);
   if (!host.switchServerOff) {
     const instead = 'Switch it off in the editor’s list of MCP servers and mark it as off in the Context Budget panel, or delete its entry with remove-server.';
     throw new Refusal(`${host.label} has no switch in a file that is known to turn “${name}” off. ${instead}`);
@@ -41,7 +43,7 @@ function switchOff(workspace: Workspace, draft: Overlay, name: string): Note[] {
   const mentions = filesMentioning(workspace, server).map((file) => shortPath(place, file));
   return [
     { kind: 'info', text: `Switches “${name}” off for ${host.label} in this project. Its entry stays in ${shortPath(place, server.source.file)}.` },
-    { kind: 'warning', text: `The agent loses ${server.catalog ? `the ${plural(server.catalog.tools.length, 'tool')}` : 'the tools'} of “${name}”.` },
+    { kind: 'warning', text: `The agent loses ${toolsOf(server)}.` },
     ...(mentions.length > 0 ? [{ kind: 'warning', text: `Its tools are named in ${listOf(mentions, 3)}. Those mentions are not changed.` } as const] : []),
   ];
 }

@@ -4,6 +4,7 @@ import type { Overlay } from '../files/overlay';
 import { listOf, plural } from '../formats/text';
 import { groupBy } from '../formats/values';
 import type { Fix, Note, Workspace } from './fix';
+import { refuseIfBehindGateway } from './servers/behind-gateway';
 import { type NamedTool, namedTool } from './servers/named-tools';
 import { switchNotes } from './servers/switch-notes';
 
@@ -18,6 +19,7 @@ export const disableTools: Fix = {
     const servers = workspace.servers(workspace.selected, draft);
     const before = sentTools(workspace, draft);
     const named = only.map((written) => ({ written, found: namedTool(host, servers, written) }));
+    for (const { found } of named) if (found) refuseIfBehindGateway(workspace.selected.place, found.server);
     const wanted = new Map(named.flatMap(({ found }) => (found && before.has(keyOf(found.server.name, found.tool)) ? [[keyOf(found.server.name, found.tool), found]] : [])));
     const notes = [...groupBy([...wanted.values()], ({ server }) => server.name)].flatMap(([name, tools]) => switchOff(workspace, draft, name, tools));
     refuseUnlessExact(workspace, before, sentTools(workspace, draft), wanted);

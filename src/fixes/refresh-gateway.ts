@@ -5,12 +5,13 @@ import type { Overlay } from '../files/overlay';
 import { listOf } from '../formats/text';
 import { uniqueBy } from '../formats/values';
 import { catalogsFileOf, catalogsText } from '../gateway/catalogs-file';
-import { type Definitions, digestOf, launchOf, parseDefinitions } from '../gateway/definitions';
+import { type Definitions, digestOf, launchOf, parseDefinitions, type ServerDefinition } from '../gateway/definitions';
 import { shortPath } from '../hosts/common/reader';
 import type { Source } from '../hosts/setup';
 import { BUNDLE_PATH } from '../servers/gateway-launch';
+import type { Environment } from '../servers/launch';
 import { publishable } from '../servers/publishable';
-import { describeLaunch } from '../servers/redact';
+import { describeLaunch, redactText } from '../servers/redact';
 import { allowsOutside, type Fix, isInWorkspace, type Note, type Workspace } from './fix';
 import { replaceDigest, writeBundle } from './gateway/files';
 
@@ -53,13 +54,22 @@ export function gatewayUsers(workspace: Workspace): GatewayUser[] {
 }
 
 /** The diff shows only a digest, so the note shows what that digest lets start. */
-function acceptDefinitions({ selected: { place } }: Workspace, draft: Overlay, { name, source, file, digest, definitions }: GatewayUser): Note[] {
+function acceptDefinitions({ selected: { place } }: Workspace, draft: Overlay, { name, source, file, digest, definitions, entry }: GatewayUser): Note[] {
   if (digest === undefined || digest === digestOf(definitions)) return [];
   replaceDigest(draft, source.file, digest, digestOf(definitions));
+  const handedOver = entry?.launch?.transport === 'stdio' ? (entry.launch.env as Environment) : {};
   return [
     { kind: 'warning', text: `The servers or their permissions in ${shortPath(place, file)} have changed. Read that file first: this lets “${name}” start the following.` },
-    ...Object.entries(definitions.servers).map(([server, definition]): Note => ({ kind: 'info', text: `${server}: ${describeLaunch(launchOf(definition, {}, place.roots[0]), 'consent')}` })),
+    ...Object.entries(definitions.servers).map(([server, definition]): Note => ({ kind: 'info', text: `${server}: ${describeLaunch(launchOf(definition, handedOver, place.roots[0]), 'consent')} (${limitsOf(definition)})` })),
   ];
+}
+
+function limitsOf({ cwd, only, except = [], ask = [] }: ServerDefinition): string {
+  return [
+    ...(cwd === undefined ? [] : [`in ${redactText(cwd)}`]),
+    `${only ? `only ${listOf(only) || 'no tool'}` : 'every tool'}${except.length > 0 ? ` except ${listOf(except)}` : ''}`,
+    ...(ask.length > 0 ? [`${listOf(ask)} listed directly, where your host’s rules decide whether it asks`] : []),
+  ].join('; ');
 }
 
 function storeTools(workspace: Workspace, draft: Overlay, { name, file, entry }: GatewayUser): Note[] {

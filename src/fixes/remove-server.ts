@@ -2,9 +2,10 @@ import { overlapOf } from '../budget/overlap';
 import type { Session } from '../budget/scan';
 import { activeServers, type ServerStatus } from '../budget/server-status';
 import { Refusal } from '../files/files';
-import { listOf, plural } from '../formats/text';
+import { listOf } from '../formats/text';
 import { allowsOutside, type Fix, type Note } from './fix';
 import { losesCapability } from './remove-duplicates';
+import { toolsOf } from './servers/behind-gateway';
 import { takeOut } from './servers/take-out';
 
 /** Removes the servers that the user names. Unlike a duplicate, such a server may do something that no other does. */
@@ -34,7 +35,7 @@ function twinOf(server: ServerStatus, others: readonly ServerStatus[]): ServerSt
 
 function lossNotes(server: ServerStatus, twin: ServerStatus | undefined): Note[] {
   if (server.off) return [];
-  if (!twin) return [{ kind: 'warning', text: `The agent loses ${server.catalog ? `its ${plural(server.catalog.tools.length, 'tool')}` : 'its tools'}.` }];
+  if (!twin) return [{ kind: 'warning', text: `The agent loses ${toolsOf(server)}.${server.gateway ? ' Their variables and secrets are in this entry, and go with it.' : ''}` }];
   const lost = overlapOf(server, twin)?.onlyInFirst ?? [];
   const tools = lost.length > 0 ? `lacks ${listOf(lost)}` : 'has all of its tools';
   return [{ kind: 'warning', text: `“${twin.name}” stays and ${tools}. It is started differently, so check that it reaches the same things.` }];

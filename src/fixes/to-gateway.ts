@@ -93,7 +93,7 @@ function notesOf({ selected: { place } }: Workspace, { gateway, definitionsFile,
   const file = shortPath(place, definitionsFile);
   return [
     `Moves ${quoted(moved.map(({ server }) => server.name))} to ${file}. The agent finds and calls ${moved.length === 1 ? 'its' : 'their'} ${plural(sum(moved, ({ catalog }) => catalog.tools.length), 'tool')} through “${gateway}”.`,
-    ...(limited.length > 0 ? [`The tools of ${quoted(limited)} that are off stay off. From now on \`only\` and \`except\` in ${file} decide that.`] : []),
+    ...(limited.length > 0 ? [`The tools of ${quoted(limited)} that are off stay off, for everyone who uses this gateway, also where the rule was only yours. From now on \`only\` and \`except\` in ${file} decide that.`] : []),
     ...(asked.length > 0 ? [`${listOf(asked)} ${asked.length === 1 ? 'stays' : 'stay'} in the request, under a new name and a new rule to always ask.`] : []),
   ].map((text): Note => ({ kind: 'info', text })).concat(notes);
 }

@@ -58,7 +58,7 @@ export const toSubagent: Fix = {
 
 function serverInContext(workspace: Workspace, draft: Overlay, name: string): (ServerStatus & LoadedServer) | undefined {
   const servers = workspace.servers(workspace.selected, draft);
-  const loaded = loadedServers(servers).find((server) => server.name === name && server.catalog.tools.length > 0);
+  const loaded = loadedServers(servers).find((server) => server.name === name && !server.gateway && server.catalog.tools.length > 0);
   return loaded && { ...loaded, state: 'measured' };
 }
 
@@ -66,6 +66,7 @@ function whyAbsent(workspace: Workspace, draft: Overlay, name: string): string {
   const { label } = workspace.selected.host;
   const server = workspace.servers(workspace.selected, draft).find((candidate) => candidate.name === name);
   if (!server) return `${label} has no server named “${name}” here.`;
+  if (server.gateway) return `“${name}” is a gateway, so the tools behind it are on demand already.`;
   if (!server.off && !server.catalog) return `Measure “${name}” first: the subagent’s description is written from its tools.`;
   return `${label} sends no tools of “${name}”, so there is nothing to move. ${server.reason ?? ''}`.trim();
 }

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { Disk } from '../files/disk';
-import { type Files, Refusal, unlessRefused } from '../files/files';
-import { catalogsFileOf, parseCatalogs, type StoredCatalogs } from './catalogs-file';
+import { exists, type Files, Refusal, unlessRefused, upwardsFrom } from '../files/files';
 import { DEFINITIONS_SUFFIX, GATEWAY_FOLDER } from '../servers/gateway-launch';
+import { catalogsFileOf, parseCatalogs, type StoredCatalogs } from './catalogs-file';
 import { type Definitions, digestOf, parseDefinitions } from './definitions';
 
 export interface Source {
@@ -17,7 +17,7 @@ export const REFRESH_ADVICE = 'run `context-budget fix --apply refresh-gateway`,
 
 export function loadGateway({ config, digest, cwd }: Source): { file: string; definitions: Definitions; catalogs: StoredCatalogs } {
   const files = new Disk();
-  const file = config === undefined ? onlyDefinitions(files, cwd) : upFrom(cwd).map((folder) => path.resolve(folder, config)).find((candidate) => files.read(candidate) !== undefined);
+  const file = config === undefined ? onlyDefinitions(files, cwd) : findDefinitions(files, cwd, config);
   if (file === undefined) throw new Refusal(`${config} was not found${path.isAbsolute(config!) ? '' : ` in ${cwd} or a folder above it`}.`);
   const parsed = parseDefinitions(files.read(file) ?? '');
   if ('flaw' in parsed) throw new Refusal(`${file}:${parsed.flaw.span?.line ?? 1}: ${parsed.flaw.message}.`);
@@ -27,16 +27,15 @@ export function loadGateway({ config, digest, cwd }: Source): { file: string; de
   return { file, definitions: parsed.definitions, catalogs: parseCatalogs(unlessRefused(() => files.read(catalogsFileOf(file)))) ?? {} };
 }
 
+export function findDefinitions(files: Files, cwd: string, config: string): string | undefined {
+  return upwardsFrom(cwd).map((folder) => path.resolve(folder, config)).find((file) => exists(files, file));
+}
+
 function onlyDefinitions(files: Files, cwd: string): string {
-  for (const folder of upFrom(cwd).map((above) => path.join(above, GATEWAY_FOLDER))) {
+  for (const folder of upwardsFrom(cwd).map((above) => path.join(above, GATEWAY_FOLDER))) {
     const found = files.list(folder).filter(({ name }) => name.endsWith(DEFINITIONS_SUFFIX)).map(({ name }) => path.join(folder, name));
     if (found.length > 1) throw new Refusal(`Choose one with --config: ${found.map((file) => path.relative(cwd, file)).join(', ')}`);
     if (found[0]) return found[0];
   }
   throw new Refusal(`There is no ${GATEWAY_FOLDER}/*${DEFINITIONS_SUFFIX} in ${cwd} or a folder above it. Name a file with --config.`);
-}
-
-function upFrom(folder: string): string[] {
-  const parent = path.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...upFrom(parent)];
 }

@@ -86,7 +86,7 @@ export class Upstream {
     const { cwd, env, host } = this.surroundings;
     const launch = launchOf(this.definition, env, cwd);
     const unset = UNSET_CARRIER.exec(JSON.stringify(launch))?.[1];
-    if (unset) throw new Refusal(`The variable ${unset} is not set. It belongs in the gateway’s entry in the host’s config.`);
+    if (unset) throw new Refusal(`The variable ${unset} is not set. The gateway’s entry in the host’s config hands it over. In a terminal, set it yourself.`);
     this.hasLostState ||= this.session?.wasUsed ?? false;
     this.ended = Promise.all([this.ended, this.session?.close()]).then(() => undefined);
     const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => !name.startsWith(CARRIER_PREFIX)));

@@ -30,7 +30,7 @@ export const catalogSchema = z.object({
   /** Milliseconds since 1970. The editor does not say when it listed a server's tools. */
   measuredAt: z.optional(z.number()),
   /** Absent when we listed it ourselves. `transcript-names` has the tools' names and not their definitions. */
-  origin: z.optional(z.enum(['editor', 'import', 'transcript', 'transcript-names'])),
+  origin: z.optional(z.enum(['editor', 'import', 'transcript', 'transcript-names', 'gateway'])),
 });
 /** What a server offers. */
 export type Catalog = z.infer<typeof catalogSchema>;

@@ -1,4 +1,5 @@
 // How a host's entry starts our gateway.
+import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { asString } from '../formats/values';
 import type { Launch } from './launch';
@@ -7,8 +8,8 @@ export const GATEWAY_FOLDER = '.context-budget';
 export const BUNDLE_PATH = `${GATEWAY_FOLDER}/gateway.cjs`;
 export const DEFINITIONS_SUFFIX = '.gateway.json';
 
-/** For `node -e`. Most hosts find a project's config from a subfolder, start its servers there, and have no variable for the top. */
-export const UPWARD_LAUNCHER = `let d=process.cwd(),f='${BUNDLE_PATH}';while(!fs.existsSync(path.join(d,f))&&d!=path.dirname(d))d=path.dirname(d);require(path.join(d,f))`;
+/** For `node -e`. Most hosts find a project's config from a subfolder, start its servers there, and have no variable for the top. It never looks above a repository. */
+export const UPWARD_LAUNCHER = `let d=process.cwd(),f='${BUNDLE_PATH}';while(![f,'.git'].some(n=>fs.existsSync(path.join(d,n)))&&d!=path.dirname(d))d=path.dirname(d);require(path.join(d,f))`;
 
 export interface GatewayLaunch {
   config: string;
@@ -17,6 +18,10 @@ export interface GatewayLaunch {
   index: boolean;
   /** False when it starts an installed CLI. */
   usesBundle: boolean;
+}
+
+export function bundleBeside(definitionsFile: string): string {
+  return path.join(path.dirname(definitionsFile), path.basename(BUNDLE_PATH));
 }
 
 export function gatewayLaunchOf(launch: Launch | undefined): GatewayLaunch | undefined {

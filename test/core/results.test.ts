@@ -141,3 +141,9 @@ describe('the rest of a result', () => {
     expect(noteOf(later.shape('depot.get', said('c'.repeat(16_000_001))))).toMatch(/could not be kept/);
   });
 });
+
+test('JSON with two long lists stays valid, and says that the second went', () => {
+  const shaped = shaping().shape('depot.graph', said(JSON.stringify({ entities: issues(300), relations: issues(200) })));
+  expect(JSON.parse(textsOf(shaped)[0])).toMatchObject({ entities: expect.arrayContaining(issues(20)), relations: [] });
+  expect(noteOf(shaped)).toContain('all 200 rows of other lists');
+});

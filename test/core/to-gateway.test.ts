@@ -174,6 +174,38 @@ describe('permissions survive the move', () => {
     await expect(move(box, host)).rejects.toThrow(reason);
   });
 
+  test.each([
+    ['opencode', (depot) => ({ 'opencode.json': { mcp: { depot: local(depot) }, permission: { 'depot_drop*': 'deny', depot_push: 'ask' } } })],
+    ['claude-code', (depot) => ({ ...CONFIGS['claude-code'](depot), '.claude/settings.json': { permissions: { ask: ['mcp__depot__push'] } } })],
+    ['gemini-cli', (depot) => ({ ...CONFIGS['gemini-cli'](depot), '~/.gemini/policies/mine.toml': POLICY('ask_user').replace('count_2', 'push') })],
+  ])('in %s a rule for a tool that is not listed yet keeps new tools out', async (host, filesOf) => {
+    const box = sandbox();
+    const depot = heavy(box);
+    box.write(filesOf(depot));
+    await move(box, host);
+    fs.writeFileSync(depot.args[1], JSON.stringify({ tools: [...tools(40, 'count'), { name: 'push' }, { name: 'drop_all' }] }));
+    expect((await (await engineOf(box, host)).report()).servers[1]).toMatchObject({ name: 'depot', tools: 40 });
+  });
+
+  test('one server’s short timeout does not bind the others, and a plain word from an ignored file stays there', async () => {
+    const box = sandbox({ '.gitignore': '.gemini/\n' });
+    box.write({ [GEMINI]: { mcpServers: { depot: heavy(box, 'count', { timeout: 5000 }), yard: box.server({ tools: tools(9, 'lift') }, 'swordfish') } } });
+    await move(box, 'gemini-cli');
+    expect(box.json(GEMINI).mcpServers.gateway.timeout).toBe(600_000);
+    expect(box.read(DEFINITIONS)).not.toContain('swordfish');
+  });
+
+  test('other fixes point to the definitions, and say what goes with a gateway', async () => {
+    const box = sandbox({ '.gitignore': '.context-budget\n' });
+    box.write(CONFIGS['gemini-cli'](heavy(box)));
+    expect(notesOf(await move(box, 'gemini-cli'))).toContain('Git ignores .context-budget');
+    const engine = await engineOf(box, 'gemini-cli');
+    for (const [id, name] of [['disable-tools', 'depot/count_1'], ['disable-server', 'depot'], ['remove-server', 'depot']]) expect(() => engine.preview({ id, only: [name] })).toThrow(DEFINITIONS);
+    expect(notesOf(engine.preview({ id: 'remove-server', only: ['gateway'] }))).toContain('every server behind “gateway”: “depot”');
+    fs.rmSync(box.path(BUNDLE));
+    expect((await box.cli('check')).code).toBe(1);
+  });
+
   test('the others move, and the preview says which stays', async () => {
     const box = sandbox();
     box.write({ [GEMINI]: { mcpServers: { depot: heavy(box), cloud: heavy(box, 'lift', { oauth: { enabled: true } }) } } });

@@ -2,13 +2,22 @@
 import path from 'node:path';
 import { mapValues } from '../../formats/values';
 import { CARRIER_PREFIX, type ServerDefinition } from '../../gateway/definitions';
-import { redactArguments, redactUrl } from '../../servers/redact';
+import { type Audience, redactArguments, redactUrl } from '../../servers/redact';
 
 /** Every host's way to write a variable, and a home folder. */
 const VARIABLE = /\$|\{(env|file):|%\w+%|^~/;
 
-/** The definition without any value that is private or that only the host can fill in. Those go into `env`, for the host's entry. */
-export function withCarriers(server: string, definition: ServerDefinition, env: Record<string, string>, taken: readonly string[]): ServerDefinition {
+interface Handover {
+  /** Gets the values, for the host's entry. */
+  env: Record<string, string>;
+  /** The variables that the entry has already. */
+  taken: readonly string[];
+  /** `report` keeps even a short plain word back, for an entry that fewer people see than the definitions. */
+  audience: Audience;
+}
+
+/** The definition without any value that is private or that only the host can fill in. */
+export function withCarriers(server: string, definition: ServerDefinition, { env, taken, audience }: Handover): ServerDefinition {
   const carry = (value: string, key: string): string => {
     let name = `${CARRIER_PREFIX}${server}__${key}`.toUpperCase().replace(/\W/g, '_');
     while (Object.hasOwn(env, name) || taken.includes(name)) name += '_';
@@ -18,7 +27,7 @@ export function withCarriers(server: string, definition: ServerDefinition, env: 
   };
   const carryUnlessPlain = (value: string, key: string, shown = value): string => (shown !== value || VARIABLE.test(value) || path.isAbsolute(value) ? carry(value, key) : value);
   const { command, args = [], cwd, url, headers } = definition;
-  const [shownCommand, ...shownArgs] = redactArguments([command ?? '', ...args], 'consent');
+  const [shownCommand, ...shownArgs] = redactArguments([command ?? '', ...args], audience);
   return {
     ...definition,
     ...(command !== undefined && { command: carryUnlessPlain(command, 'command', shownCommand) }),

@@ -7,8 +7,9 @@ import { setProperties } from '../../formats/jsonc-edit';
 import { catalogsFileOf, catalogsText, parseCatalogs, type StoredCatalogs } from '../../gateway/catalogs-file';
 import { digestOf, parseDefinitions, type ServerDefinition } from '../../gateway/definitions';
 import { editJson } from '../../hosts/common/edit-json';
+import { shortPath } from '../../hosts/common/reader';
 import { BUNDLE_PATH } from '../../servers/gateway-launch';
-import type { Note, Workspace } from '../fix';
+import { isInWorkspace, type Note, type Workspace } from '../fix';
 
 /** Adds servers to a definitions file, or creates it, and returns its digest. */
 export function writeDefinitions(draft: Overlay, file: string, servers: Record<string, ServerDefinition>, catalogs: StoredCatalogs): string {
@@ -29,8 +30,9 @@ export function writeBundle(workspace: Workspace, draft: Overlay, folder: string
   if (present?.replaceAll('\r\n', '\n') === ours || presentVersion.localeCompare(version, 'en', { numeric: true }) > 0) return [];
   draft.write(file, ours);
   const size = `${Math.round(Buffer.byteLength(ours) / 1000)} KB`;
-  if (present !== undefined) return [{ kind: 'info', text: `Replaces ${BUNDLE_PATH} with version ${version} (${size}).` }];
-  return [{ kind: 'info', text: `Writes ${BUNDLE_PATH}, version ${version} (${size}). It needs only Node.js 20, so it works without this extension and on a teammate’s clone once it is committed.` }];
+  const shown = shortPath(workspace.selected.place, file);
+  if (present !== undefined) return [{ kind: 'info', text: `Replaces ${shown} with version ${version} (${size}).` }];
+  return [{ kind: 'info', text: `Writes ${shown}, version ${version} (${size}). It needs only Node.js 20, so it works without this extension${isInWorkspace(workspace, file) ? ', and on a teammate’s clone once it is committed' : ''}.` }];
 }
 
 export function replaceDigest(draft: Overlay, file: string, before: string, after: string): void {

@@ -3,15 +3,16 @@ import path from 'node:path';
 import type { ServerStatus } from '../../budget/server-status';
 import { exists, isInside, portablePath, Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
-import { asFields, asNumber } from '../../formats/values';
+import { asFields, asNumber, type Fields } from '../../formats/values';
 import { directTools } from '../../gateway/listing';
 import { shortPath } from '../../hosts/common/reader';
 import type { LocalEntry } from '../../hosts/setup';
 import { BUNDLE_PATH, DEFINITIONS_SUFFIX, GATEWAY_FOLDER, UPWARD_LAUNCHER } from '../../servers/gateway-launch';
 import type { FixRequest, Note, Workspace } from '../fix';
+import { isIgnored, isMorePrivate } from '../privacy';
 import { withCarriers } from './carriers';
 import { replaceDigest, writeBundle, writeDefinitions } from './files';
-import type { PortableServer } from './portable';
+import { type PortableServer, TIMEOUT_SECONDS, USUAL_TIMEOUT_SECONDS } from './portable';
 
 export interface Move {
   /** The name of its entry. */
@@ -38,10 +39,11 @@ export function moveBehindGateway(workspace: Workspace, draft: Overlay, moving: 
 
   const env: Record<string, string> = {};
   const taken = Object.keys(asFields(existing?.fields.environment ?? existing?.fields.env));
+  const audience = isMorePrivate(draft, place, first, definitionsFile) ? 'report' : 'consent';
   const digest = writeDefinitions(
     draft,
     definitionsFile,
-    Object.fromEntries(moving.map(({ server, definition }) => [server.name, withCarriers(server.name, definition, env, taken)])),
+    Object.fromEntries(moving.map(({ server, definition }) => [server.name, withCarriers(server.name, definition, { env, taken, audience })])),
     Object.fromEntries(moving.map(({ server, catalog }) => [server.name, catalog])),
   );
   const { index = workspace.gateway?.index, installedCli = workspace.gateway?.installedCli } = request;
@@ -55,6 +57,12 @@ export function moveBehindGateway(workspace: Workspace, draft: Overlay, moving: 
   const usesBundle = existing?.gateway?.usesBundle ?? !installedCli;
   const notes: Note[] = usesBundle ? writeBundle(workspace, draft, folder) : [{ kind: 'warning', text: 'The gateway starts `context-budget` from the PATH, so everyone who uses this config must install it.' }];
   if (Object.keys(env).length > 0) notes.push({ kind: 'info', text: `Variables and values that may be secret stay in ${shortPath(place, first.source.file)}, in the entry of “${gateway}”.` });
+  const warn = (text: string): number => notes.push({ kind: 'warning', text });
+  if (existing) warn(`“${gateway}” is already there, so whatever you have approved or trusted for it will cover these servers too.`);
+  if (first.scope === 'user') warn('Your other projects get the tools that are on here. Their own switches and rules for these servers go by name, and will no longer apply.');
+  else if (isIgnored(draft, place, draft.realPath(definitionsFile)) && !isIgnored(draft, place, draft.realPath(first.source.file))) {
+    warn(`Git ignores ${GATEWAY_FOLDER}, but not ${shortPath(place, first.source.file)}. Change that before you commit, or teammates lose these servers.`);
+  }
   return { gateway, definitionsFile, notes };
 }
 
@@ -79,10 +87,11 @@ function inFolder({ workspaceFolder = '.' }: ServerStatus, relative: string): st
   return path.posix.join(workspaceFolder, relative);
 }
 
+/** One limit now holds for all. A server that set none had the host's default, so it gets a generous one. */
 function longestTimeouts(moving: readonly PortableServer[], existing: ServerStatus | undefined): LocalEntry['timeouts'] {
-  const longest: LocalEntry['timeouts'] = {};
-  for (const [key, value] of moving.flatMap(({ timeouts }) => Object.entries(timeouts))) longest[key] = Math.max(value, longest[key] ?? asNumber(existing?.fields[key]) ?? 0);
-  return longest;
+  const all: Fields[] = [...moving.map(({ timeouts }) => timeouts), ...(existing ? [existing.fields] : [])];
+  const limits = Object.entries(TIMEOUT_SECONDS).filter(([key]) => all.some((own) => key in own));
+  return Object.fromEntries(limits.map(([key, unit]) => [key, Math.max(...all.map((own) => asNumber(own[key]) ?? Math.round(USUAL_TIMEOUT_SECONDS / unit)))]));
 }
 
 /** `.gemini/settings.json` gives `gemini`, and `.mcp.json` gives `mcp`. */

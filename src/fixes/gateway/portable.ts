@@ -5,14 +5,13 @@ import { Refusal } from '../../files/files';
 import { listOf } from '../../formats/text';
 import { asFields, asNumber, asString, asStrings, mapValues } from '../../formats/values';
 import type { ServerDefinition } from '../../gateway/definitions';
-import type { Guards } from '../../hosts/common/guards';
-import { Reader, shortPath } from '../../hosts/common/reader';
+import { shortPath } from '../../hosts/common/reader';
 import type { Catalog, Tool } from '../../servers/catalog';
 import type { Launch } from '../../servers/launch';
 import { publishable } from '../../servers/publishable';
 import { passes } from '../../servers/tool-filter';
 import type { Workspace } from '../fix';
-import { refersTo } from '../subagent/move';
+import { type EntryReader, entryReaders, refuseIfASubagentNamesIt } from './readers';
 
 export interface PortableServer {
   server: ServerStatus & { launch: Launch };
@@ -22,38 +21,33 @@ export interface PortableServer {
   catalog: Catalog;
   /** Under the host's own keys. */
   timeouts: Record<string, number>;
-  /** Each host that reads its entry, with that host's rules about it. */
-  readers: { session: Session; entry: ServerStatus; guards: Guards }[];
+  readers: EntryReader[];
 }
 
-const TIMEOUT_SECONDS: Record<string, number> = { timeout: 0.001, tool_timeout_sec: 1, startup_timeout_sec: 0 };
+/** The seconds in one unit of each host's keys. */
+export const TIMEOUT_SECONDS: Record<string, number> = { timeout: 0.001, tool_timeout_sec: 1, startup_timeout_sec: 1 };
 const LAUNCH_KEYS = ['type', 'command', 'args', 'env', 'environment', 'cwd', 'url', 'httpUrl', 'headers', 'http_headers'];
 const PERMISSION_KEYS = ['tools', 'includeTools', 'excludeTools', 'enabled_tools', 'disabled_tools', 'default_tools_approval_mode', 'trust'];
 const LABEL_KEYS = ['enabled', 'disabled', 'required', 'description', 'gallery', 'version'];
-/** The gateway's own limit, which a shorter one in the host still cuts. */
-const USUAL_TIMEOUT_SECONDS = 600;
+/** The gateway's own limit for a call, and Gemini CLI's. */
+export const USUAL_TIMEOUT_SECONDS = 600;
 
 /** Reads every host's rules once. The function that it returns throws a `Refusal` whose message ends the sentence "It stays, because". */
 export function portableServers(workspace: Workspace): (server: ServerStatus) => PortableServer {
-  const { files, selected } = workspace;
-  const views = workspace.sessions.map((session) => {
-    let guardsOf: ReturnType<NonNullable<Session['host']['guardsOf']>> | undefined;
-    const guards = (entry: ServerStatus, tools: readonly Tool[]): Guards => (guardsOf ??= session.host.guardsOf?.(new Reader(files, session.place, session.host.label)))?.(entry, tools) ?? {};
-    return { session, servers: workspace.servers(session, files), guards };
-  });
-
+  const { selected } = workspace;
+  const readersOf = entryReaders(workspace, workspace.sessions);
   return (server) => {
     const { launch, catalog } = refuseUnlessReachable(server, selected);
-    const isSameEntry = ({ name, source }: ServerStatus): boolean => name === server.name && files.realPath(source.file) === files.realPath(server.source.file);
-    const readers = views.flatMap(({ session, servers, guards }) => servers.filter(isSameEntry).map((entry) => ({ session, entry, guards: guards(entry, catalog.tools) })));
+    const readers = readersOf(server);
     const own = readers.find(({ session }) => session === selected)!;
     const permitted = catalog.tools.filter(({ name }) => !own.guards.denied?.includes(name));
     for (const reader of readers) refuseIfItDiffers(workspace, reader, own, permitted);
     refuseIfASubagentNamesIt(workspace, readers);
 
     const ask = permitted.map(({ name }) => name).filter((name) => readers.some(({ guards }) => guards.asked?.includes(name)));
-    // A pattern cannot travel, so where one decides, the tools are named one by one and a new one stays out.
-    const isClosed = permitted.length < catalog.tools.length || readers.some(({ guards }) => guards.hasPatterns);
+    if (ask.length === permitted.length) throw new Refusal(ask.length > 0 ? 'every tool of it must ask by name' : 'none of its tools is on');
+    // A pattern cannot travel, so where a rule could reach further, the tools are named one by one and a new one stays out.
+    const isClosed = permitted.length < catalog.tools.length || readers.some(({ guards }) => guards.reachesUnlisted);
     const { only, except } = isClosed ? { only: permitted.map(({ name }) => name), except: undefined } : (server.toolFilter ?? {});
     const timeouts = Object.entries(server.fields).filter((pair): pair is [string, number] => Object.hasOwn(TIMEOUT_SECONDS, pair[0]) && asNumber(pair[1]) !== undefined);
     const seconds = Math.ceil(Math.max(0, ...timeouts.map(([key, value]) => value * TIMEOUT_SECONDS[key]!)));
@@ -83,8 +77,6 @@ function refuseUnlessReachable({ launch, catalog, inputs, fields, state, reason,
   return { launch, catalog };
 }
 
-type EntryReader = PortableServer['readers'][number];
-
 /** One definition will serve every host that reads the entry. None may gain what it was refused, and none in use may lose anything. */
 function refuseIfItDiffers({ inUse }: Workspace, { session, entry, guards }: EntryReader, own: EntryReader, permitted: readonly Tool[]): void {
   const { label } = session.host;
@@ -95,15 +87,6 @@ function refuseIfItDiffers({ inUse }: Workspace, { session, entry, guards }: Ent
   const limitsOf = ({ entry: { toolFilter }, guards: { denied = [] } }: EntryReader): string => JSON.stringify([toolFilter?.only?.toSorted(), toolFilter?.except?.toSorted() ?? [], denied]);
   const differs = inUse.includes(session) && limitsOf({ session, entry, guards }) !== limitsOf(own);
   if (isStricter || differs) throw new Refusal(`${label} reads the same entry and allows other tools of it than ${own.session.host.label}`);
-}
-
-export function refuseIfASubagentNamesIt(workspace: Workspace, readers: readonly EntryReader[]): void {
-  for (const { session, entry } of readers.filter((reader) => workspace.inUse.includes(reader.session))) {
-    const spellings = [session.host.toolPrefix(entry.name), `${entry.name}/`].flatMap((prefix) => ['*', ...(entry.catalog?.tools ?? []).map(({ name }) => name)].map((tool) => prefix + tool));
-    const names = (text: string): boolean => refersTo(text, entry.name) || spellings.some((spelling) => text.includes(spelling));
-    const agent = workspace.scan(session).items.find(({ kind, source }) => kind === 'subagent' && source?.file.endsWith('.md') && names(workspace.files.read(source.file) ?? ''));
-    if (agent) throw new Refusal(`the subagent “${agent.name}” names its tools`);
-  }
 }
 
 function writtenLaunch({ fields }: ServerStatus, launch: Launch, { place }: Session): ServerDefinition {

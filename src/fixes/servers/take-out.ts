@@ -5,6 +5,7 @@ import { Overlay } from '../../files/overlay';
 import { listOf } from '../../formats/text';
 import { shortPath } from '../../hosts/common/reader';
 import { isInWorkspace, type Note, type Workspace } from '../fix';
+import { refuseIfBehindGateway } from './behind-gateway';
 
 export interface TakeOutOptions {
   allowOutside: boolean;
@@ -20,6 +21,7 @@ export interface TakeOutOptions {
  */
 export function takeOut(workspace: Workspace, draft: Overlay, server: ServerStatus, options: TakeOutOptions): Note[] {
   const { host, place } = workspace.selected;
+  refuseIfBehindGateway(place, server);
   const obstacle = obstacleToDeleting(workspace, draft, server, options);
   const file = shortPath(place, server.source.file);
   if (!obstacle) {
@@ -27,7 +29,7 @@ export function takeOut(workspace: Workspace, draft: Overlay, server: ServerStat
     return [{ kind: 'info', text: `Deletes “${server.name}” from ${file}.` }, ...mentionNotes(workspace, server)];
   }
   const trial = new Overlay(draft);
-  if (!server.off && !server.behind) host.switchServerOff?.(trial, place, server, options.isShared);
+  if (!server.off) host.switchServerOff?.(trial, place, server, options.isShared);
   if (!loadsFewer(workspace, draft, trial)) throw new Refusal(`“${server.name}” cannot be removed from ${file}: ${obstacle}.`);
   draft.apply(trial.edits());
   return [{ kind: 'info', text: `Switches “${server.name}” off for ${host.label} in this project. Its entry stays in ${file}, because ${obstacle}.` }, ...mentionNotes(workspace, server)];
@@ -45,7 +47,6 @@ export function filesMentioning(workspace: Workspace, server: ServerStatus): str
 
 function obstacleToDeleting(workspace: Workspace, draft: Overlay, server: ServerStatus, { allowOutside, harms }: TakeOutOptions): string | undefined {
   const { selected, sessions } = workspace;
-  if (server.behind) return `it is behind “${server.behind}”. Delete it there, then apply refresh-gateway`;
   if (!server.remove) return `${selected.host.label} manages that file itself`;
   const isOutside = !isInWorkspace(workspace, server.source.file);
   if (isOutside && (!allowOutside || selected.host.switchServerOff)) return 'your other projects use that file too';

@@ -1,10 +1,9 @@
 import type { ServerStatus } from '../../budget/server-status';
 import { Refusal, unlessRefused } from '../../files/files';
 import { listOf } from '../../formats/text';
-import { Reader } from '../../hosts/common/reader';
 import { unwrap } from '../../servers/unwrap';
 import type { Workspace } from '../fix';
-import { refuseIfASubagentNamesIt } from '../gateway/portable';
+import { entryReaders, refuseIfASubagentNamesIt } from '../gateway/readers';
 import { installedCliOf, type KnownCli } from './known-clis';
 import type { GeneratedSkill } from './replace';
 import { cliSkillText } from './skill-file';
@@ -26,7 +25,6 @@ export function cliSkill(workspace: Workspace, name: string, server: ServerStatu
 
 /** A CLI knows nothing of the limits that the user has put on the server, in any host that reads its entry. */
 function usableCli(workspace: Workspace, server: ServerStatus): KnownCli {
-  const { files, inUse } = workspace;
   const cli = installedCliOf(workspace, server);
   if (!cli || !server.launch) throw new Refusal('no well-known CLI for its service is on the PATH');
   const bypasses = (limit: string): Refusal => new Refusal(`${limit}, and ${cli.command} would get around that`);
@@ -34,14 +32,11 @@ function usableCli(workspace: Workspace, server: ServerStatus): KnownCli {
   const settings = Object.keys(env).filter((key) => !/^(0|false|all|)$/i.test(env[key] ?? ''));
   if ([...(kind === 'url' ? [name] : []), ...args, ...settings].some((word) => LIMITING.test(word))) throw bypasses('it runs read-only or with only some of its tools');
 
-  const readers = inUse.flatMap((session) =>
-    workspace.servers(session, files)
-      .filter((entry) => entry.name === server.name && files.realPath(entry.source.file) === files.realPath(server.source.file))
-      .map((entry) => ({ session, entry, guards: session.host.guardsOf?.(new Reader(files, session.place, session.host.label))(entry, server.catalog?.tools ?? []) ?? {} })),
-  );
-  for (const { entry: { toolFilter }, guards: { denied = [], asked = [], obstacle } } of readers) {
+  const readers = entryReaders(workspace, workspace.inUse)(server);
+  for (const { entry: { toolFilter }, guards: { denied = [], asked = [], reachesUnlisted, obstacle } } of readers) {
     if (toolFilter?.only?.includes('*') === false || toolFilter?.except?.length || denied.length > 0) throw bypasses('some of its tools are denied');
     if (asked.length > 0) throw bypasses(`you have set ${listOf(asked, 3)} to always ask`);
+    if (reachesUnlisted) throw bypasses('a rule limits its tools');
     if (obstacle) throw bypasses(obstacle);
   }
   refuseIfASubagentNamesIt(workspace, readers);

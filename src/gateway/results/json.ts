@@ -6,7 +6,7 @@ import type { Cut, Limits } from './cut';
 
 type Paths = readonly (readonly string[])[];
 
-/** `reshaped` says that fields went. */
+/** `reshaped` says that more than the last rows went. */
 type JsonCut = Cut & { reshaped: boolean };
 
 /** Undefined for anything but an object or an array. One row always stays, even when it passes the limit. */
@@ -29,10 +29,14 @@ function cutTree(text: string, root: Node, { fields = [], rows: mostRows = Infin
   const rows = array?.children ?? [];
   const dropped = new Set<string>();
   let shown: string[] | undefined;
+  let isCrowded = false;
+  let rowsElsewhere = 0;
+  const emptied = (other: Node): string => ((rowsElsewhere += other.children!.length), '[]');
 
   const write = (node: Node, outer?: Paths): string => {
     const wanted = node === target ? paths : outer;
     if (node === array) return writeRows(wanted);
+    if (node.type === 'array' && isCrowded && !(array && node.offset > array.offset && node.offset < array.offset + array.length)) return emptied(node);
     if (node.type === 'array') return `[${node.children!.map((child) => write(child, wanted)).join(',')}]`;
     if (node.type !== 'object') return text.slice(node.offset, node.offset + node.length);
     const members = node.children!.flatMap((member) => {
@@ -58,14 +62,18 @@ function cutTree(text: string, root: Node, { fields = [], rows: mostRows = Infin
   };
 
   // The first pass has no room, so it measures what surrounds the rows.
+  // A second long list would leave none, so it goes whole.
+  isCrowded = write(root).length > maxCharacters;
   room = maxCharacters - write(root).length + (shown?.[0]?.length ?? 0);
+  rowsElsewhere = 0;
   const shaped = write(root);
   const firstGone = shown && rows[shown.length];
   const omitted = [
     ...(firstGone ? [`the last ${plural(rows.length - shown!.length, 'row')} of ${rows.length}`] : []),
+    ...(rowsElsewhere > 0 ? [`all ${plural(rowsElsewhere, 'row')} of other lists`] : []),
     ...(dropped.size > 0 ? [`the ${dropped.size === 1 ? 'field' : 'fields'} ${listOf([...dropped])}`] : []),
   ];
-  const reshaped = dropped.size > 0;
+  const reshaped = dropped.size + rowsElsewhere > 0;
   return { texts: [shaped], omitted: omitted.length === 0 && text.length > maxCharacters ? ['only white space'] : omitted, offset: firstGone && !reshaped ? firstGone.offset : 0, reshaped };
 }
 

@@ -2,7 +2,7 @@ import { appendItems } from '../../formats/jsonc-edit';
 import { asFields, asStrings } from '../../formats/values';
 import { matchesAny } from '../../servers/tool-filter';
 import { editJson } from '../common/edit-json';
-import { ANY_SERVER, isHooked } from '../common/guards';
+import { ANY_SERVER, isHooked, reachesOther } from '../common/guards';
 import type { Host } from '../host';
 import { REJECTED, settingsFile } from './settings';
 import { ruleFor } from './switches';
@@ -16,8 +16,10 @@ export const guardsOf: Host['guardsOf'] = (reader) => {
     .flatMap(({ file, value }) => (['deny', 'ask'] as const).flatMap((action) => asStrings(asFields(value.permissions)[action]).map((text) => ({ file, action, text }))))
     .filter(({ text }) => !matchesAny([text], anyWireName));
 
-  return ({ name }, tools) => {
-    const covers = (text: string, tool: string): boolean => `${text}__` === toolPrefix(name) || matchesAny([text], ruleFor(name, tool));
+  return ({ name, toolFilter }, tools) => {
+    const prefix = toolPrefix(name);
+    const carried = toolFilter?.except?.map((tool) => prefix + tool) ?? [];
+    const covers = (text: string, tool: string): boolean => `${text}__` === prefix || matchesAny([text], ruleFor(name, tool));
     const reaching = rules.filter(({ text }) => tools.some((tool) => covers(text.replace(/\(.*/s, ''), tool.name)));
     const toolsWith = (wanted: string): string[] => tools.map((tool) => tool.name).filter((tool) => reaching.some(({ action, text }) => action === wanted && covers(text, tool)));
     const partial = reaching.find(({ text }) => text.includes('('));
@@ -28,7 +30,7 @@ export const guardsOf: Host['guardsOf'] = (reader) => {
       denied: toolsWith('deny'),
       asked: toolsWith('ask'),
       askAbout: (draft, gateway, direct) => editJson(draft, ruleFile, (text) => appendItems(text, ['permissions', 'ask'], direct.map((tool) => ruleFor(gateway, tool))), REJECTED),
-      hasPatterns: reaching.some(({ text }) => text.includes('*')),
+      reachesUnlisted: rules.some(({ text }) => `${text}__` === prefix || (!carried.includes(text) && reachesOther(text, prefix, tools.map((tool) => ruleFor(name, tool.name))))),
       obstacle: partial ? `a rule in ${reader.show(partial.file)} depends on its tools’ arguments` : hooked && `a hook in ${reader.show(hooked.file)} watches its tools by name`,
     };
   };

@@ -13,6 +13,6 @@ export const guardsOf: Host['guardsOf'] = () => ({ fields, source }, tools) => {
   return {
     asked: tools.filter(asks).map(({ name }) => name),
     askAbout: (draft, gateway, direct) => editToml(draft, source.file, (text) => direct.reduce((rest, tool) => setToml(rest, [KEY, gateway, 'tools', tool], 'approval_mode', 'prompt'), text)),
-    hasPatterns: ['prompt', 'writes'].includes(String(fields.default_tools_approval_mode)),
+    reachesUnlisted: ['prompt', 'writes'].includes(String(fields.default_tools_approval_mode)) || Object.keys(asFields(fields.tools)).some((name) => !tools.some((tool) => tool.name === name)),
   };
 };

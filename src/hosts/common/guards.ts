@@ -10,14 +10,20 @@ export interface Guards {
   asked?: string[];
   /** Writes such rules for these tools of the gateway. Absent where the host's files cannot say that. */
   askAbout?(draft: Overlay, gateway: string, tools: readonly string[]): void;
-  /** True when one of those rules is a pattern, which would also catch a tool that the server gains later. */
-  hasPatterns?: boolean;
+  /** True when such a rule could also catch a tool that the server does not list today. */
+  reachesUnlisted?: boolean;
   /** A rule that nothing can carry over, as the end of a sentence. */
   obstacle?: string;
 }
 
 /** A tool of a server that nobody has. A rule that matches it is about every server, so it will cover a gateway too. */
 export const ANY_SERVER = { server: 'zq0', tool: 'zq1' };
+
+/** Whether a rule could match a tool with this prefix other than those that are `known`. */
+export function reachesOther(rule: string, prefix: string, known: readonly string[]): boolean {
+  const [head = ''] = rule.split(/[*?]/);
+  return head === rule ? rule.startsWith(prefix) && !known.includes(rule) : head.startsWith(prefix) || prefix.startsWith(head);
+}
 
 /**
  * Whether a hook runs for one of these tools and not for just any server's. Claude Code and Gemini CLI share this layout.

@@ -18,18 +18,24 @@ export const guardsOf: Host['guardsOf'] = (reader) => {
     const names = tools.map((tool) => tool.name);
     const reaching = policies.filter(({ rule }) => names.some((tool) => reaches(rule, name, tool)));
     const asking = reaching.filter(({ rule }) => rule.decision === 'ask_user');
-    const partial = reaching.find(({ rule }) => (rule.decision === 'deny' && CONDITIONS.some((key) => key in rule)) || (rule.decision === 'ask_user' && 'toolAnnotations' in rule));
+    const partial = reaching.find(({ rule }) => isPartialDenial(rule) || (rule.decision === 'ask_user' && 'toolAnnotations' in rule));
     const hooked = settings.layers.find(({ json }) => isHooked(json.value.hooks, names.map((tool) => toolPrefix(name) + safeName(tool)), toolPrefix(ANY_SERVER.server) + ANY_SERVER.tool));
+    const unlistedIn = (rule: Fields): string[] => [ANY_SERVER.tool, ...asStrings([rule.toolName].flat()).map((tool) => tool.replace(toolPrefix(name), ''))].filter((tool) => !names.includes(tool));
     const [first] = asking;
     const isOwn = asking.every(({ tier }) => tier === TIERS.user);
     return {
       denied: names.filter((tool) => !passes({ except: toolFilter?.except }, safeName(tool))),
       asked: names.filter((tool) => asking.some(({ rule }) => reaches(rule, name, tool))),
       askAbout: first && isOwn ? (draft, gateway, direct) => draft.write(first.file, withAskRule(draft.read(first.file) ?? '', gateway, direct)) : undefined,
+      reachesUnlisted: policies.some(({ rule }) => (rule.decision === 'ask_user' || isPartialDenial(rule)) && unlistedIn(rule).some((tool) => reaches(rule, name, tool))),
       obstacle: partial ? `a rule in ${reader.show(partial.file)} holds for its tools only in some cases` : hooked && `a hook in ${reader.show(hooked.json.file)} watches its tools by name`,
     };
   };
 };
+
+function isPartialDenial(rule: Fields): boolean {
+  return rule.decision === 'deny' && CONDITIONS.some((key) => key in rule);
+}
 
 function reaches(rule: Fields, server: string, tool: string): boolean {
   const named = asString(rule.mcpName);

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { isInside, portablePath } from '../../files/files';
+import { isInside, portablePath, upwardsFrom } from '../../files/files';
 import type { Reader } from '../common/reader';
-import { projectRootOf, upwardsFrom } from './locations';
+import { projectRootOf } from './locations';
 import type { Settings } from './settings';
 
 /** Whether the ignore files hide a path of the workspace. Git's count only inside a repository, and the host's own have the last word. */

@@ -1,11 +1,12 @@
 import path from 'node:path';
+import { upwardsFrom } from '../../files/files';
 import { asFields, asString, groupBy, uniqueBy } from '../../formats/values';
 import { instructionsPiece, overhead } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import type { Piece } from '../setup';
 import type { Extension } from './extensions';
 import { expandImports } from './imports';
-import { projectRootOf, upwardsFrom, userFolder } from './locations';
+import { projectRootOf, userFolder } from './locations';
 import { type Settings, workspaceFolders } from './settings';
 
 const USER_HEADING_TOKENS = 179;

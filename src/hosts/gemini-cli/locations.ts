@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { exists, type Files } from '../../files/files';
+import { exists, type Files, upwardsFrom } from '../../files/files';
 import type { Place, SkillRoot } from '../host';
 import type { Scope } from '../setup';
 
@@ -29,12 +29,6 @@ export function settingsFile(place: Place, scope: Scope): string {
 export function skillRoots(place: Place): SkillRoot[] {
   const under = (base: string, scope: Scope): SkillRoot[] => ['.agents', '.gemini'].map((name) => ({ folder: path.join(base, name, 'skills'), scope }));
   return [...under(place.roots[0], 'project'), ...under(homeOf(place), 'user')];
-}
-
-/** A folder and those above it, nearest first. */
-export function upwardsFrom(folder: string): string[] {
-  const parent = path.dirname(folder);
-  return parent === folder ? [folder] : [folder, ...upwardsFrom(parent)];
 }
 
 /** The nearest folder, from this one up, that holds one of the markers. */

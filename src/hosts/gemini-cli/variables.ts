@@ -1,8 +1,9 @@
 import path from 'node:path';
 import { parse as parseEnvFile } from 'dotenv';
+import { upwardsFrom } from '../../files/files';
 import { withoutBom } from '../../formats/text';
 import type { Reader } from '../common/reader';
-import { homeOf, upwardsFrom } from './locations';
+import { homeOf } from './locations';
 
 /** Expands `$NAME`, `${NAME}` and `${NAME:-default}` from the environment, then from the nearest `.env`. An unset name stays as written. */
 export function variableExpander(reader: Reader): (text: string) => string {

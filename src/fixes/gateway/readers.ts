@@ -1,0 +1,35 @@
+// The hosts that read one server's entry, and what each of them has tied to its name.
+import type { Session } from '../../budget/scan';
+import type { ServerStatus } from '../../budget/server-status';
+import { Refusal } from '../../files/files';
+import type { Guards } from '../../hosts/common/guards';
+import { Reader } from '../../hosts/common/reader';
+import type { Workspace } from '../fix';
+import { refersTo } from '../subagent/move';
+
+export interface EntryReader {
+  session: Session;
+  entry: ServerStatus;
+  guards: Guards;
+}
+
+/** Reads each session's servers and rules once, then answers for any server. */
+export function entryReaders(workspace: Workspace, sessions: readonly Session[]): (server: ServerStatus) => EntryReader[] {
+  const { files } = workspace;
+  const views = sessions.map((session) => ({ session, servers: workspace.servers(session, files), guardsOf: session.host.guardsOf?.(new Reader(files, session.place, session.host.label)) }));
+  return ({ name, source, catalog }) =>
+    views.flatMap(({ session, servers, guardsOf }) =>
+      servers
+        .filter((entry) => entry.name === name && files.realPath(entry.source.file) === files.realPath(source.file))
+        .map((entry) => ({ session, entry, guards: guardsOf?.(entry, catalog?.tools ?? []) ?? {} })),
+    );
+}
+
+export function refuseIfASubagentNamesIt(workspace: Workspace, readers: readonly EntryReader[]): void {
+  for (const { session, entry } of readers.filter((reader) => workspace.inUse.includes(reader.session))) {
+    const spellings = [session.host.toolPrefix(entry.name), `${entry.name}/`].flatMap((prefix) => ['*', ...(entry.catalog?.tools ?? []).map(({ name }) => name)].map((tool) => prefix + tool));
+    const names = (text: string): boolean => refersTo(text, entry.name) || spellings.some((spelling) => text.includes(spelling));
+    const agent = workspace.scan(session).items.find(({ kind, source }) => kind === 'subagent' && source?.file.endsWith('.md') && names(workspace.files.read(source.file) ?? ''));
+    if (agent) throw new Refusal(`the subagent “${agent.name}” names its tools`);
+  }
+}
