@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { ReportConversation, ReportItem, TransientPart } from '../src/engine/report';
-import { ago, compact, counted, exact, groupsOf, roughly, STATE_LABELS, TRANSIENT_LABELS, unknownServers } from '../src/engine/wording';
+import { ago, compact, counted, exact, groupsOf, roughly, stateLabel, transientLabels, unknownServers } from '../src/engine/wording';
 import { KINDS } from './categories';
 import { hasEditor, send } from './editor';
 import type { ViewProps } from './header';
@@ -18,7 +18,7 @@ export function Buckets(props: ViewProps & { filter: string }): VNode {
     .filter(({ name }) => matches(filter, name))
     .map(({ name, state, reason, file, line }): TreeNode => {
       const isMeasuring = props.editor?.measuring.includes(name);
-      return { key: `unknown:${file}:${name}`, label: name, icon: state === 'failed' ? 'error' : 'server', category: 'tools', tokens: isMeasuring ? 'measuring…' : STATE_LABELS[state], why: reason, source: { file, line } };
+      return { key: `unknown:${file}:${name}`, label: name, icon: state === 'failed' ? 'error' : 'server', category: 'tools', tokens: isMeasuring ? 'measuring…' : stateLabel(state), why: reason, source: { file, line } };
     });
   const unknownBaseline: TreeNode[] =
     totals.baseline === null && !report.capture && filter === ''
@@ -82,8 +82,8 @@ function nodesOf({ report, editor, filter }: ViewProps & { filter: string }, buc
 }
 
 function transientNodes({ parts, file }: ReportConversation, filter: string): TreeNode[] {
-  const nodes = (Object.keys(TRANSIENT_LABELS) as TransientPart[]).map((part) => {
-    const label = TRANSIENT_LABELS[part];
+  const nodes = (Object.keys(transientLabels()) as TransientPart[]).map((part) => {
+    const label = transientLabels()[part];
     const own = parts.filter((entry) => entry.part === part && matches(filter, entry.name, label)).sort((a, b) => b.tokens - a.tokens);
     const base = { icon: TRANSIENT_ICONS[part], category: 'transient', source: { file, line: 1 } } as const;
     const children = own.map(({ name, tokens }): TreeNode => ({ ...base, key: `${part}:${name}`, label: name, tokens, why: 'It stays in the context until the conversation is compacted.' }));

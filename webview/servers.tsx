@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { ReportServer, ServerState } from '../src/engine/report';
-import { ageOf, compact, counted, roughly, STATE_LABELS } from '../src/engine/wording';
+import { ageOf, compact, counted, roughly, stateLabel } from '../src/engine/wording';
 import { Button, Icon, Link } from './controls';
 import type { AskingProps } from './conversation/conversation';
 import { send } from './editor';
@@ -14,7 +14,7 @@ const MOVES = { 'to-gateway': 'Move behind a gateway', 'to-subagent': 'Move to a
 
 export function Servers(props: ViewProps & AskingProps & { filter: string }): VNode {
   const { report, editor, filter } = props;
-  const servers = report.servers.filter(({ name, file, state }) => matches(filter, name, file, STATE_LABELS[state]));
+  const servers = report.servers.filter(({ name, file, state }) => matches(filter, name, file, stateLabel(state)));
   if (servers.length === 0) return <p class="placeholder">{report.servers.length > 0 ? 'No server matches the filter.' : `${report.hostLabel} has no MCP servers here.`}</p>;
   return (
     <section aria-label="Servers">
@@ -40,7 +40,7 @@ function Server(props: ViewProps & AskingProps & { server: ReportServer }): VNod
       <div>
         <p>
           <strong>{name}</strong>{' '}
-          <span class="state">{tools === null ? STATE_LABELS[state] : `${counted(tools, 'tool')} · ${tokens(resident)} resident · ${namesOnly ? 'unknown' : tokens(onDemand)} on demand`}</span>
+          <span class="state">{tools === null ? stateLabel(state) : `${counted(tools, 'tool')} · ${tokens(resident)} resident · ${namesOnly ? 'unknown' : tokens(onDemand)} on demand`}</span>
         </p>
         {reason && (
           <p>

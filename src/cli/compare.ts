@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Comparison, Pair } from '../engine/conversation-report';
-import { VERDICT_RULE, VERDICTS } from '../engine/conversation-wording';
+import { verdictLabel, verdictRule } from '../engine/conversation-wording';
 import { exact } from '../engine/wording';
 import { parseJsonc } from '../formats/jsonc';
 import { asFields, asString } from '../formats/values';
@@ -41,12 +41,12 @@ function readPairs(command: Command, file: string): Pair[] {
 }
 
 function comparisonLines({ groups, all, costlier }: Comparison): Line[] {
-  const rows = [...(groups.length > 1 ? groups : []), all].map((row) => [row.group, row.runs, row.before, row.after, `${row.saving.toFixed(1)}%`, row.costlier, row.chainBefore, row.chainAfter, VERDICTS[row.verdict]]);
+  const rows = [...(groups.length > 1 ? groups : []), all].map((row) => [row.group, row.runs, row.before, row.after, `${row.saving.toFixed(1)}%`, row.costlier, row.chainBefore, row.chainAfter, verdictLabel(row.verdict)]);
   return [
     styled('bold', 'Mean growth of the main context'),
     ...table(['Group', 'Runs', 'Before', 'After', 'Saving', 'Cost more', 'Chain before', 'Chain after', 'Verdict'], rows),
     ...(costlier.length > 0 ? ['', styled('bold', 'Runs that cost more'), ...costlier.map(({ before, after, group }) => `  ${before.id} → ${after.id} (${group}): ${exact(before.growth)} → ${exact(after.growth)}`)] : []),
     '',
-    styled('dim', VERDICT_RULE),
+    styled('dim', verdictRule()),
   ];
 }

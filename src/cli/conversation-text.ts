@@ -1,5 +1,5 @@
 import type { ConversationDetail, ConversationSummary, Use } from '../engine/conversation-report';
-import { BAND_LABELS, ledgerSummary, USE_LABELS, useSummary } from '../engine/conversation-wording';
+import { bandLabels, ledgerSummary, useLabel, useSummary } from '../engine/conversation-wording';
 import { ago, counted, exact, roughly } from '../engine/wording';
 import { type Line, styled } from './output';
 import { table } from './table';
@@ -32,7 +32,7 @@ export function detailLines(conversation: ConversationDetail): Line[] {
     styled('bold', [id, hostLabel, model].filter(Boolean).join(' · ')),
     `${counted(conversation.requests, 'request')}, ${exact(conversation.inputTokens)} input and ${exact(conversation.outputTokens)} output tokens, as reported`,
     ...skippedLines(conversation.skippedLines),
-    ...section(`Context at each request${conversation.estimated ? ' (the split is an estimate)' : ''}`, points.length > 0 ? table(['Request', 'Total', ...Object.values(BAND_LABELS), ''], points) : []),
+    ...section(`Context at each request${conversation.estimated ? ' (the split is an estimate)' : ''}`, points.length > 0 ? table(['Request', 'Total', ...Object.values(bandLabels()), ''], points) : []),
     ...section('Largest tool results', largestResults.length > 0 ? table([`${roughly(conversation)}Tokens`, 'Request', 'Tool', 'Server'], largestResults.map((row) => [row.tokens, row.step, row.tool, row.server ?? ''])) : []),
     ...section('Loaded', [...(loaded.skills.length > 0 ? [`  Skills: ${loaded.skills.join(', ')}`] : []), ...(loaded.tools.length > 0 ? [`  Deferred tools: ${loaded.tools.join(', ')}`] : [])]),
     ...section('Subagents', ledger.length > 0 ? [...table(['Name', 'Went in', 'Requests', 'Burned', 'Came back', 'Main context saved (estimate)'], delegations), `  ${ledgerSummary(conversation)}`] : []),
@@ -42,7 +42,7 @@ export function detailLines(conversation: ConversationDetail): Line[] {
 
 export function useLines(use: Use, listsAll: boolean): Line[] {
   const sorted = use.rows.filter(({ kind }) => listsAll || kind !== 'tool').sort((a, b) => Math.sign(a.calls) - Math.sign(b.calls) || b.resident - a.resident);
-  const rows = sorted.slice(0, listsAll ? Infinity : MOST_ROWS).map(({ kind, server, name, resident, calls, verdict }) => [kind, server ? `${server}: ${name}` : name, resident, calls, USE_LABELS[verdict]]);
+  const rows = sorted.slice(0, listsAll ? Infinity : MOST_ROWS).map(({ kind, server, name, resident, calls, verdict }) => [kind, server ? `${server}: ${name}` : name, resident, calls, useLabel(verdict)]);
   const rest = use.rows.length - rows.length;
   return [useSummary(use), '', ...table(['Kind', 'Name', 'Resident', 'Calls', ''], rows), ...(rest > 0 ? [styled('dim', `  …and ${exact(rest)} more; --all lists them.`)] : [])];
 }

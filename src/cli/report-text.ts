@@ -1,5 +1,5 @@
 import type { HostComparison, Offer, Report, ReportFinding } from '../engine/report';
-import { ageOf, ago, caveatsOf, compact, counted, exact, firstOfEachRule, groupsOf, isHealthy, ownResident, percent, roughly, savingOf, STATE_LABELS, TRANSIENT_LABELS, unknownServers } from '../engine/wording';
+import { ageOf, ago, caveatsOf, compact, counted, exact, firstOfEachRule, groupsOf, isHealthy, ownResident, percent, roughly, savingOf, stateLabel, transientLabels, unknownServers } from '../engine/wording';
 import { groupBy, sum } from '../formats/values';
 import { type Line, styled } from './output';
 
@@ -60,7 +60,7 @@ function transientLines({ conversation, totals, capture }: Report): Line[] {
   const total = totals.transient ?? 0;
   return [
     heading('Transient', capture ? 'history and tool results' : `${conversation.hostLabel}, ${ago(conversation.updatedAt)}`, total),
-    ...[...groupBy(conversation.parts, ({ part }) => part)].map(([part, parts]) => row(`  ${TRANSIENT_LABELS[part]}`, sum(parts, ({ tokens }) => tokens), total)),
+    ...[...groupBy(conversation.parts, ({ part }) => part)].map(([part, parts]) => row(`  ${transientLabels()[part]}`, sum(parts, ({ tokens }) => tokens), total)),
     ...(conversation.skippedLines > 0 ? [styled('yellow', `  ${counted(conversation.skippedLines, 'damaged line')} skipped`)] : []),
   ];
 }
@@ -69,7 +69,7 @@ function serverLines({ servers, capture }: Report): Line[] {
   const width = Math.min(Math.max(...servers.map(({ name }) => name.length)), NAME_WIDTH);
   const lines = servers.map((server): Line => {
     const { name, state, tools, reason } = server;
-    const status = tools === null ? STATE_LABELS[state] : `${counted(tools, 'tool')}${capture ? '' : `, ${ageOf(server)}`}`;
+    const status = tools === null ? stateLabel(state) : `${counted(tools, 'tool')}${capture ? '' : `, ${ageOf(server)}`}`;
     return [`  ${name.padEnd(width)}  `, state === 'failed' ? styled('red', status) : status, styled('dim', reason && state !== 'unmeasured' ? `  ${reason}` : '')];
   });
   return lines.length > 0 ? [styled('bold', 'Servers'), ...lines] : [];

@@ -1,4 +1,6 @@
-// How figures and states are put into words. The panel bundles this too, so it imports only types.
+// How figures and states are put into words. The panel bundles this too, so from the engine it imports only types.
+// Labels are functions, because a translation arrives after this module has loaded.
+import { t } from '@vscode/l10n';
 import type { Offer, Report, ReportFinding, ReportItem, ReportServer, ServerState, TransientPart } from './report';
 
 export function exact(tokens: number): string {
@@ -16,8 +18,27 @@ export function signed(tokens: number): string {
   return `${tokens < 0 ? '−' : '+'}${exact(Math.abs(tokens))}`;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${exact(count)} ${noun}${count === 1 ? '' : 's'}`;
+const NOUNS = {
+  call: (n: string) => [t`${n} call`, t`${n} calls`],
+  conversation: (n: string) => [t`${n} conversation`, t`${n} conversations`],
+  'damaged line': (n: string) => [t`${n} damaged line`, t`${n} damaged lines`],
+  day: (n: string) => [t`${n} day`, t`${n} days`],
+  file: (n: string) => [t`${n} file`, t`${n} files`],
+  hour: (n: string) => [t`${n} hour`, t`${n} hours`],
+  'MCP server': (n: string) => [t`${n} MCP server`, t`${n} MCP servers`],
+  minute: (n: string) => [t`${n} minute`, t`${n} minutes`],
+  'more file': (n: string) => [t`${n} more file`, t`${n} more files`],
+  part: (n: string) => [t`${n} part`, t`${n} parts`],
+  request: (n: string) => [t`${n} request`, t`${n} requests`],
+  server: (n: string) => [t`${n} server`, t`${n} servers`],
+  skill: (n: string) => [t`${n} skill`, t`${n} skills`],
+  subagent: (n: string) => [t`${n} subagent`, t`${n} subagents`],
+  token: (n: string) => [t`${n} token`, t`${n} tokens`],
+  tool: (n: string) => [t`${n} tool`, t`${n} tools`],
+} satisfies Record<string, (n: string) => [one: string, many: string]>;
+
+export function counted(count: number, noun: keyof typeof NOUNS): string {
+  return NOUNS[noun](exact(count))[count === 1 ? 0 : 1];
 }
 
 export function percent(part: number, whole: number): string {
@@ -35,33 +56,30 @@ export function ownResident({ totals }: Pick<Report, 'totals'>): number {
 }
 
 export function savingOf({ saves }: Pick<Offer, 'saves'>, mark = ''): string {
-  if (saves === null) return 'saving not measured yet';
-  return saves < 0 ? `adds ${mark}${counted(-saves, 'token')}` : `saves ${mark}${counted(saves, 'token')}`;
+  if (saves === null) return t`saving not measured yet`;
+  const amount = mark + counted(Math.abs(saves), 'token');
+  return saves < 0 ? t`adds ${amount}` : t`saves ${amount}`;
 }
 
 export function ago(time: number, now = Date.now()): string {
   const minutes = Math.floor((now - time) / 60_000);
-  if (minutes < 1) return 'just now';
-  if (minutes < 60) return `${counted(minutes, 'minute')} ago`;
-  return minutes < 48 * 60 ? `${counted(Math.floor(minutes / 60), 'hour')} ago` : `${counted(Math.floor(minutes / 1440), 'day')} ago`;
+  if (minutes < 1) return t`just now`;
+  const span = minutes < 60 ? counted(minutes, 'minute') : minutes < 48 * 60 ? counted(Math.floor(minutes / 60), 'hour') : counted(Math.floor(minutes / 1440), 'day');
+  return t`${span} ago`;
 }
 
-export const STATE_LABELS: Record<ServerState, string> = {
-  measured: 'measured',
-  unmeasured: 'not measured',
-  disabled: 'off',
-  shadowed: 'shadowed',
-  'needs-input': 'needs input',
-  'needs-sign-in': 'needs sign-in',
-  failed: 'failed',
-};
+export function stateLabel(state: ServerState): string {
+  return { measured: t`measured`, unmeasured: t`not measured`, disabled: t`off`, shadowed: t`shadowed`, 'needs-input': t`needs input`, 'needs-sign-in': t`needs sign-in`, failed: t`failed` }[state];
+}
 
-export const TRANSIENT_LABELS: Record<TransientPart, string> = { 'tool-results': 'Tool results', messages: 'Messages', reasoning: 'Reasoning' };
+export function transientLabels(): Record<TransientPart, string> {
+  return { 'tool-results': t`Tool results`, messages: t`Messages`, reasoning: t`Reasoning` };
+}
 
 export function ageOf({ measuredAt, origin }: ReportServer): string {
-  if (measuredAt !== undefined) return `${origin === 'import' ? 'imported' : 'measured'} ${ago(measuredAt)}`;
-  if (origin === 'gateway') return 'from the gateway’s files';
-  return origin === 'editor' ? 'listed by VS Code' : origin === 'import' ? 'from the project’s snapshot' : 'taken from a transcript';
+  if (measuredAt !== undefined) return origin === 'import' ? t`imported ${ago(measuredAt)}` : t`measured ${ago(measuredAt)}`;
+  if (origin === 'gateway') return t`from the gateway’s files`;
+  return origin === 'editor' ? t`listed by VS Code` : origin === 'import' ? t`from the project’s snapshot` : t`taken from a transcript`;
 }
 
 export function unknownServers({ servers }: Pick<Report, 'servers'>): ReportServer[] {
@@ -75,14 +93,14 @@ export function isHealthy({ findings }: Pick<Report, 'findings'>): boolean {
 /** What a reader must know to trust the figures. */
 export function caveatsOf(report: Report): string[] {
   const { hostLabel, checkedAgainst, model, modelAssumedLike, tokenizer, estimated, capture, totals } = report;
-  const checked = checkedAgainst ? `Checked against real requests of ${hostLabel} ${checkedAgainst}.` : `${hostLabel} has not been checked against a real request: these figures follow its documented behaviour.`;
+  const checked = checkedAgainst ? t`Checked against real requests of ${hostLabel} ${checkedAgainst}.` : t`${hostLabel} has not been checked against a real request: these figures follow its documented behaviour.`;
   return [
-    capture ? `Request ${capture.request} of ${capture.requests.length} in ${capture.file}. Servers are told from the tools’ names.` : checked,
-    ...(capture?.isWindowAssumed ? [`The window of ${compact(report.window)} is assumed; the window option or setting changes it.`] : []),
-    ...(capture?.uncountedMedia ? [`${counted(capture.uncountedMedia, 'image or other attachment')} not counted.`] : []),
-    ...(totals.baseline === null && !capture ? ['The host’s own prompt is unknown, and is not in the total.'] : []),
-    ...(modelAssumedLike ? [`${model} is not a model we have measured, so it is treated like ${modelAssumedLike}, with a window of ${compact(report.window)}.`] : []),
-    estimated ? `≈ marks an estimate for ${model}, made with ${tokenizer}.` : `Counted exactly with ${tokenizer}.`,
+    capture ? t`Request ${capture.request} of ${capture.requests.length} in ${capture.file}. Servers are told from the tools’ names.` : checked,
+    ...(capture?.isWindowAssumed ? [t`The window of ${compact(report.window)} is assumed; the window option or setting changes it.`] : []),
+    ...(capture?.uncountedMedia ? [capture.uncountedMedia === 1 ? t`1 image or other attachment not counted.` : t`${exact(capture.uncountedMedia)} images or other attachments not counted.`] : []),
+    ...(totals.baseline === null && !capture ? [t`The host’s own prompt is unknown, and is not in the total.`] : []),
+    ...(modelAssumedLike ? [t`${model} is not a model we have measured, so it is treated like ${modelAssumedLike}, with a window of ${compact(report.window)}.`] : []),
+    estimated ? t`≈ marks an estimate for ${model}, made with ${tokenizer}.` : t`Counted exactly with ${tokenizer}.`,
   ];
 }
 
@@ -109,8 +127,8 @@ export function groupsOf(items: readonly ReportItem[], bucket: 'resident' | 'onD
   for (const group of groups.values()) {
     group.items.sort((a, b) => b[bucket] - a[bucket]);
     if (group.kind === 'skill' || group.kind === 'subagent') group.label = counted(group.items.length, group.kind);
-    if (group.key === 'tool') group.label = 'The agent’s own tools';
-    if (group.kind === 'overhead') group.label = 'Host wrapping';
+    if (group.key === 'tool') group.label = t`The agent’s own tools`;
+    if (group.kind === 'overhead') group.label = t`Host wrapping`;
   }
   return [...groups.values()].sort((a, b) => b.tokens - a.tokens);
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { FileAnnotations } from '../engine/report';
-import { ageOf, counted, exact, roughly, STATE_LABELS } from '../engine/wording';
+import { ageOf, counted, exact, roughly, stateLabel } from '../engine/wording';
 import { READ_FILES } from './code-actions';
 import type { Model } from './model';
 import { SECTION } from './settings';
@@ -36,9 +36,9 @@ function commandsFor(server: Server, isMeasuring: boolean): vscode.Command[] {
 
 function summaryOf(server: Server): string {
   const { state, tools, resident, onDemand, reason = '', hostLabel } = server;
-  if (state === 'shadowed' || state === 'disabled') return `Costs nothing: ${STATE_LABELS[state]} in ${hostLabel}`;
+  if (state === 'shadowed' || state === 'disabled') return `Costs nothing: ${stateLabel(state)} in ${hostLabel}`;
   if (state === 'unmeasured') return 'Tokens not measured';
-  if (tools === null) return `${STATE_LABELS[state].replace(/^./, (first) => first.toUpperCase())}: ${inert(reason.length > 90 ? `${reason.slice(0, 89)}…` : reason)}`;
+  if (tools === null) return `${stateLabel(state).replace(/^./, (first) => first.toUpperCase())}: ${inert(reason.length > 90 ? `${reason.slice(0, 89)}…` : reason)}`;
   const tokens = (count: number | null): string => roughly(server) + exact(count ?? 0);
   const cost = reason && resident === 0 ? 'not sent to the Copilot agent' : `${tokens(resident)} tokens resident${onDemand && server.origin !== 'transcript-names' ? ` · ${tokens(onDemand)} on demand` : ''}`;
   return `${counted(tools, 'tool')} · ${cost}`;

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Point } from '../../src/engine/conversation-report';
-import { BAND_LABELS } from '../../src/engine/conversation-wording';
+import { bandLabels } from '../../src/engine/conversation-wording';
 import { compact, exact } from '../../src/engine/wording';
 import { Icon } from '../controls';
 
 const MOST_COLUMNS = 160;
-const BANDS = Object.keys(BAND_LABELS) as (keyof typeof BAND_LABELS)[];
+const BANDS = Object.keys(bandLabels()) as (keyof ReturnType<typeof bandLabels>)[];
 
 interface Column extends Point {
   request: number;
@@ -56,7 +56,7 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
         <ul class="legend">
           {BANDS.map((band) => (
             <li>
-              <span class={`swatch band-${band}`} /> {BAND_LABELS[band]} <span class="muted">{mark + compact(current[band])}</span>
+              <span class={`swatch band-${band}`} /> {bandLabels()[band]} <span class="muted">{mark + compact(current[band])}</span>
             </li>
           ))}
           {columns.some(({ followsCompaction }) => followsCompaction) && <li class="muted"><Icon name="fold" /> Compaction</li>}

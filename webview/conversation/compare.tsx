@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { VERDICT_RULE, VERDICTS } from '../../src/engine/conversation-wording';
+import { verdictRule, verdictLabel } from '../../src/engine/conversation-wording';
 import { Button, Dropdown, Icon, Link, TextField } from '../controls';
 import { Section, Table } from '../table';
 import type { AskingProps } from './conversation';
@@ -13,7 +13,7 @@ export function Compare({ answers: { pairs: result }, question: { pairs }, ask, 
   const isListed = pairs.some((pair) => pair.before === before && pair.after === after);
   return (
     <Section title="Compare two ways of working">
-      <p class="muted">Pair conversations that did the same task, such as directly and then with a subagent. {VERDICT_RULE}</p>
+      <p class="muted">Pair conversations that did the same task, such as directly and then with a subagent. {verdictRule()}</p>
       <div class="fields">
         <div>
           Before <Dropdown label="Before" value={before} options={choices} onChange={setBefore} />
@@ -43,7 +43,7 @@ export function Compare({ answers: { pairs: result }, question: { pairs }, ask, 
         <Table
           label="Mean growth of the main context"
           header={['Group', 'Runs', 'Main context before', 'After', 'Saving', 'Cost more', 'Whole chain before', 'After', 'Verdict']}
-          rows={[...(result.groups.length > 1 ? result.groups : []), result.all].map((row) => [row.group, row.runs, row.before, row.after, `${row.saving.toFixed(1)}%`, row.costlier, row.chainBefore, row.chainAfter, VERDICTS[row.verdict]])}
+          rows={[...(result.groups.length > 1 ? result.groups : []), result.all].map((row) => [row.group, row.runs, row.before, row.after, `${row.saving.toFixed(1)}%`, row.costlier, row.chainBefore, row.chainAfter, verdictLabel(row.verdict)])}
         />
       )}
     </Section>

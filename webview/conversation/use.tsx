@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Use, UseRow } from '../../src/engine/conversation-report';
-import { USE_LABELS, useSummary } from '../../src/engine/conversation-wording';
+import { useLabel, useSummary } from '../../src/engine/conversation-wording';
 import type { Report } from '../../src/engine/report';
 import { exact, roughly } from '../../src/engine/wording';
 import { Icon, Link } from '../controls';
@@ -17,7 +17,7 @@ export function UseTab({ report, use, filter }: { report: Report; use?: Use; fil
   if (!use) return <Notice icon="loading codicon-modifier-spin">Reading this workspace’s transcripts…</Notice>;
   const noteOf = ({ verdict }: UseRow): VNode => (
     <span class={verdict === 'never-used' ? undefined : 'muted'}>
-      {verdict === 'never-used' && <Icon name="warning" />} {USE_LABELS[verdict]}
+      {verdict === 'never-used' && <Icon name="warning" />} {useLabel(verdict)}
     </span>
   );
   const sectionOf = (kind: UseRow['kind']): VNode | false => {
