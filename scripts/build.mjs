@@ -44,7 +44,7 @@ async function syncHostSetting() {
   const before = fs.readFileSync(`${root}/package.json`, 'utf8');
   const manifest = JSON.parse(before);
   const { HOSTS } = module.exports;
-  Object.assign(manifest.contributes.configuration.properties['contextBudget.host'], { enum: ['auto', ...HOSTS.map(({ id }) => id)], enumItemLabels: ['Detect', ...HOSTS.map(({ label }) => label)] });
+  Object.assign(manifest.contributes.configuration.properties['contextBudget.host'], { enum: ['auto', ...HOSTS.map(({ id }) => id)], enumItemLabels: ['%setting.host.auto%', ...HOSTS.map(({ label }) => label)] });
   if (JSON.stringify(manifest) !== JSON.stringify(JSON.parse(before))) fs.writeFileSync(`${root}/package.json`, `${JSON.stringify(manifest, null, 2)}\n`);
 }
 

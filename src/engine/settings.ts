@@ -35,4 +35,6 @@ export interface Settings extends Overrides {
   barePointer?: boolean;
   gateway?: Workspace['gateway'];
   timeoutSeconds?: number;
+  /** The messages in the editor's language. Read once, when the engine's thread starts. */
+  translationsFile?: string;
 }

@@ -1,4 +1,5 @@
 // The entry point of the thread that keeps reading, counting and rank tables off the extension host's main thread.
+import './worker-translations';
 import { parentPort, workerData } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { Refusal } from '../files/files';

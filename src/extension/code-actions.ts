@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { isRefusal } from '../engine/remote';
 import type { FixRequest, SessionKey, SkillChoice, Span } from '../engine/report';
@@ -58,7 +59,7 @@ async function optionalActions({ engine }: Model, { annotations, choices }: Snap
   const section = sections.findLast((each) => isSelected(each) && each.line <= line);
   const requests = [...(server ? ['to-subagent', 'to-gateway', 'to-skill', 'disable-server'].map((id) => ({ id, only: [server.name] })) : []), ...(section ? [{ id: 'split-instructions', only: [section.key] }] : [])];
   const assessed = await Promise.all(requests.map(async (request) => engine?.assess(request).then(({ title, effect }) => [actionFor(`${title} (${savingOf(effect)})`, request)], () => [])));
-  const toRule = Object.assign(new vscode.CodeAction('Move this section to a scoped rule…', vscode.CodeActionKind.QuickFix), {
+  const toRule = Object.assign(new vscode.CodeAction(t`Move this section to a scoped rule…`, vscode.CodeActionKind.QuickFix), {
     command: { command: 'contextBudget.moveSection', title: '', arguments: [section?.key, section?.session, 'rule'] },
   });
   return [...assessed.flatMap((actions) => actions ?? []), ...(section ? [toRule] : [])];
@@ -77,7 +78,7 @@ async function skillActions(model: Model, { choices }: Snapshot, document: vscod
     } catch (error) {
       if (!isRefusal(error)) throw error;
       // The quick-fix menu leaves out a disabled action, and the user should learn why there is none.
-      return actionFor(error.message.replace(/:.*/, ''), request);
+      return actionFor(error.message.replace(/[:：].*/, ''), request);
     }
   };
   return Promise.all([assess({ id, scope, only: [name] }), ...(hasOthers ? [assess({ id, scope })] : [])]);

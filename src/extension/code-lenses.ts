@@ -1,6 +1,7 @@
+import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { FileAnnotations } from '../engine/report';
-import { ageOf, counted, exact, roughly, stateLabel } from '../engine/wording';
+import { ageOf, ago, counted, exact, roughly, stateLabel } from '../engine/wording';
 import { READ_FILES } from './code-actions';
 import type { Model } from './model';
 import { SECTION } from './settings';
@@ -21,25 +22,25 @@ export function registerCodeLenses(model: Model): vscode.Disposable {
 }
 
 function sectionLens(section: FileAnnotations['sections'][number]): vscode.CodeLens {
-  const command = { title: `${roughly(section)}${counted(section.tokens, 'token')} in every request`, tooltip: 'Move this section…', command: 'contextBudget.moveSection', arguments: [section.key, section.session] };
+  const command = { title: t`${roughly(section) + counted(section.tokens, 'token')} in every request`, tooltip: t`Move this section…`, command: 'contextBudget.moveSection', arguments: [section.key, section.session] };
   return new vscode.CodeLens(new vscode.Range(section.line - 1, 0, section.line - 1, 0), command);
 }
 
 function commandsFor(server: Server, isMeasuring: boolean): vscode.Command[] {
   const { name, session, state, reason, hostLabel, measurable } = server;
-  if (isMeasuring) return [{ title: 'Measuring…', command: '' }];
+  if (isMeasuring) return [{ title: t`Measuring…`, command: '' }];
   const summary = { title: summaryOf(server), tooltip: `${hostLabel}: ${reason ?? ageOf(server)}`, command: 'contextBudget.openPanel' };
-  const measure = { title: state === 'measured' ? `Measure again (${ageOf(server).replace('measured ', '')})` : 'Measure', command: 'contextBudget.measure', arguments: [[name], session] };
-  const signIn = { title: 'Sign in', command: 'contextBudget.signIn', arguments: [name, session] };
+  const measure = { title: state === 'measured' ? t`Measure again (${server.measuredAt !== undefined && !server.origin ? ago(server.measuredAt) : ageOf(server)})` : t`Measure`, command: 'contextBudget.measure', arguments: [[name], session] };
+  const signIn = { title: t`Sign in`, command: 'contextBudget.signIn', arguments: [name, session] };
   return measurable ? [summary, state === 'needs-sign-in' ? signIn : measure] : [summary];
 }
 
 function summaryOf(server: Server): string {
-  const { state, tools, resident, onDemand, reason = '', hostLabel } = server;
-  if (state === 'shadowed' || state === 'disabled') return `Costs nothing: ${stateLabel(state)} in ${hostLabel}`;
-  if (state === 'unmeasured') return 'Tokens not measured';
+  const { state, tools, resident, onDemand, reason = '', hostLabel, behind } = server;
+  if (state === 'shadowed' || state === 'disabled') return t`Costs nothing: ${stateLabel(state)} in ${hostLabel}`;
+  if (state === 'unmeasured') return t`Tokens not measured`;
   if (tools === null) return `${stateLabel(state).replace(/^./, (first) => first.toUpperCase())}: ${inert(reason.length > 90 ? `${reason.slice(0, 89)}…` : reason)}`;
   const tokens = (count: number | null): string => roughly(server) + exact(count ?? 0);
-  const cost = reason && resident === 0 ? 'not sent to the Copilot agent' : `${tokens(resident)} tokens resident${onDemand && server.origin !== 'transcript-names' ? ` · ${tokens(onDemand)} on demand` : ''}`;
-  return `${counted(tools, 'tool')} · ${cost}`;
+  const sent = behind ? inert(t`behind “${behind}”`) : reason && resident === 0 ? t`not sent to the Copilot agent` : t`${tokens(resident)} tokens resident`;
+  return [counted(tools, 'tool'), sent, ...(onDemand && server.origin !== 'transcript-names' ? [t`${tokens(onDemand)} on demand`] : [])].join(' · ');
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { isRefusal } from '../engine/remote';
 import type { FixRequest, SessionKey, SkillChoice } from '../engine/report';
@@ -14,7 +15,7 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
   const previewFix = async (request: FixRequest | undefined, session?: SessionKey): Promise<void> => {
     const preview = request && (await model.engine?.preview(request, session));
     if (preview?.files.length || preview?.fit?.steps.length) panel.showPreview(preview);
-    else if (preview) void vscode.window.showInformationMessage(inert([`${preview.title}.`, ...preview.notes.map(({ text }) => text)].join(' ')));
+    else if (preview) void vscode.window.showInformationMessage(inert([t`${preview.title}.`, ...preview.notes.map(({ text }) => text)].join(' ')));
   };
   /** The explorer passes the clicked file and then the whole selection. */
   const forSkills = (state: SkillChoice['state']) => async (clicked?: vscode.Uri, selection?: unknown): Promise<void> => {
@@ -41,9 +42,11 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
     },
     inspectRequest: (file?: unknown) => inspectRequest(model, file),
     undo: () => undoFix(model),
+    showLog: () => model.log.show(),
+    getStarted: () => vscode.commands.executeCommand('workbench.action.openWalkthrough', `${model.context.extension.id}#gettingStarted`),
     forgetApprovals: async () => {
       await Promise.all([forgetConsent(model.context), forgetSignIns(model.context)]);
-      void vscode.window.showInformationMessage('Context Budget has forgotten its sign-ins, and will ask again before it starts any server.');
+      void vscode.window.showInformationMessage(t`Context Budget has forgotten its sign-ins, and will ask again before it starts any server.`);
     },
   };
   return vscode.Disposable.from(
@@ -62,7 +65,7 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
 
 async function switchHost(model: Model): Promise<void> {
   const hosts = (await model.current())?.choices.hosts ?? [];
-  const items = [{ label: 'Detect from the workspace', id: undefined }, ...hosts.map(({ id, label, inUse }) => ({ label, id, description: inUse ? 'used in this workspace' : undefined }))];
-  const picked = await vscode.window.showQuickPick(items, { title: 'Show the budget of' });
+  const items = [{ label: t`Detect from the workspace`, id: undefined }, ...hosts.map(({ id, label, inUse }) => ({ label, id, description: inUse ? t`used in this workspace` : undefined }))];
+  const picked = await vscode.window.showQuickPick(items, { title: t`Show the budget of` });
   if (picked) await model.pick({ host: picked.id, model: undefined });
 }

@@ -1,6 +1,6 @@
+import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { Input, LaunchRequest } from '../engine/report';
-import { counted } from '../engine/wording';
 import { inert } from './text';
 
 /** In the editor's own storage, which no workspace can write to. Only digests are kept. */
@@ -28,7 +28,7 @@ export async function askInputs(launches: readonly LaunchRequest[]): Promise<Rec
   const values: Record<string, string> = {};
   for (const { names, inputs } of launches) {
     for (const input of inputs.filter(({ id }) => !Object.hasOwn(values, id))) {
-      const value = await askInput(input, inert(`Context Budget: “${names[0]}” needs ${input.id}`));
+      const value = await askInput(input, inert(t`Context Budget: “${names[0]!}” needs ${input.id}`));
       if (value === undefined) break;
       values[input.id] = value;
     }
@@ -38,17 +38,18 @@ export async function askInputs(launches: readonly LaunchRequest[]): Promise<Rec
 
 function askInput({ description = '', options, password, default: value }: Input, title: string): Thenable<string | undefined> {
   return options
-    ? vscode.window.showQuickPick(options, { title, placeHolder: description, ignoreFocusOut: true })
+    ? vscode.window.showQuickPick(options, { title, placeHolder: inert(description), ignoreFocusOut: true })
     : vscode.window.showInputBox({ title, prompt: inert(description), password, value, ignoreFocusOut: true });
 }
 
 async function ask(launches: readonly LaunchRequest[]): Promise<readonly LaunchRequest[] | undefined> {
   const oneLine = (text: string): string => text.replace(/[\s\p{C}]+/gu, ' ');
-  const listed = launches.map(({ names, file, description, isRemote }) => `${oneLine(names.join(', '))} (${file})\n${isRemote ? 'contacts' : 'runs'}: ${oneLine(description)}`);
-  const detail = [...listed, 'They run with your permissions. Their tools are listed and none is called. ••• hides what could be a secret: read the file if it is not yours.'].join('\n\n');
-  const [measure, choose] = ['Start and Measure', 'Choose…'];
-  const answer = await vscode.window.showWarningMessage(`Start ${counted(launches.length, 'MCP server')} to measure ${launches.length === 1 ? 'it' : 'them'}?`, { modal: true, detail }, measure, ...(launches.length > 1 ? [choose] : []));
+  const listed = launches.map(({ names, file, description, isRemote }) => `${oneLine(names.join(', '))} (${file})\n${isRemote ? t`contacts: ${oneLine(description)}` : t`runs: ${oneLine(description)}`}`);
+  const detail = [...listed, t`They run with your permissions. Their tools are listed and none is called. ••• hides what could be a secret: read the file if it is not yours.`].join('\n\n');
+  const [measure, choose] = [t`Start and Measure`, t`Choose…`];
+  const question = launches.length === 1 ? t`Start 1 MCP server to measure it?` : t`Start ${launches.length} MCP servers to measure them?`;
+  const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, measure, ...(launches.length > 1 ? [choose] : []));
   if (answer !== choose) return answer === measure ? launches : undefined;
   const items = launches.map((launch) => ({ label: inert(launch.names.join(', ')), description: launch.file, detail: inert(launch.description), launch }));
-  return (await vscode.window.showQuickPick(items, { title: 'Servers to start and measure', canPickMany: true }))?.map(({ launch }) => launch);
+  return (await vscode.window.showQuickPick(items, { title: t`Servers to start and measure`, canPickMany: true }))?.map(({ launch }) => launch);
 }

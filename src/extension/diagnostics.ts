@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { FileAnnotations, Severity } from '../engine/report';
 import type { Model } from './model';
@@ -28,6 +29,6 @@ export function diagnosticOf({ span, message, severity, rule, related }: FileAnn
   const diagnostic = new vscode.Diagnostic(rangeOf(span), message, SEVERITIES[severity]);
   diagnostic.source = 'Context Budget';
   diagnostic.code = rule;
-  diagnostic.relatedInformation = related.map(({ file, span: other }) => new vscode.DiagnosticRelatedInformation(new vscode.Location(vscode.Uri.file(file), rangeOf(other)), 'The other one'));
+  diagnostic.relatedInformation = related.map(({ file, span: other }) => new vscode.DiagnosticRelatedInformation(new vscode.Location(vscode.Uri.file(file), rangeOf(other)), t`The other one`));
   return diagnostic;
 }

@@ -1,3 +1,4 @@
+import './translations';
 import * as vscode from 'vscode';
 import { registerCodeActions } from './code-actions';
 import { registerCodeLenses } from './code-lenses';
@@ -6,6 +7,7 @@ import { showDiagnostics } from './diagnostics';
 import { followEditorTools } from './editor-tools';
 import { followChanges } from './follow-changes';
 import { Gauge } from './gauge';
+import { logChanges } from './log';
 import { Model } from './model';
 import { Panel } from './panel';
 
@@ -18,6 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     panel,
+    logChanges(model),
     new Gauge(model),
     showDiagnostics(model),
     registerCodeActions(model),

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { FixRequest, Preview, SkillChoice } from '../engine/report';
 import { compact, counted, roughly, savingOf } from '../engine/wording';
@@ -6,24 +7,26 @@ import { skillAt } from './code-actions';
 import type { Model } from './model';
 import { inert } from './text';
 
-export async function applyFix(model: Model, { token, title, effects: [effect] }: Preview): Promise<void> {
+export async function applyFix(model: Model, { token, title, request, files, effects: [effect] }: Preview): Promise<void> {
   const { engine } = model;
   if (!engine) return;
   // The fix was planned on the text in the editor, so that text must reach the disk first.
   for (const file of await engine.buffersInTheWay(token)) await vscode.workspace.textDocuments.find(({ fileName }) => fileName === file)?.save();
   await engine.apply(token);
+  model.log.info(`Applied ${request.id} to ${JSON.stringify(files.map(({ file }) => file))}`);
   model.updateSoon(0);
-  void vscode.window.showInformationMessage(inert(`${title}: done, ${savingOf(effect)}.`), 'Undo').then((answer) => answer && vscode.commands.executeCommand('contextBudget.undo'));
+  void vscode.window.showInformationMessage(inert(t`${title}: done, ${savingOf(effect)}.`), t`Undo`).then((answer) => answer && vscode.commands.executeCommand('contextBudget.undo'));
 }
 
 export async function undoFix(model: Model): Promise<void> {
   const { engine } = model;
   if (!engine) return;
   const [unsaved] = await engine.buffersInTheWay();
-  if (unsaved) return void vscode.window.showWarningMessage(inert(`${vscode.workspace.asRelativePath(unsaved)} has unsaved changes. Revert them before undoing the fix.`));
-  const { title } = await engine.undo();
+  if (unsaved) return void vscode.window.showWarningMessage(inert(t`${vscode.workspace.asRelativePath(unsaved)} has unsaved changes. Revert them before undoing the fix.`));
+  const { title, files } = await engine.undo();
+  model.log.info(`Restored ${JSON.stringify(files)}`);
   model.updateSoon(0);
-  void vscode.window.showInformationMessage(inert(`Undone: ${title}.`));
+  void vscode.window.showInformationMessage(inert(t`Undone: ${title}.`));
 }
 
 /** The request for the skills whose files are given, or else for those that the user ticks. */
@@ -31,7 +34,7 @@ export async function skillsRequest(model: Model, state: SkillChoice['state'], f
   const skills = ((await model.current())?.choices.skills ?? []).filter((skill) => skill.state === state);
   const chosen = files.length > 0 ? files.flatMap((file) => skillAt(skills, file) ?? skillAt(skills, vscode.Uri.joinPath(file, 'SKILL.md')) ?? []) : await tick(skills, state);
   if (chosen?.length === 0 && (files.length > 0 || skills.length === 0)) {
-    void vscode.window.showInformationMessage(state === 'hidden' ? 'No skill here is hidden by a pointer.' : 'There is no listed skill here to convert.');
+    void vscode.window.showInformationMessage(state === 'hidden' ? t`No skill here is hidden by a pointer.` : t`There is no listed skill here to convert.`);
   }
   if (!chosen?.length) return undefined;
   const scopes = new Set(chosen.map(({ scope }) => scope));
@@ -42,13 +45,13 @@ async function tick(skills: readonly SkillChoice[], state: SkillChoice['state'])
   if (skills.length === 0) return [];
   const items = skills.map((skill) => ({
     label: inert(skill.name),
-    description: skill.scope === 'user' ? 'user: affects all your projects' : undefined,
+    description: skill.scope === 'user' ? t`user: affects all your projects` : undefined,
     detail: inert(skill.description),
     picked: skill.scope === 'project',
     skill,
   }));
-  const title = state === 'hidden' ? 'Skills to restore to the listing' : 'Skills to convert to pointers';
-  return (await vscode.window.showQuickPick(items, { title, canPickMany: true, matchOnDetail: true, placeHolder: 'You see a preview before anything changes' }))?.map(({ skill }) => skill);
+  const title = state === 'hidden' ? t`Skills to restore to the listing` : t`Skills to convert to pointers`;
+  return (await vscode.window.showQuickPick(items, { title, canPickMany: true, matchOnDetail: true, placeHolder: t`You see a preview before anything changes` }))?.map(({ skill }) => skill);
 }
 
 export async function gatewayRequest(model: Model): Promise<FixRequest | undefined> {
@@ -58,30 +61,30 @@ export async function gatewayRequest(model: Model): Promise<FixRequest | undefin
   if (!report || servers.length === 0) return { id: 'to-gateway' };
   const items = servers.map(({ name, file, tools, resident }) => {
     const isUsers = file.startsWith('~/') || path.isAbsolute(file);
-    const description = `${counted(tools ?? 0, 'tool')} · ${roughly(report)}${compact(resident ?? 0)} resident${isUsers ? ' · user: affects all your projects' : ''}`;
+    const description = [counted(tools ?? 0, 'tool'), t`${roughly(report) + compact(resident ?? 0)} resident`, ...(isUsers ? [t`user: affects all your projects`] : [])].join(' · ');
     return { label: inert(name), description, picked: !isUsers, name, isUsers };
   });
-  const picked = await vscode.window.showQuickPick(items, { title: 'Servers to move behind a gateway', canPickMany: true, placeHolder: 'You see a preview before anything changes' });
+  const picked = await vscode.window.showQuickPick(items, { title: t`Servers to move behind a gateway`, canPickMany: true, placeHolder: t`You see a preview before anything changes` });
   return picked?.length ? { id: 'to-gateway', only: picked.map(({ name }) => name), scope: picked.some(({ isUsers }) => isUsers) ? 'all' : undefined } : undefined;
 }
 
 export async function fitRequest(model: Model): Promise<FixRequest | undefined> {
   const typed = await vscode.window.showInputBox({
-    title: 'Fit to budget',
-    prompt: 'The resident tokens that your servers, skills and instruction files may add',
+    title: t`Fit to budget`,
+    prompt: t`The resident tokens that your servers, skills and instruction files may add`,
     value: String((await model.current())?.report.budget ?? ''),
-    validateInput: (text) => (/^\d{1,9}$/.test(text.trim()) ? undefined : 'Type a whole number of tokens.'),
+    validateInput: (text) => (/^\d{1,9}$/.test(text.trim()) ? undefined : t`Type a whole number of tokens.`),
   });
   return typed === undefined ? undefined : { id: 'fit', target: Number(typed) };
 }
 
 export async function sectionRequest(key: string, given?: 'skill' | 'rule'): Promise<FixRequest | undefined> {
   const options = [
-    { label: 'To a skill', detail: 'Read when the agent thinks that it is needed', to: 'skill' },
-    { label: 'To a scoped rule', detail: 'Loaded while the agent works on certain files', to: 'rule' },
+    { label: t`To a skill`, detail: t`Read when the agent thinks that it is needed`, to: 'skill' },
+    { label: t`To a scoped rule`, detail: t`Loaded while the agent works on certain files`, to: 'rule' },
   ];
-  const to = given ?? (await vscode.window.showQuickPick(options, { title: 'Move this section' }))?.to;
+  const to = given ?? (await vscode.window.showQuickPick(options, { title: t`Move this section` }))?.to;
   if (to !== 'rule') return to === undefined ? undefined : { id: 'split-instructions', only: [key] };
-  const globs = await vscode.window.showInputBox({ title: 'The files that the rule is for', prompt: 'Globs, apart by spaces', placeHolder: 'src/**/*.ts db/**' });
+  const globs = await vscode.window.showInputBox({ title: t`The files that the rule is for`, prompt: t`Globs, apart by spaces`, placeHolder: 'src/**/*.ts db/**' });
   return globs?.trim() ? { id: 'split-instructions', only: [key], paths: globs.trim().split(/\s+/) } : undefined;
 }

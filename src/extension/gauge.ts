@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { FileCost, Report } from '../engine/report';
 import { compact, counted, exact, ownResident, percent, roughly, signed, unknownServers } from '../engine/wording';
@@ -37,10 +38,10 @@ export class Gauge implements vscode.Disposable {
     const isOver = own > report.budget;
     const total = `${roughly(report)}${compact(own)}${report.complete ? '' : '+'} / ${compact(report.budget)}`;
     const live = liveWindow(report);
-    const text = cost ? `${total} · this file: ${fileText(cost)}` : live ? `${total} · live ${compact(live.tokens)} of ${compact(live.window)}` : total;
+    const text = cost ? `${total} · ${fileText(cost)}` : live ? `${total} · ${t`live ${compact(live.tokens)} of ${compact(live.window)}`}` : total;
     item.text = `$(${this.model.measuring.length > 0 ? 'loading~spin' : isOver ? 'warning' : 'dashboard'}) ${text}`;
     item.backgroundColor = isOver ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
-    item.accessibilityInformation = { label: `Context Budget: ${text}${isOver ? ', over budget' : ''}${report.complete ? '' : ', incomplete'}` };
+    item.accessibilityInformation = { label: [`Context Budget: ${text}`, ...(isOver ? [t`over budget`] : []), ...(report.complete ? [] : [t`incomplete`])].join(', ') };
     item.tooltip = tooltipOf(report, cost);
     item.show();
   }
@@ -51,33 +52,28 @@ function liveWindow({ conversation }: Report): { tokens: number; window: number 
 }
 
 function fileText({ resident, onDemand, change }: FileCost): string {
-  const part = (tokens: number, label: string, delta: number): string => `${exact(tokens)} ${label}${delta === 0 ? '' : ` (${signed(delta)})`}`;
-  return `${part(resident, 'resident', change.resident)}, ${part(onDemand, 'on demand', change.onDemand)}`;
+  const delta = (tokens: number): string => (tokens === 0 ? '' : ` (${signed(tokens)})`);
+  return t`this file: ${exact(resident)} resident${delta(change.resident)}, ${exact(onDemand)} on demand${delta(change.onDemand)}`;
 }
 
 function tooltipOf(report: Report, cost: FileCost | undefined): vscode.MarkdownString {
   const { totals, window, budget } = report;
   const tokens = (count: number): string => roughly(report) + exact(count);
   const unknown = unknownServers(report).length;
-  const tooltip = new vscode.MarkdownString()
-    .appendMarkdown('**Context Budget** · ')
-    .appendText(`${report.hostLabel}, ${report.model}`)
-    .appendMarkdown(`
-
-| Bucket | Tokens | |
-|:--|--:|:--|
-| Resident | ${tokens(totals.resident)} | &nbsp; ${percent(totals.resident, window)} of the window |
-| On demand | ${tokens(totals.onDemand)} | &nbsp; sent when asked for |
-| Transient | ${totals.transient === null ? '–' : tokens(totals.transient)} | &nbsp; ${totals.transient === null ? 'no transcript' : 'newest conversation'} |
-
-Your files and servers add ${tokens(ownResident(report))} resident tokens, against a budget of ${exact(budget)}.
-`);
   const live = liveWindow(report);
-  if (live) tooltip.appendMarkdown(`\nThe active conversation is at ${exact(live.tokens)} tokens, ${percent(live.tokens, live.window)} of its window, as its host reported.\n`);
-  if (unknown > 0) tooltip.appendMarkdown(`\n**Incomplete:** ${counted(unknown, 'server')} not counted.\n`);
-  if (cost) {
-    const change = cost.change.total === 0 ? '' : ` Saving changes each request by ${signed(cost.change.total)}.`;
-    tooltip.appendMarkdown('\n---\n\n').appendText(`This file in ${cost.hostLabel}: ${cost.why}${change}`);
-  }
-  return tooltip;
+  const rows = [
+    [t`Resident`, tokens(totals.resident), t`${percent(totals.resident, window)} of the window`],
+    [t`On demand`, tokens(totals.onDemand), t`sent when asked for`],
+    [t`Transient`, ...(totals.transient === null ? ['–', t`no transcript`] : [tokens(totals.transient), t`newest conversation`])],
+  ];
+  const paragraphs = [
+    [`| ${t`Bucket`} | ${t`Tokens`} | |`, '|:--|--:|:--|', ...rows.map(([bucket, count, note]) => `| ${bucket} | ${count} | &nbsp; ${note} |`)].join('\n'),
+    t`Your files and servers add ${tokens(ownResident(report))} resident tokens, against a budget of ${exact(budget)}.`,
+    ...(live ? [t`The active conversation is at ${exact(live.tokens)} tokens, ${percent(live.tokens, live.window)} of its window, as its host reported.`] : []),
+    ...(unknown > 0 ? [t`**Incomplete:** ${counted(unknown, 'server')} not counted.`] : []),
+  ];
+  const tooltip = new vscode.MarkdownString('**Context Budget** · ').appendText(`${report.hostLabel}, ${report.model}`).appendMarkdown(`\n\n${paragraphs.join('\n\n')}\n`);
+  if (!cost) return tooltip;
+  const change = cost.change.total === 0 ? [] : [t`Saving changes each request by ${signed(cost.change.total)}.`];
+  return tooltip.appendMarkdown('\n---\n\n').appendText([t`This file in ${cost.hostLabel}: ${cost.why}`, ...change].join(' '));
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { MeasureProgress } from '../engine/measurements';
 import { type RemoteEngine, startEngine } from '../engine/remote';
@@ -46,7 +47,7 @@ export class Model {
     const settings = readSettings(this.context);
     if (!settings) {
       void this.stop();
-      return this.show(undefined, 'Open a folder to see what a coding agent sends for it.');
+      return this.show(undefined, t`Open a folder to see what a coding agent sends for it.`);
     }
     if (this.running) void this.running.engine.configure(settings);
     else this.running = this.start(settings);
@@ -56,7 +57,7 @@ export class Model {
   /** For work that needs no workspace. A window with no folder gets an engine for just that long. */
   async withEngine<T>(use: (engine: RemoteEngine) => Promise<T>): Promise<T> {
     if (this.engine) return use(this.engine);
-    const borrowed = this.start({ roots: [this.context.extensionPath] });
+    const borrowed = this.start({ roots: [this.context.extensionPath], translationsFile: vscode.l10n.uri?.fsPath });
     return use(borrowed.engine).finally(() => borrowed.stop());
   }
 
@@ -128,7 +129,7 @@ export class Model {
       void this.followConversation();
     } catch (error) {
       this.log.error(error as Error);
-      this.show(undefined, 'The budget could not be computed. The Context Budget output channel has the cause.');
+      this.show(undefined, t`The budget could not be computed. The Context Budget output channel has the cause.`);
     }
   }
 

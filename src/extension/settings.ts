@@ -51,6 +51,7 @@ export function readSettings(context: vscode.ExtensionContext): Settings | undef
     barePointer: chosen('pointers.bare'),
     gateway: { index: chosen('gateway.namesIndex'), installedCli: chosen('gateway.useInstalledCli') },
     timeoutSeconds: chosen('measure.timeoutSeconds'),
+    translationsFile: vscode.l10n.uri?.fsPath,
     editorHost: EDITOR_HOST,
     editor: {
       // Global storage is `<profile>/globalStorage/<extension>`.

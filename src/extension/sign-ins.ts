@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { SignIns } from '../engine/measurements';
 
@@ -15,7 +16,7 @@ export function signInsOf({ secrets, globalState }: vscode.ExtensionContext): Si
       // In a remote window the listener is on the other machine, and asking for its address forwards its port.
       const redirect = new URL(url).searchParams.get('redirect_uri');
       if (redirect && vscode.env.remoteName) await vscode.env.asExternalUri(vscode.Uri.parse(redirect));
-      if (!(await vscode.env.openExternal(vscode.Uri.parse(url)))) throw new Error('The browser was not opened.');
+      if (!(await vscode.env.openExternal(vscode.Uri.parse(url)))) throw new Error(t`The browser was not opened.`);
     },
   };
 }
