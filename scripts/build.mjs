@@ -8,18 +8,28 @@ const common = { absWorkingDir: root, bundle: true, minify: true, logLevel: 'war
 // The CommonJS build of jsonc-parser hides its imports from bundlers.
 const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
+fs.mkdirSync(`${root}/dist`, { recursive: true });
+// The CLI takes the hosts' ids from the manifest.
+await syncHostSetting();
 const results = await Promise.all([
   build({ ...node, entryPoints: ['src/extension/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
   build({ ...node, entryPoints: ['src/engine/worker.ts'], outfile: 'dist/worker.js' }),
-  build({ ...node, entryPoints: ['src/cli/main.ts'], outfile: 'dist/cli.js', banner: { js: '#!/usr/bin/env node' } }),
+  buildCli(),
   // This one is committed to users' repositories, so it stays readable.
   build({ ...node, entryPoints: ['src/search/lookup-script.ts'], outfile: 'dist/lookup.cjs', minify: false, banner: { js: lookupBanner() } }),
   buildGateway(),
   build({ ...common, entryPoints: ['webview/main.tsx'], outfile: 'dist/webview.js', target: 'chrome120', loader: { '.ttf': 'dataurl' } }),
 ]);
-await syncHostSetting();
-fs.chmodSync(`${root}/dist/cli.js`, 0o755);
-fs.writeFileSync(`${root}/dist/THIRD-PARTY-NOTICES.txt`, notices(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+await writeRankTables();
+fs.writeFileSync(`${root}/dist/THIRD-PARTY-NOTICES.txt`, notices(['node_modules/js-tiktoken', ...results.flatMap(({ metafile }) => Object.keys(metafile.inputs))]));
+
+/** Split into parts, so that Node parses only what a command uses. esbuild splits only ES modules, which lack two names that the code needs. */
+function buildCli() {
+  const js = "import { createRequire as createNodeRequire } from 'node:module'; const require = createNodeRequire(import.meta.url), __dirname = require('node:path').dirname(import.meta.dirname);";
+  fs.rmSync(`${root}/dist/cli`, { recursive: true, force: true });
+  fs.writeFileSync(`${root}/dist/cli.js`, "#!/usr/bin/env node\nimport('./cli/main.mjs');\n", { mode: 0o755 });
+  return build({ ...node, entryPoints: ['src/cli/main.ts'], outdir: 'dist/cli', format: 'esm', splitting: true, outExtension: { '.js': '.mjs' }, banner: { js } });
+}
 
 /** It is copied into users' repositories alone, so it carries its version and its notices. */
 async function buildGateway() {
@@ -27,7 +37,6 @@ async function buildGateway() {
   const { version } = JSON.parse(fs.readFileSync(`${root}/package.json`, 'utf8'));
   const held = Object.entries(result.metafile.outputs['dist/gateway.cjs'].inputs).flatMap(([input, { bytesInOutput }]) => (bytesInOutput > 0 ? input : []));
   const head = `Context Budget gateway ${version}\n\n${licenceOf('.')}\nIt includes these packages:\n\n${notices(held)}`;
-  fs.mkdirSync(`${root}/dist`, { recursive: true });
   fs.writeFileSync(`${root}/dist/gateway.cjs`, `${asComment(head)}\n${result.outputFiles[0].text}`);
   return result;
 }
@@ -38,14 +47,23 @@ function asComment(text) {
 
 /** The registry is the one list of hosts, and the manifest follows it. */
 async function syncHostSetting() {
-  const { outputFiles } = await build({ ...node, entryPoints: ['src/hosts/registry.ts'], write: false });
-  const module = { exports: {} };
-  new Function('module', 'require', outputFiles[0].text)(module, createRequire(import.meta.url));
+  const { HOSTS } = await importSource('src/hosts/registry.ts');
   const before = fs.readFileSync(`${root}/package.json`, 'utf8');
   const manifest = JSON.parse(before);
-  const { HOSTS } = module.exports;
   Object.assign(manifest.contributes.configuration.properties['contextBudget.host'], { enum: ['auto', ...HOSTS.map(({ id }) => id)], enumItemLabels: ['%setting.host.auto%', ...HOSTS.map(({ label }) => label)] });
   if (JSON.stringify(manifest) !== JSON.stringify(JSON.parse(before))) fs.writeFileSync(`${root}/package.json`, `${JSON.stringify(manifest, null, 2)}\n`);
+}
+
+async function writeRankTables() {
+  const { packRanks } = await importSource('src/tokens/rank-table.ts');
+  for (const name of ['o200k_base', 'cl100k_base']) fs.writeFileSync(`${root}/dist/${name}.ranks`, packRanks((await import(`js-tiktoken/ranks/${name}`)).default));
+}
+
+async function importSource(file) {
+  const { outputFiles } = await build({ ...node, entryPoints: [file], write: false });
+  const module = { exports: {} };
+  new Function('module', 'require', outputFiles[0].text)(module, createRequire(import.meta.url));
+  return module.exports;
 }
 
 function lookupBanner() {

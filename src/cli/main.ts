@@ -1,17 +1,22 @@
-import { addCheck } from './check';
-import { addSnapshot } from './snapshot';
-import { addCompare } from './compare';
-import { addConversations } from './conversations';
-import { addCost } from './cost';
-import { addCount } from './count';
-import { addFix } from './fix';
-import { addImportTools } from './import-tools';
-import { addInspect } from './inspect';
-import { addResolve } from './resolve';
 import { run } from './run';
-import { addScan } from './scan';
-import { addServe } from './serve';
-import { addTools } from './tools';
-import { addUndo } from './undo';
 
-run([addScan, addCount, addFix, addUndo, addResolve, addInspect, addConversations, addCompare, addCost, addImportTools, addCheck, addSnapshot, addServe, addTools]);
+const COMMANDS = {
+  scan: async () => (await import('./scan')).addScan,
+  count: async () => (await import('./count')).addCount,
+  fix: async () => (await import('./fix')).addFix,
+  undo: async () => (await import('./undo')).addUndo,
+  resolve: async () => (await import('./resolve')).addResolve,
+  inspect: async () => (await import('./inspect')).addInspect,
+  conversations: async () => (await import('./conversations')).addConversations,
+  compare: async () => (await import('./compare')).addCompare,
+  cost: async () => (await import('./cost')).addCost,
+  'import-tools': async () => (await import('./import-tools')).addImportTools,
+  check: async () => (await import('./check')).addCheck,
+  snapshot: async () => (await import('./snapshot')).addSnapshot,
+  serve: async () => (await import('./serve')).addServe,
+  tools: async () => (await import('./tools')).addTools,
+};
+
+// All commands are loaded only for help or a mistyped name.
+const named = Object.entries(COMMANDS).find(([name]) => name === process.argv[2]);
+void Promise.all((named ? [named[1]] : Object.values(COMMANDS)).map((load) => load())).then(run);

@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { Engine } from '../engine/engine';
+import { contributes } from '../../package.json';
+import type { Engine } from '../engine/engine';
 import { thisMachine } from '../engine/machine';
 import type { Shell } from '../engine/measurements';
 import type { SessionKey } from '../engine/report';
 import { DEFAULT_BUDGET, DEFAULT_TIMEOUT_SECONDS, type Settings } from '../engine/settings';
 import { Disk, statOf } from '../files/disk';
 import { UnreadableFile } from '../files/files';
-import { HOSTS } from '../hosts/registry';
 import { type Tokenizer, TOKENIZERS } from '../tokens/tokenizers';
 import { printProgress } from './output';
 
@@ -26,10 +26,13 @@ export interface CommonOptions {
   json?: boolean;
 }
 
+/** From the manifest, which follows the registry, so that `count` starts without loading every host. */
+const HOST_IDS = contributes.configuration.properties['contextBudget.host'].enum.filter((id) => id !== 'auto');
+
 /** Every command takes all of these, so that a script can pass one set of options to each. */
 export function withCommonOptions(command: Command): Command {
   return command
-    .addOption(new Option('--host <id>', 'the coding agent (default: the project file’s, or detected)').choices(HOSTS.map(({ id }) => id)))
+    .addOption(new Option('--host <id>', 'the coding agent (default: the project file’s, or detected)').choices(HOST_IDS))
     .option('--model <id>', 'the model (default: the one that the host’s settings choose)')
     .addOption(new Option('--tool-search <mode>', 'whether the host may defer tool definitions (default: what it does)').choices(['on', 'off']))
     .addOption(new Option('--tokenizer <name>', 'how to count (default: the model’s)').choices(TOKENIZERS))
@@ -48,6 +51,7 @@ export async function openEngine(command: Command, folder: string, options: Comm
   if (!statOf(root)?.isDirectory()) command.error(`error: ${folder} is not a folder`);
   const { host, model, tokenizer, window, budget, preset, toolSearch, timeout } = options;
   const settings = { host, model, tokenizer, window, budget, preset, toolSearch: toolSearch && toolSearch === 'on', timeoutSeconds: timeout };
+  const { Engine } = await import('../engine/engine');
   const engine = new Engine(thisMachine(__dirname), { roots: [root], ...settings }, terminalShell());
   if (options.probe) await probe(engine, options);
   return engine;

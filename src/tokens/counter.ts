@@ -1,16 +1,16 @@
-import cl100k from 'js-tiktoken/ranks/cl100k_base';
-import o200k from 'js-tiktoken/ranks/o200k_base';
+import fs from 'node:fs';
 import { rememberByText } from '../formats/remember';
+import { ASCII_PIECE_END, END_OF_TEXT, UNDECIDED } from './ascii-pieces';
 import { estimate, featuresOf } from './claude-estimate';
 import { countMerged } from './merge';
 import { NO_RANK, RankTable } from './rank-table';
-import { isExact, type Tokenizer } from './tokenizers';
+import { type ExactTokenizer, isExact, type Tokenizer } from './tokenizers';
 
 export type Count = (text: string) => number;
 
 const MOST_PIECES_KNOWN = 100_000;
+const LONGEST_PIECE_KNOWN = 256;
 
-const encodings = { o200k_base: o200k, cl100k_base: cl100k };
 const exactCounters = new Map<Tokenizer, Count>();
 const rememberingCounters = new Map<Tokenizer, Count>();
 
@@ -23,44 +23,58 @@ export function counterFor(tokenizer: Tokenizer): Count {
 /** For text that is seen once and must not be kept, such as a transcript's. */
 export function forgetfulCounterFor(tokenizer: Tokenizer): Count {
   if (!isExact(tokenizer)) return (text) => estimate(tokenizer, featuresOf(text, forgetfulCounterFor('o200k_base')(text)));
-  if (!exactCounters.has(tokenizer)) exactCounters.set(tokenizer, createCounter(encodings[tokenizer]));
+  if (!exactCounters.has(tokenizer)) exactCounters.set(tokenizer, createCounter(tokenizer));
   return exactCounters.get(tokenizer)!;
 }
 
-function createCounter(encoding: { pat_str: string; bpe_ranks: string }): Count {
-  const table = new RankTable(encoding.bpe_ranks);
+function createCounter(tokenizer: ExactTokenizer): Count {
+  // The manifest's `imports` leads to dist, from a bundle and from the source alike.
+  const table = new RankTable(fs.readFileSync(require.resolve(`#dist/${tokenizer}.ranks`)));
+  const asciiPieceEnd = ASCII_PIECE_END[tokenizer];
   // The pattern matches at every position, so a sticky `test` finds each piece's end without building a match.
-  const piecePattern = new RegExp(encoding.pat_str, 'uy');
-  const scratch = new Uint8Array(256);
+  const piecePattern = new RegExp(table.pattern, 'uy');
   const known = new Map<string, number>();
-  const countUncommonPiece = (piece: string): number => {
+
+  const countUncommonPiece = (piece: string, bytes: Buffer, start: number, end: number): number => {
     let tokens = known.get(piece);
     if (tokens !== undefined) return tokens;
-    const bytes = Buffer.from(piece);
-    tokens = table.rankOf(bytes, 0, bytes.length) === NO_RANK ? countMerged(table, bytes, bytes.length) : 1;
+    tokens = countMerged(table, bytes, start, end);
     if (known.size >= MOST_PIECES_KNOWN) known.clear();
     // The key is a copy: a slice would keep the whole text that it came from in memory.
-    if (bytes.length <= scratch.length) known.set(bytes.toString(), tokens);
+    if (end - start <= LONGEST_PIECE_KNOWN) known.set(bytes.toString('utf8', start, end), tokens);
     return tokens;
-  };
-
-  const isAsciiToken = (text: string, start: number, end: number): boolean => {
-    if (end - start > scratch.length) return false;
-    for (let at = start; at < end; at++) {
-      const code = text.charCodeAt(at);
-      if (code > 0x7f) return false;
-      scratch[at - start] = code;
-    }
-    return end - start === 1 || table.rankOf(scratch, 0, end - start) !== NO_RANK;
   };
 
   return (text) => {
+    const bytes = Buffer.allocUnsafe(Buffer.byteLength(text) + 1);
+    const length = bytes.write(text);
+    bytes[length] = END_OF_TEXT;
     let tokens = 0;
-    piecePattern.lastIndex = 0;
-    for (let start = 0; piecePattern.test(text); start = piecePattern.lastIndex) {
-      const end = piecePattern.lastIndex;
-      tokens += isAsciiToken(text, start, end) ? 1 : countUncommonPiece(text.slice(start, end));
+    // `start` and `end` are places in the bytes, and `from` and `to` the same places in the string.
+    for (let start = 0, from = 0; start < length; ) {
+      let end = asciiPieceEnd(bytes, start);
+      let to = from + end - start;
+      if (end === UNDECIDED) {
+        piecePattern.lastIndex = from;
+        piecePattern.test(text);
+        to = piecePattern.lastIndex;
+        end = skipCodeUnits(bytes, start, to - from);
+      }
+      tokens += end - start === 1 || table.rankOf(bytes, start, end) !== NO_RANK ? 1 : countUncommonPiece(text.slice(from, to), bytes, start, end);
+      start = end;
+      from = to;
     }
     return tokens;
   };
+}
+
+/** The place in UTF-8 that is so many UTF-16 code units past `start`. */
+function skipCodeUnits(bytes: Uint8Array, start: number, units: number): number {
+  let at = start;
+  for (let left = units; left > 0; ) {
+    const first = bytes[at]!;
+    at += first < 0x80 ? 1 : first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+    left -= first < 0xf0 ? 1 : 2;
+  }
+  return at;
 }

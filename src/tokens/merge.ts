@@ -7,11 +7,12 @@ const RANK_UNIT = 2 ** 30;
  * How many tokens byte-pair merging leaves of a piece. Candidates wait in a heap, so a run of
  * 100,000 letters costs n log n where the usual scan for the lowest rank costs n².
  */
-export function countMerged(table: RankTable, bytes: Uint8Array, length: number): number {
+export function countMerged(table: RankTable, bytes: Uint8Array, from: number, to: number): number {
+  const length = to - from;
   const { next, previous, pairRanks, heap } = length <= SHARED_LENGTH ? shared : workspaceFor(length);
   const offer = (start: number): void => {
     const second = next[start]!;
-    const rank = (pairRanks[start] = second < length ? table.rankOf(bytes, start, next[second]!) : NO_RANK);
+    const rank = (pairRanks[start] = second < length ? table.rankOf(bytes, from + start, from + next[second]!) : NO_RANK);
     if (rank !== NO_RANK) heap.push(rank * RANK_UNIT + start);
   };
   for (let at = 0; at < length; at++) {

@@ -1,67 +1,63 @@
 export const NO_RANK = -1;
 
-const BASE64 = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
-const SPACE = 0x20;
-const PADDING = 0x3d;
-/** A power of two, over twice the size of the largest vocabulary. */
-const SLOTS = 2 ** 19;
+/** A power of two, near the size of the vocabularies. */
+const BUCKETS = 2 ** 17;
+const INDEX_BYTES = 4 * (BUCKETS + 1);
+/** An entry is its token's length in one byte and its rank in three, and then the token. */
+const ENTRY_HEAD = 4;
 
 /**
- * A tokenizer's vocabulary as flat arrays. A `Map` of 200,000 strings takes ten times as long to build,
- * and needs a new string for every look-up.
+ * A tokenizer's vocabulary as a hash table in one block of bytes. The build packs it, so loading is one read,
+ * and a look-up needs no string. The block holds where each bucket starts, the buckets' entries, and the split pattern.
  */
 export class RankTable {
-  private readonly bytes: Uint8Array;
-  /** Token `rank` is `bytes[starts[rank]]` up to `bytes[starts[rank + 1]]`. */
-  private readonly starts = new Int32Array(SLOTS / 2);
-  /** An open-addressing hash table of rank + 1. */
-  private readonly slots = new Int32Array(SLOTS);
+  readonly pattern: string;
+  private readonly view: DataView;
 
-  /** `ranks` is js-tiktoken's `bpe_ranks`: "! 0 ", then every token in base64, in order of rank and apart by spaces. */
-  constructor(ranks: string) {
-    const source = Buffer.from(`${ranks.slice('! 0 '.length).trim()} `, 'latin1');
-    const sextets = new Uint8Array(128);
-    for (let value = 0; value < BASE64.length; value++) sextets[BASE64.charCodeAt(value)] = value;
-    const bytes = (this.bytes = new Uint8Array(source.length));
-    let [size, rank, pending, pendingBits] = [0, 0, 0, 0];
-    for (let at = 0; at < source.length; at++) {
-      const character = source[at]!;
-      if (character === SPACE) {
-        this.insert(rank++, size);
-        pendingBits = 0;
-      } else if (character !== PADDING) {
-        pending = (pending << 6) | sextets[character]!;
-        pendingBits += 6;
-        if (pendingBits >= 8) bytes[size++] = pending >> (pendingBits -= 8);
-      }
-    }
+  constructor(private readonly packed: Buffer) {
+    this.view = new DataView(packed.buffer, packed.byteOffset, packed.length);
+    this.pattern = packed.toString('utf8', packed.readUInt32LE(4 * BUCKETS));
   }
 
   rankOf(text: Uint8Array, start: number, end: number): number {
-    const { bytes, starts, slots } = this;
+    const { packed, view } = this;
     const length = end - start;
-    for (let slot = slotOf(text, start, end); slots[slot] !== 0; slot = (slot + 1) & (SLOTS - 1)) {
-      const rank = slots[slot]! - 1;
-      const from = starts[rank]!;
-      if (starts[rank + 1]! - from !== length) continue;
+    const bucket = bucketOf(text, start, end);
+    const last = view.getInt32(4 * bucket + 4, true);
+    for (let entry = view.getInt32(4 * bucket, true); entry < last; entry += ENTRY_HEAD + packed[entry]!) {
+      if (packed[entry] !== length) continue;
       let same = 0;
-      while (same < length && bytes[from + same] === text[start + same]) same++;
-      if (same === length) return rank;
+      while (same < length && packed[entry + ENTRY_HEAD + same] === text[start + same]) same++;
+      if (same === length) return view.getInt32(entry, true) >> 8;
     }
     return NO_RANK;
   }
+}
 
-  private insert(rank: number, end: number): void {
-    this.starts[rank + 1] = end;
-    let slot = slotOf(this.bytes, this.starts[rank]!, end);
-    while (this.slots[slot] !== 0) slot = (slot + 1) & (SLOTS - 1);
-    this.slots[slot] = rank + 1;
-  }
+/** Takes an encoding of js-tiktoken, whose `bpe_ranks` is "! 0 " and then every token in base64, in order of rank and apart by spaces. */
+export function packRanks(encoding: { pat_str: string; bpe_ranks: string }): Buffer {
+  const tokens = encoding.bpe_ranks.slice('! 0 '.length).trim().split(' ').map((token) => Buffer.from(token, 'base64'));
+  const buckets = Array.from({ length: BUCKETS }, (): number[] => []);
+  tokens.forEach((token, rank) => buckets[bucketOf(token, 0, token.length)]!.push(rank));
+  const packed = Buffer.alloc(tokens.reduce((size, token) => size + ENTRY_HEAD + token.length, INDEX_BYTES));
+  let at = INDEX_BYTES;
+  buckets.forEach((ranks, bucket) => {
+    packed.writeUInt32LE(at, 4 * bucket);
+    for (const rank of ranks) {
+      const token = tokens[rank]!;
+      packed.writeUInt8(token.length, at);
+      packed.writeUIntLE(rank, at + 1, 3);
+      packed.set(token, at + ENTRY_HEAD);
+      at += ENTRY_HEAD + token.length;
+    }
+  });
+  packed.writeUInt32LE(at, 4 * BUCKETS);
+  return Buffer.concat([packed, Buffer.from(encoding.pat_str)]);
 }
 
 /** FNV-1a, folded to the table's size. */
-function slotOf(bytes: Uint8Array, start: number, end: number): number {
+function bucketOf(bytes: Uint8Array, start: number, end: number): number {
   let hash = 0x811c9dc5 | 0;
   for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at]!, 0x01000193);
-  return (hash ^ (hash >>> 15)) & (SLOTS - 1);
+  return (hash ^ (hash >>> 15)) & (BUCKETS - 1);
 }

@@ -1,12 +1,11 @@
-// Apart from the counter, so that naming a tokenizer does not bundle its table.
-
 export const TOKENIZERS = ['o200k_base', 'cl100k_base', 'claude-3', 'claude-4.7'] as const;
 export type Tokenizer = (typeof TOKENIZERS)[number];
+export type ExactTokenizer = 'o200k_base' | 'cl100k_base';
 
 export const DEFAULT_TOKENIZER: Tokenizer = 'o200k_base';
 
 /** Claude's tokenizers are not public, so counts in them are estimates. */
-export function isExact(tokenizer: Tokenizer): tokenizer is 'o200k_base' | 'cl100k_base' {
+export function isExact(tokenizer: Tokenizer): tokenizer is ExactTokenizer {
   return !tokenizer.startsWith('claude');
 }
 

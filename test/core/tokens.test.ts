@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { getEncoding } from 'js-tiktoken';
 import { describe, expect, test } from 'vitest';
+import { ASCII_PIECE_END, END_OF_TEXT, UNDECIDED } from '../../src/tokens/ascii-pieces';
 import { counterFor } from '../../src/tokens/counter';
 import { tokenizerOf } from '../../src/tokens/tokenizers';
 import { errorsOf, referenceCounts } from '../support/reference-counts.mjs';
@@ -22,6 +23,22 @@ describe.each(['o200k_base', 'cl100k_base'])('%s', (tokenizer) => {
   test('equals js-tiktoken on generated text', () => {
     const text = fc.array(fragment, { maxLength: 10 }).map((parts) => parts.join(''));
     fc.assert(fc.property(text, (sample) => void expect(count(sample)).toBe(reference.encode(sample, [], []).length)), { seed: 20261225, numRuns: 600 });
+  });
+
+  test('splits ASCII where the pattern does, or leaves the place to it', () => {
+    const pattern = new RegExp(reference.patStr, 'gu');
+    const anyAscii = fc.nat(0x7f).map((code) => String.fromCharCode(code));
+    const unit = fc.oneof({ arbitrary: anyAscii, weight: 1 }, { arbitrary: fc.constantFrom(..."aAsStTmMdDrReEvVlL'''12   \t\r\n/.", "'re", "'LL", "'Ve"), weight: 8 }, { arbitrary: fc.constantFrom(...'éÉǅʰ上\u0301٣²\u00a0\u2028\u0085\uFEFFſ─😀'), weight: 1 });
+    const property = fc.property(fc.string({ unit, maxLength: 24, size: 'max' }), (text) => {
+      const bytes = Buffer.concat([Buffer.from(text), Buffer.of(END_OF_TEXT)]);
+      const isAscii = bytes.length === text.length + 1;
+      return [...text.matchAll(pattern)].every(({ 0: piece, index }) => {
+        const start = Buffer.byteLength(text.slice(0, index));
+        const end = ASCII_PIECE_END[tokenizer](bytes, start);
+        return end === UNDECIDED ? !isAscii : bytes.toString('utf8', start, end) === piece && end - start === piece.length;
+      });
+    });
+    expect(() => fc.assert(property, { seed: 20261225, numRuns: 20_000 })).not.toThrow();
   });
 
   test('equals js-tiktoken on a piece longer than the shared buffers', () => {
