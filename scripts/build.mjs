@@ -23,9 +23,9 @@ const results = await Promise.all([
 await writeRankTables();
 fs.writeFileSync(`${root}/dist/THIRD-PARTY-NOTICES.txt`, notices(['node_modules/js-tiktoken', ...results.flatMap(({ metafile }) => Object.keys(metafile.inputs))]));
 
-/** Split into parts, so that Node parses only what a command uses. esbuild splits only ES modules, which lack two names that the code needs. */
+/** Split into parts, so that Node parses only what a command uses. esbuild splits only ES modules, which lack CommonJS's names. `__dirname` is dist, where the assets are. */
 function buildCli() {
-  const js = "import { createRequire as createNodeRequire } from 'node:module'; const require = createNodeRequire(import.meta.url), __dirname = require('node:path').dirname(import.meta.dirname);";
+  const js = "import { createRequire as createNodeRequire } from 'node:module'; const require = createNodeRequire(import.meta.url), __filename = import.meta.filename, __dirname = require('node:path').dirname(import.meta.dirname);";
   fs.rmSync(`${root}/dist/cli`, { recursive: true, force: true });
   fs.writeFileSync(`${root}/dist/cli.js`, "#!/usr/bin/env node\nimport('./cli/main.mjs');\n", { mode: 0o755 });
   return build({ ...node, entryPoints: ['src/cli/main.ts'], outdir: 'dist/cli', format: 'esm', splitting: true, outExtension: { '.js': '.mjs' }, banner: { js } });
