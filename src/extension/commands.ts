@@ -43,7 +43,6 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
     inspectRequest: (file?: unknown) => inspectRequest(model, file),
     undo: () => undoFix(model),
     showLog: () => model.log.show(),
-    getStarted: () => vscode.commands.executeCommand('workbench.action.openWalkthrough', `${model.context.extension.id}#gettingStarted`),
     forgetApprovals: async () => {
       await Promise.all([forgetConsent(model.context), forgetSignIns(model.context)]);
       void vscode.window.showInformationMessage(t`Context Budget has forgotten its sign-ins, and will ask again before it starts any server.`);
