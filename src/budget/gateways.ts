@@ -55,8 +55,9 @@ function withServersBehind(reader: Reader, server: Server, launch: GatewayLaunch
   const text = reader.text(file);
   const parsed = text === undefined ? undefined : parseDefinitions(text);
   if (!parsed || 'flaw' in parsed) {
-    const reason = `It does not start, because ${reader.show(file)} ${parsed ? `is invalid: ${parsed.flaw.message}` : 'is missing'}.`;
-    reader.invalid(parsed ? { file, span: parsed.flaw.span } : server.source, reason.replace('It', `“${server.name}”`), { subject: server.name });
+    const cause = `${reader.show(file)} ${parsed ? `is invalid: ${parsed.flaw.message}` : 'is missing'}`;
+    const reason = `It does not start, because ${cause}.`;
+    reader.invalid(parsed ? { file, span: parsed.flaw.span } : server.source, `“${server.name}” does not start, because ${cause}.`, { subject: server.name });
     return [{ ...statusOf({ ...server, off: { state: 'failed', reason } }, host, catalogs), gateway: { ...launch, file, catalogs: {} } }];
   }
   const { definitions } = parsed;

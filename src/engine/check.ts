@@ -12,8 +12,6 @@ import { policyFor, readProject } from './project-file';
 import type { ReportFinding, ServerState } from './report';
 import type { Settings } from './settings';
 
-const UNPARSED = /^This file (is not valid|cannot be read)|ignores this whole file/;
-
 /** The JSON of `check`. Tokens are resident tokens above the host's baseline. */
 export interface Check {
   schemaVersion: 1;
@@ -114,7 +112,7 @@ function unknownIn({ servers }: Scan): ServerStatus[] {
 
 /** Settings count too, as they switch servers and plugins on. Mistakes in the project file have a verdict of their own. */
 function unparsedIn({ problems }: Scan, ofProject: readonly Problem[]): Source[] {
-  const sources = problems.filter(({ severity, message }) => severity === 'error' && UNPARSED.test(message)).map(({ source }) => source);
+  const sources = problems.filter(({ unparsed }) => unparsed).map(({ source }) => source);
   return uniqueBy(sources, ({ file }) => file).filter(({ file }) => /\.(jsonc?|toml)$/.test(file) && !ofProject.some(({ source }) => source.file === file));
 }
 

@@ -129,8 +129,13 @@ export class Measurements {
       const result = await probe(filled, { ...client, secrets, timeoutSeconds, signal: controller.signal });
       if (!result) return;
       this.failures.delete(fingerprint);
-      if ('tools' in result) this.cache.set(launch, host.capabilities, result);
-      else this.failures.set(fingerprint, result);
+      try {
+        if ('tools' in result) this.cache.set(launch, host.capabilities, result);
+        else this.failures.set(fingerprint, result);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        this.failures.set(fingerprint, { state: 'failed', reason: `Its tools were listed, but not kept: ${error.message}` });
+      }
       shell.progress({ name, done: ++done, total: agreed.length });
     });
     this.running.set(controller, work);

@@ -2,6 +2,7 @@ import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import type { Session } from '../budget/scan';
 import type { Catalogs } from '../budget/server-status';
+import { assertNoLink } from '../files/apply';
 import { byName, Refusal } from '../files/files';
 import { isInWorkspace, type Workspace } from '../fixes/fix';
 import { isMorePrivate } from '../fixes/privacy';
@@ -23,6 +24,7 @@ export function takeSnapshot(workspace: Workspace, catalogs: Catalogs): Snapshot
   const { files, selected, sessions, inUse } = workspace;
   const file = path.join(selected.place.roots[0], SNAPSHOT_FILE);
   if (!isInWorkspace(workspace, file)) throw new Refusal(`${SNAPSHOT_FILE} is a link that leads out of the workspace, so it is not written.`);
+  assertNoLink(files.realPath(file));
   const configured = sessions.flatMap((session) =>
     workspace
       .servers(session, files)

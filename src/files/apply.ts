@@ -2,7 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { Refusal } from './files';
+import { Disk, statOf } from './disk';
+import { Refusal, UnreadableFile, upwardsFrom } from './files';
 import type { FileEdit } from './overlay';
 
 /** Throws unless every file still holds exactly the bytes that its edit starts from. */
@@ -15,7 +16,20 @@ export function assertUnchanged(edits: readonly FileEdit[], since: string, advic
 }
 
 export function bytesOf(file: string): Buffer | undefined {
-  return fs.existsSync(file) ? fs.readFileSync(file) : undefined;
+  const stats = statOf(file);
+  // Reading a FIFO would block for ever.
+  if (stats && !stats.isFile()) throw new UnreadableFile(file, 'it is not a regular file').asRefusal();
+  try {
+    return stats && fs.readFileSync(file);
+  } catch (error) {
+    throw new UnreadableFile(file, `the system refused (${(error as NodeJS.ErrnoException).code})`).asRefusal();
+  }
+}
+
+/** An edit's path had every link resolved when it was planned. A link on it now is broken or new, and could lead anywhere. */
+export function assertNoLink(realPath: string): void {
+  const link = upwardsFrom(realPath).find((part) => statOf(part, fs.lstatSync)?.isSymbolicLink());
+  if (link) throw new Refusal(`${link} is a link that is broken or new, so nothing is written through it. Nothing was changed.`);
 }
 
 /** The folders that the edits need and that do not exist yet. */
@@ -29,6 +43,7 @@ export function missingFolders(edits: readonly FileEdit[]): string[] {
 
 /** Writes all the edits, or puts back those already written and refuses. */
 export function writeEdits(edits: readonly FileEdit[]): void {
+  for (const { file } of edits) assertNoLink(file);
   const newFolders = missingFolders(edits);
   const written: FileEdit[] = [];
   for (const edit of edits) {
@@ -45,7 +60,7 @@ export function writeEdits(edits: readonly FileEdit[]): void {
 
 export function removeEmptyFolders(folders: readonly string[]): void {
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
-    if (fs.existsSync(folder) && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
+    if (statOf(folder)?.isDirectory() && new Disk().realPath(folder) === folder && fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
   }
 }
 
@@ -54,7 +69,7 @@ export function removeTemporaryFiles(edits: readonly FileEdit[]): void {
   for (const { file, before, after } of edits.filter((edit) => fs.existsSync(path.dirname(edit.file)))) {
     const siblings = fs.readdirSync(path.dirname(file)).map((name) => path.join(path.dirname(file), name));
     for (const temporary of siblings.filter((sibling) => sibling.startsWith(file) && /^\.\d{5,10}$/.test(sibling.slice(file.length)))) {
-      const text = fs.readFileSync(temporary, 'utf8');
+      const text = bytesOf(temporary)?.toString() ?? '';
       if (before?.startsWith(text) || after?.startsWith(text)) fs.rmSync(temporary);
     }
   }

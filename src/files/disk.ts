@@ -63,9 +63,9 @@ export class Disk implements Files {
 }
 
 /** Undefined for anything the system cannot resolve, such as a broken or looping symlink. */
-export function statOf(file: string): fs.Stats | undefined {
+export function statOf(file: string, stat = fs.statSync): fs.Stats | undefined {
   try {
-    return fs.statSync(file, { throwIfNoEntry: false });
+    return stat(file, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

@@ -20,6 +20,10 @@ export class UnreadableFile extends Error {
   constructor(readonly file: string, cause: string) {
     super(cause);
   }
+
+  asRefusal(): Refusal {
+    return new Refusal(`${this.file} cannot be read: ${this.message}.`);
+  }
 }
 
 /** An action that was not taken, with a message for the user. Nothing has been changed. */
@@ -31,6 +35,15 @@ export function unlessRefused<T>(action: () => T): T | undefined {
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;
+  }
+}
+
+/** For a file that the action cannot do without. */
+export function readOrRefuse(files: Files, file: string): string | undefined {
+  try {
+    return files.read(file);
+  } catch (error) {
+    throw error instanceof UnreadableFile ? error.asRefusal() : error;
   }
 }
 

@@ -2,11 +2,16 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { Refusal } from './files';
 
 /** Writes JSON that only its owner can read. A second window never sees it half written. */
 export function writePrivateJson(file: string, value: unknown): void {
-  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(file, JSON.stringify(value), { mode: 0o600 });
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    writeFileAtomic.sync(file, JSON.stringify(value), { mode: 0o600 });
+  } catch (error) {
+    throw new Refusal(`${file} could not be written (${(error as NodeJS.ErrnoException).code}).`);
+  }
 }
 
 /** Undefined when the text is missing, damaged or of another format version. */

@@ -39,9 +39,7 @@ export interface Effect {
 }
 
 export function planFix(workspace: Workspace, request: FixRequest): Plan {
-  const draft = new Overlay(workspace.files);
-  const { title, notes, ifNoSaving, fit } = outcomeOf(workspace, request, draft);
-  const edits = draft.edits();
+  const { title, notes, ifNoSaving, fit, edits } = outcomeOf(workspace, request);
   const effect = effectOf(workspace, workspace.selected, edits);
   if (ifNoSaving && effect.after >= effect.before) throw new Refusal(ifNoSaving);
   return { request, title, fit, notes: [...notes, ...outsideNotes(workspace, request, edits)], edits, effect };
@@ -68,13 +66,14 @@ export function effectOf(workspace: Workspace, session: Session, edits: readonly
   return { before: before.totals.resident, after: after.totals.resident, saves: unknown(after) < unknown(before) ? null : before.totals.resident - after.totals.resident };
 }
 
-function outcomeOf(workspace: Workspace, request: FixRequest, draft: Overlay): Outcome {
+function outcomeOf(workspace: Workspace, request: FixRequest): Outcome & Pick<Plan, 'edits'> {
   const fix = FIXES.find(({ id }) => id === request.id);
   if (!fix) throw new Refusal(`There is no fix “${request.id}”.`);
+  const draft = new Overlay(workspace.files);
   try {
-    return fix.plan(workspace, request, draft);
+    return { ...fix.plan(workspace, request, draft), edits: draft.edits() };
   } catch (error) {
-    throw error instanceof UnreadableFile ? new Refusal(`${error.file} cannot be read: ${error.message}.`) : error;
+    throw error instanceof UnreadableFile ? error.asRefusal() : error;
   }
 }
 

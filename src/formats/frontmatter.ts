@@ -18,7 +18,7 @@ export interface Markdown {
   fields: Fields;
   body: string;
   /** Why the state is not `valid`. */
-  flaw?: Flaw;
+  flaw?: Flaw & { code?: YAMLError['code'] };
   /** Keys whose unquoted value is cut short by ` #`. */
   cutByComment: string[];
   spanOf(key: string): Span;
@@ -38,7 +38,7 @@ export const parseMarkdown: (text: string) => Markdown = rememberByText((text) =
   };
   const strict = readYaml(yaml, true);
   if ('fields' in strict) return { state: 'valid', ...strict, body, spanOf };
-  const flaw = { message: strict.message, span: spanAt(offset + Math.min(strict.offset, yaml.trimEnd().length)) };
+  const flaw = { message: strict.message, code: strict.code, span: spanAt(offset + Math.min(strict.offset, yaml.trimEnd().length)) };
   const repaired = readYaml(repair(yaml), false);
   if ('fields' in repaired) return { state: 'repairable', ...repaired, body, flaw, spanOf };
   return { state: 'broken', fields: looseFields(yaml), body, flaw, cutByComment: [], spanOf };
@@ -60,11 +60,11 @@ function whyAbsent(text: string): string {
   return text.includes('\0') ? 'the file is not UTF-8 text' : 'the file does not start with a `---` frontmatter block';
 }
 
-function readYaml(yaml: string, uniqueKeys: boolean): Pick<Markdown, 'fields' | 'cutByComment'> | { message: string; offset: number } {
+function readYaml(yaml: string, uniqueKeys: boolean): Pick<Markdown, 'fields' | 'cutByComment'> | { message: string; code?: YAMLError['code']; offset: number } {
   if (yaml.length > MAX_FRONTMATTER_CHARACTERS) return { message: `the frontmatter is longer than the limit of ${MAX_FRONTMATTER_CHARACTERS} characters`, offset: 0 };
   const document = parseDocument(yaml, { uniqueKeys, prettyErrors: false, logLevel: 'error' });
   const [error] = document.errors;
-  if (error) return { message: describe(error), offset: error.pos[0] };
+  if (error) return { message: describe(error), code: error.code, offset: error.pos[0] };
   const { contents } = document;
   if (contents !== null && !isMap(contents)) return { message: 'the frontmatter is not a list of `key: value` lines', offset: 0 };
   const cut = contents?.items.filter(({ value }) => isScalar(value) && value.type === 'PLAIN' && /^[ \t]+#/.test(yaml.slice(value.range[1])));

@@ -1,4 +1,5 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { nestingFlaw, TOO_DEEP } from './nesting';
 import { rememberByText } from './remember';
 import { BOM, FIRST_LINE, type Flaw, type Span, spanFinder } from './text';
 import { asFields, type Fields } from './values';
@@ -58,13 +59,16 @@ type SpanAt = ReturnType<typeof spanFinder>;
 
 function readTree(text: string, spanAt: SpanAt): { root?: Node; error?: Flaw } {
   if (text.includes('\0')) return { error: { message: 'it is not UTF-8 text', span: FIRST_LINE } };
+  const tooDeep = nestingFlaw(text, 'json');
+  if (tooDeep) return { error: tooDeep };
   const errors: ParseError[] = [];
   let root: Node | undefined;
   try {
     root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   } catch (error) {
+    // Brackets of the wrong kind close nothing for the parser, so it can still run out of stack.
     if (!(error instanceof RangeError)) throw error;
-    return { error: { message: 'it is nested too deeply', span: FIRST_LINE } };
+    return { error: { message: TOO_DEEP, span: FIRST_LINE } };
   }
   const [first] = errors;
   if (first) return { error: { message: describe(first), span: spanAt(first.offset, first.length) } };

@@ -1,4 +1,5 @@
 import { type AST, ParseError, parseTOML } from 'toml-eslint-parser';
+import { MAX_NESTING, nestingFlaw, TOO_DEEP } from './nesting';
 import { rememberByText } from './remember';
 import { FIRST_LINE, type Flaw, type Span, spanFinder } from './text';
 import type { Fields } from './values';
@@ -54,12 +55,14 @@ export function isSamePath(a: TomlPath, b: TomlPath): boolean {
 
 function read(text: string, spanAt: ReturnType<typeof spanFinder>): Partial<TomlDocument> {
   if (text.includes('\0')) return { error: { message: 'it is not UTF-8 text', span: FIRST_LINE } };
+  const tooDeep = nestingFlaw(text, 'toml');
+  if (tooDeep) return { error: tooDeep };
   try {
     // A space keeps every offset where it was.
     const program = parseTOML(text.replace(/^\uFEFF/, ' '), { tomlVersion: '1.1' });
     return { program, ...contentsOf(program) };
   } catch (error) {
-    if (error instanceof RangeError) return { error: { message: 'it is nested too deeply', span: FIRST_LINE } };
+    if (error instanceof RangeError) return { error: { message: TOO_DEEP, span: FIRST_LINE } };
     if (!(error instanceof ParseError)) throw error;
     // A missing value is noticed only at whatever comes next.
     const offset = error.message.startsWith('Unspecified') ? Math.max(text.slice(0, error.index).trimEnd().length - 1, 0) : error.index;
@@ -74,6 +77,8 @@ function contentsOf(program: AST.TOMLProgram): Pick<TomlDocument, 'value' | 'ent
   const newTable = (): Fields => Object.create(null) as Fields;
   const value = newTable();
   const put = (path: TomlPath, content: unknown): void => {
+    // A dotted key nests with no bracket.
+    if (path.length > MAX_NESTING) throw new RangeError();
     const parent = path.slice(0, -1).reduce<Fields>((table, key, index) => (table[key] ??= typeof path[index + 1] === 'number' ? [] : newTable()) as Fields, value);
     parent[path.at(-1)!] ??= content;
   };

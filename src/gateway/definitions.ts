@@ -54,7 +54,7 @@ export function parseDefinitions(text: string): { definitions: Definitions } | {
     const issue = parsed.error.issues[0]!;
     return issue.code === 'unrecognized_keys' ? flaw([...issue.path, issue.keys[0]!], 'is not a known key') : flaw(issue.path, 'is missing or has the wrong kind of value');
   }
-  const unclear = Object.entries(parsed.data.servers).find(([, { command, url }]) => (command === undefined) === (url === undefined));
+  const unclear = Object.entries(parsed.data.servers).find(([, { command, url }]) => (command === undefined) === (url === undefined) || (command ?? url)?.trim() === '');
   return unclear ? flaw(['servers', unclear[0]], 'needs either a `command` or a `url`') : { definitions: parsed.data };
 }
 

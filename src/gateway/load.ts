@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { Disk } from '../files/disk';
-import { exists, type Files, Refusal, unlessRefused, upwardsFrom } from '../files/files';
+import { exists, type Files, readOrRefuse, Refusal, unlessRefused, upwardsFrom } from '../files/files';
 import { DEFINITIONS_SUFFIX, GATEWAY_FOLDER } from '../servers/gateway-launch';
 import { catalogsFileOf, parseCatalogs, type StoredCatalogs } from './catalogs-file';
 import { type Definitions, digestOf, parseDefinitions } from './definitions';
@@ -19,12 +19,12 @@ export function loadGateway({ config, digest, cwd }: Source): { file: string; de
   const files = new Disk();
   const file = config === undefined ? onlyDefinitions(files, cwd) : findDefinitions(files, cwd, config);
   if (file === undefined) throw new Refusal(`${config} was not found${path.isAbsolute(config!) ? '' : ` in ${cwd} or a folder above it`}.`);
-  const parsed = parseDefinitions(files.read(file) ?? '');
+  const parsed = parseDefinitions(readOrRefuse(files, file) ?? '');
   if ('flaw' in parsed) throw new Refusal(`${file}:${parsed.flaw.span?.line ?? 1}: ${parsed.flaw.message}.`);
   if (digest !== undefined && digest !== digestOf(parsed.definitions)) {
     throw new Refusal(`The servers in ${file} are not those that were accepted, so none was started. Review the file. To accept it, ${REFRESH_ADVICE}.`);
   }
-  return { file, definitions: parsed.definitions, catalogs: parseCatalogs(unlessRefused(() => files.read(catalogsFileOf(file)))) ?? {} };
+  return { file, definitions: parsed.definitions, catalogs: parseCatalogs(unlessRefused(() => readOrRefuse(files, catalogsFileOf(file)))) ?? {} };
 }
 
 export function findDefinitions(files: Files, cwd: string, config: string): string | undefined {

@@ -88,6 +88,8 @@ export interface Problem {
   message: string;
   source: Source;
   subject?: string;
+  /** Nothing in the file is loaded, since it cannot be read or parsed. */
+  unparsed?: boolean;
 }
 
 export interface LoadedServer extends Server {

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { Disk } from '../files/disk';
 import { Refusal, UnreadableFile } from '../files/files';
 import { parseJsonc, valueAt } from '../formats/jsonc';
+import { nestingFlaw } from '../formats/nesting';
 import { withoutBom } from '../formats/text';
 import { asFields, asList, asString } from '../formats/values';
 import { parseBody } from './parse-body';
@@ -26,7 +27,7 @@ function readJson(file: string, name: string): unknown {
   try {
     text = new Disk(MAX_CAPTURE_MEGABYTES).read(file);
     if (text === undefined) throw new Refusal(`${name} does not exist.`);
-    return JSON.parse(withoutBom(text));
+    return parseShallow(withoutBom(text));
   } catch (error) {
     if (error instanceof UnreadableFile) throw new Refusal(`${name} cannot be read: ${error.message}.`);
     if (text === undefined) throw error;
@@ -42,10 +43,16 @@ function requestOfEntry(entry: unknown): ModelRequest[] {
   if (/count_?tokens/i.test(asString(url) ?? '')) return [];
   const { text, encoding } = asFields(postData);
   try {
-    const request = parseBody(JSON.parse(encoding === 'base64' ? Buffer.from(String(text), 'base64').toString() : String(text)));
+    const request = parseBody(parseShallow(encoding === 'base64' ? Buffer.from(String(text), 'base64').toString() : String(text)));
     // Gemini names the model in the URL.
     return request ? [{ ...request, model: request.model ?? /\/models\/([\w.-]+):/.exec(asString(url) ?? '')?.[1] }] : [];
   } catch {
     return [];
   }
+}
+
+function parseShallow(text: string): unknown {
+  const flaw = nestingFlaw(text, 'json');
+  if (flaw) throw new RangeError(flaw.message);
+  return JSON.parse(text);
 }

@@ -1,10 +1,14 @@
 import type { ClientCapabilities } from '@modelcontextprotocol/sdk/types.js';
 // In the gateway's bundle, `{ z }` from 'zod' would bring every locale. And esbuild runs `* as z` from 'zod' before zod is ready.
 import * as z from 'zod/mini';
+import { isDeeperThan, MAX_NESTING } from '../formats/nesting';
 import { type Fields, isFields } from '../formats/values';
 
+/** Less than a file may have, since tools are stored in files. */
+export const MAX_TOOL_NESTING = MAX_NESTING / 2;
+
 /** Passed through untouched: the order of a schema's keys changes its count. */
-const fields = z.custom<Fields>(isFields, 'expected an object');
+const fields = z.custom<Fields>((value) => isFields(value) && !isDeeperThan(MAX_TOOL_NESTING, value), 'expected an object');
 
 export const toolSchema = z.object({
   name: z.string(),

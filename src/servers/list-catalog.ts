@@ -1,13 +1,14 @@
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import * as z from 'zod/mini';
-import { type Catalog, type Tool, toolSchema } from './catalog';
+import { isDeeperThan } from '../formats/nesting';
+import { type Catalog, MAX_TOOL_NESTING, type Tool, toolSchema } from './catalog';
 import type { ListingClient } from './connect';
 import { withoutSecrets } from './redact';
 
 export const MAX_PAGES = 1000;
 export const MAX_CATALOG_MEGABYTES = 10;
 
-const toolsPage = z.object({ tools: z.array(toolSchema), nextCursor: z.nullish(z.string()) });
+const toolsPage = z.object({ tools: z.array(z.unknown()), nextCursor: z.nullish(z.string()) });
 
 export async function listCatalog(client: ListingClient, request: RequestOptions): Promise<Catalog> {
   const capabilities = client.getServerCapabilities();
@@ -21,9 +22,10 @@ async function listTools(client: ListingClient, request: RequestOptions): Promis
   let cursor: string | undefined;
   for (let pages = 0; pages < MAX_PAGES; pages++) {
     const page = await client.request({ method: 'tools/list', params: cursor === undefined ? {} : { cursor } }, toolsPage, request);
+    if (page.tools.some((tool) => isDeeperThan(MAX_TOOL_NESTING, tool))) throw new Error(`One of the server’s tools is nested deeper than the limit of ${MAX_TOOL_NESTING} levels.`);
     characters += JSON.stringify(page.tools).length;
     if (characters > MAX_CATALOG_MEGABYTES * 2 ** 20) throw new Error(`The server’s tool list is larger than the limit of ${MAX_CATALOG_MEGABYTES} MB.`);
-    for (const tool of page.tools) tools.set(tool.name, tool);
+    for (const tool of z.array(toolSchema).parse(page.tools)) tools.set(tool.name, tool);
     // An empty string is a valid cursor.
     cursor = page.nextCursor ?? undefined;
     if (cursor === undefined) return [...tools.values()];

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isFields } from '../formats/values';
 import type { Catalog } from './catalog';
 import type { Environment, Launch } from './launch';
-import { MASK, SECRET_NAME, secretsOf, withoutSecrets } from './redact';
+import { MASK, secretsByName, secretsOf, withoutSecrets } from './redact';
 
 /** Words that a catalog is built of, or that only switch something. A variable may hold one, and it is no secret. */
 const ORDINARY = /^(tools|serverName|instructions|hasResources|hasPrompts|name|title|description|inputSchema|type|properties|required|items|enum|default|object|array|string|number|integer|boolean|null|true|false|none)$/i;
@@ -32,8 +32,7 @@ export function publishable({ tools, serverName, instructions, hasResources, has
 
 /** Values of secret-named variables and headers that are too short to hide wherever they occur, so each matches only as a whole word. */
 function shortSecretsOf(launch: Launch, inherited: Environment): RegExp[] {
-  return [...Object.entries(launch.transport === 'stdio' ? launch.env : launch.headers), ...Object.entries(inherited)]
-    .flatMap(([name, value]) => (value && SECRET_NAME.test(name) && !/^(OLD)?PWD$/.test(name) ? [value, value.split(' ').at(-1)!] : []))
+  return secretsByName(launch, inherited)
     .filter((value) => value.length >= 4 && value.length < 8 && !ORDINARY.test(value))
     .map((value) => new RegExp(`(?<![A-Za-z\\d])${value.replace(/\W/g, '\\$&')}(?![A-Za-z\\d])`, 'g'));
 }

@@ -71,7 +71,7 @@ export function readToml(reader: Reader, file: string, consequence: string): Tom
   if (text === undefined) return undefined;
   const document = parseToml(text);
   if (!document.error) return { ...document, file, sourceOf: (at) => ({ file, span: document.spanOf(at) }) };
-  reader.invalid({ file, span: document.error.span }, `This file is not valid TOML (${document.error.message}), so ${consequence}.`);
+  reader.invalid({ file, span: document.error.span }, `This file is not valid TOML (${document.error.message}), so ${consequence}.`, { unparsed: true });
   return undefined;
 }
 

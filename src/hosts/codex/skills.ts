@@ -69,7 +69,7 @@ function flawOf(text: string, { markdown }: SkillFile, name: string, description
   const { state, flaw, spanOf } = markdown;
   if (text.startsWith(BOM)) return { message: 'the file starts with a byte order mark', span: FIRST_LINE };
   // The host forgives a value that needs quotes, but not these two.
-  if (flaw && (state !== 'repairable' || /\b(twice|tab)$/.test(flaw.message))) return flaw;
+  if (flaw && (state !== 'repairable' || flaw.code === 'DUPLICATE_KEY' || flaw.code === 'TAB_AS_INDENT')) return flaw;
   if (!description) return { message: 'it has no `description` text', span: spanOf('description') };
   return [...name].length > NAME_CHARACTERS ? { message: `its name is longer than ${NAME_CHARACTERS} characters`, span: spanOf('name') } : undefined;
 }

@@ -28,7 +28,7 @@ export class Reader {
       return text;
     } catch (error) {
       if (!(error instanceof UnreadableFile)) throw error;
-      this.report({ rule, severity: 'error', message: `This file cannot be read: ${error.message}.`, source: { file, span: FIRST_LINE } });
+      this.report({ rule, severity: 'error', message: `This file cannot be read: ${error.message}.`, source: { file, span: FIRST_LINE }, unparsed: true });
       return undefined;
     }
   }
@@ -39,10 +39,10 @@ export class Reader {
     if (text === undefined) return undefined;
     const document = parseJsonc(text);
     const { error } = document;
-    if (error) this.invalid({ file, span: error.span }, `This file is not valid JSON (${error.message}), so nothing in it is loaded.`);
+    if (error) this.invalid({ file, span: error.span }, `This file is not valid JSON (${error.message}), so nothing in it is loaded.`, { unparsed: true });
     const unaccepted = document.leniencies.filter(({ kind }) => rejects.includes(kind));
     const rejected = unaccepted[0] && `${this.hostLabel} ignores this whole file, because it has ${listOf(unaccepted.map(({ kind, span }) => `${kind} (line ${span.line})`))}.`;
-    if (rejected) this.invalid({ file, span: unaccepted[0]!.span }, rejected);
+    if (rejected) this.invalid({ file, span: unaccepted[0]!.span }, rejected, { unparsed: true });
     return { ...document, file, rejected, sourceOf: (at) => ({ file, span: document.spanOf(at) }) };
   }
 

@@ -86,6 +86,6 @@ function toolRulesOf({ rule, tier }: Policy): ToolRule[] {
 
 function readToml(reader: Reader, file: string): Fields {
   const { value, error } = parseToml(reader.text(file) ?? '');
-  if (error) reader.invalid({ file, span: error.span }, `This file is not valid TOML (${error.message}), so none of its rules apply.`);
+  if (error) reader.invalid({ file, span: error.span }, `This file is not valid TOML (${error.message}), so none of its rules apply.`, { unparsed: true });
   return value;
 }
