@@ -1,5 +1,6 @@
-import { isMap, isScalar, parseDocument, type YAMLError } from 'yaml';
+import { type Document, isMap, isScalar, parseDocument, visit, type YAMLError } from 'yaml';
 import { frontmatterBlock, looseFields } from './frontmatter-block';
+import { isDeeperThan, MAX_NESTING, TOO_DEEP } from './nesting';
 import { rememberByText } from './remember';
 import { FIRST_LINE, type Flaw, lineEndOf, type Span, spanFinder, withoutBom } from './text';
 import { asFields, type Fields } from './values';
@@ -36,6 +37,10 @@ export const parseMarkdown: (text: string) => Markdown = rememberByText((text) =
     const at = yaml.search(new RegExp(`^${key}:`, 'm'));
     return at < 0 ? FIRST_LINE : spanAt(offset + at, key.length);
   };
+  if (yaml.length > MAX_FRONTMATTER_CHARACTERS) {
+    const flaw = { message: `the frontmatter is longer than the limit of ${MAX_FRONTMATTER_CHARACTERS} characters`, span: spanAt(offset) };
+    return { state: 'broken', fields: looseFields(yaml.slice(0, MAX_FRONTMATTER_CHARACTERS)), body, flaw, cutByComment: [], spanOf };
+  }
   const strict = readYaml(yaml, true);
   if ('fields' in strict) return { state: 'valid', ...strict, body, spanOf };
   const flaw = { message: strict.message, code: strict.code, span: spanAt(offset + Math.min(strict.offset, yaml.trimEnd().length)) };
@@ -61,27 +66,44 @@ function whyAbsent(text: string): string {
 }
 
 function readYaml(yaml: string, uniqueKeys: boolean): Pick<Markdown, 'fields' | 'cutByComment'> | { message: string; code?: YAMLError['code']; offset: number } {
-  if (yaml.length > MAX_FRONTMATTER_CHARACTERS) return { message: `the frontmatter is longer than the limit of ${MAX_FRONTMATTER_CHARACTERS} characters`, offset: 0 };
-  const document = parseDocument(yaml, { uniqueKeys, prettyErrors: false, logLevel: 'error' });
+  const document = parseDocument(yaml, { uniqueKeys: false, prettyErrors: false, logLevel: 'error' });
   const [error] = document.errors;
-  if (error) return { message: describe(error), code: error.code, offset: error.pos[0] };
+  if (error) return { message: describe(error.code), code: error.code, offset: error.pos[0] };
   const { contents } = document;
   if (contents !== null && !isMap(contents)) return { message: 'the frontmatter is not a list of `key: value` lines', offset: 0 };
   const cut = contents?.items.filter(({ value }) => isScalar(value) && value.type === 'PLAIN' && /^[ \t]+#/.test(yaml.slice(value.range[1])));
   try {
-    return { fields: asFields(document.toJS()), cutByComment: cut?.map(({ key }) => String(key)) ?? [] };
+    const fields = asFields(document.toJS());
+    // An alias inside its own anchor nests for ever.
+    if (isDeeperThan(MAX_NESTING, fields)) return { message: TOO_DEEP, offset: 0 };
+    const repeated = uniqueKeys ? repeatedKeyIn(document) : undefined;
+    if (repeated !== undefined) return { message: describe('DUPLICATE_KEY'), code: 'DUPLICATE_KEY', offset: repeated };
+    return { fields, cutByComment: cut?.map(({ key }) => String(key)) ?? [] };
   } catch {
     return { message: 'a value starts with `*`, or aliases expand too far', offset: 0 };
   }
 }
 
+/** Where a key appears again. The library's own check compares every key with every other. */
+function repeatedKeyIn(document: Document): number | undefined {
+  let offset: number | undefined;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      offset ??= items.map(({ key }) => key).filter((key) => isScalar(key)).find(({ value }) => seen.size === seen.add(value).size)?.range?.[0];
+    },
+  });
+  return offset;
+}
+
 /** The library's own messages can quote the text, which may be a secret. */
-function describe({ code }: YAMLError): string {
+function describe(code: YAMLError['code']): string {
   const causes: Partial<Record<YAMLError['code'], string>> = {
     BLOCK_AS_IMPLICIT_KEY: 'a value contains `: ` and is not in quotes',
     BAD_SCALAR_START: 'a value starts with a reserved character, such as a backtick or `@`, and is not in quotes',
     MISSING_CHAR: 'a quote or bracket is not closed, or a `:` is missing',
     DUPLICATE_KEY: 'a key appears twice',
+    RESOURCE_EXHAUSTION: TOO_DEEP,
     TAB_AS_INDENT: 'a line is indented with a tab',
     UNEXPECTED_TOKEN: 'text follows a closing quote or bracket',
   };

@@ -7,7 +7,7 @@ export interface Import {
 
 export function importsIn(markdown: string): Import[] {
   return Array.from(blankCode(markdown).matchAll(/(?<=^|\s)@((?:\\ |[^\s\\])+)/g)).flatMap((match) => {
-    const written = (match[1] ?? '').replace(/[,;:.!?)]+$/, '');
+    const written = (match[1] ?? '').replace(/(?<![,;:.!?)])[,;:.!?)]+$/, '');
     const target = written.replace(/#.*/, '').replaceAll('\\ ', ' ');
     return target ? [{ target, start: match.index, end: match.index + 1 + written.length }] : [];
   });

@@ -7,15 +7,20 @@ export const TOO_DEEP = `it is nested deeper than the limit of ${MAX_NESTING} le
 /** Strings and comments come first, so that a bracket inside one is passed over. One that is not closed runs to its furthest end. */
 const BRACKETS = {
   json: /"(?:[^\n]*?(?<!\\)(?:\\\\)*"|.*)|\/\/.*|\/\*[^]*?(?:\*\/|$)|[[\]{}]/g,
-  toml: /"""[^]*?(?:(?<!\\)(?:\\\\)*"{3,5}|$)|'''[^]*?(?:'{3,5}|$)|"(?:[^\n]*?(?<!\\)(?:\\\\)*"|.*)|'[^'\n]*'?|#.*|[[\]{}]/g,
+  toml: /"""[^]*?(?:(?<!\\)(?:\\\\)*"{3,5}|$)|'''[^]*?(?:'{3,5}|$)|"(?:[^\n]*?(?<!\\)(?:\\\\)*"|.*)|'[^'\n]*'?|#.*|[[\]{}.,\n]/g,
 };
 
 export function nestingFlaw(text: string, syntax: keyof typeof BRACKETS): Flaw | undefined {
   let depth = 0;
+  /** In TOML each part of a dotted key is a level. */
+  let dots = 0;
   for (const { index } of text.matchAll(BRACKETS[syntax])) {
     const first = text[index];
     if (first === ']' || first === '}') depth = Math.max(depth - 1, 0);
-    else if ((first === '[' || first === '{') && ++depth > MAX_NESTING) return { message: TOO_DEEP, span: spanFinder(text.slice(0, index))(index, 1) };
+    else if (first === '[' || first === '{') depth++;
+    else if (first === '.') dots++;
+    else if (first === ',' || first === '\n') dots = 0;
+    if (depth + dots > MAX_NESTING) return { message: TOO_DEEP, span: spanFinder(text.slice(0, index))(index, 1) };
   }
   return undefined;
 }

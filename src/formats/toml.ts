@@ -4,6 +4,9 @@ import { rememberByText } from './remember';
 import { FIRST_LINE, type Flaw, type Span, spanFinder } from './text';
 import type { Fields } from './values';
 
+/** The parser takes hundreds of bytes for each one that it reads. */
+const MAX_TOML_MEGABYTES = 1;
+
 /** A number is a place in an array. */
 export type TomlPath = readonly (string | number)[];
 
@@ -55,6 +58,7 @@ export function isSamePath(a: TomlPath, b: TomlPath): boolean {
 
 function read(text: string, spanAt: ReturnType<typeof spanFinder>): Partial<TomlDocument> {
   if (text.includes('\0')) return { error: { message: 'it is not UTF-8 text', span: FIRST_LINE } };
+  if (text.length > MAX_TOML_MEGABYTES * 2 ** 20) return { error: { message: `it is larger than the limit of ${MAX_TOML_MEGABYTES} MB`, span: FIRST_LINE } };
   const tooDeep = nestingFlaw(text, 'toml');
   if (tooDeep) return { error: tooDeep };
   try {
@@ -67,7 +71,7 @@ function read(text: string, spanAt: ReturnType<typeof spanFinder>): Partial<Toml
     // A missing value is noticed only at whatever comes next.
     const offset = error.message.startsWith('Unspecified') ? Math.max(text.slice(0, error.index).trimEnd().length - 1, 0) : error.index;
     // The library's message may end with a piece of the text, which may be a secret.
-    return { error: { message: error.message.replace(/\s*[:'"][^]*|\.$/, '').toLowerCase(), span: spanAt(offset) } };
+    return { error: { message: error.message.replace(/[:'"][^]*|\.$/, '').trimEnd().toLowerCase(), span: spanAt(offset) } };
   }
 }
 
@@ -77,7 +81,7 @@ function contentsOf(program: AST.TOMLProgram): Pick<TomlDocument, 'value' | 'ent
   const newTable = (): Fields => Object.create(null) as Fields;
   const value = newTable();
   const put = (path: TomlPath, content: unknown): void => {
-    // A dotted key nests with no bracket.
+    // A table's header and the keys under it add up.
     if (path.length > MAX_NESTING) throw new RangeError();
     const parent = path.slice(0, -1).reduce<Fields>((table, key, index) => (table[key] ??= typeof path[index + 1] === 'number' ? [] : newTable()) as Fields, value);
     parent[path.at(-1)!] ??= content;

@@ -144,6 +144,6 @@ export class Session {
   }
 
   private explain(error: unknown): string {
-    return explainFailure(error, this.launch, this.connection.transport, this.secrets.possible).reason;
+    return explainFailure(this.connection.ending ?? error, this.launch, this.connection.transport, this.secrets.possible).reason;
   }
 }

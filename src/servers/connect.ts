@@ -11,6 +11,7 @@ import { version } from '../../package.json';
 import type { ClientCapabilities } from './catalog';
 import type { Environment, Launch, LocalLaunch, RemoteLaunch } from './launch';
 import type { Challenge } from './oauth';
+import { withLimitedMessages } from './message-limit';
 import { ProcessTransport } from './process-transport';
 
 export interface ClientSettings {
@@ -46,6 +47,9 @@ export class Connection {
   challenge?: Challenge;
   /** Set when the server was reached with MCP 2026-07-28. */
   isModern = false;
+  /** Why we ended a remote connection. */
+  ending?: Error;
+  private abandon?: (reason: Error) => void;
   private isClosed = false;
 
   constructor(private readonly launch: Launch, private readonly settings: ClientSettings, private readonly extensions: Extensions) {}
@@ -109,7 +113,11 @@ export class Connection {
     const response = await fetch(url, init);
     const { error, ...challenge } = extractWWWAuthenticateParams(response);
     if (response.status === 401 || (response.status === 403 && error === 'insufficient_scope')) this.challenge = challenge;
-    return response;
+    return withLimitedMessages(response, (reason) => {
+      this.ending = reason;
+      this.abandon?.(reason);
+      void this.transport?.close();
+    });
   };
 
   private own(transport: Transport): Transport {
@@ -123,7 +131,8 @@ export class Connection {
     const client = new Client({ name: 'context-budget', version }, { capabilities });
     if (capabilities.roots) client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: roots.map((root) => ({ uri: pathToFileURL(root).href })) }));
     this.extensions.prepare?.(client);
-    await client.connect(transport, options);
+    // An SSE transport that is closed before its first event never settles.
+    await Promise.race([client.connect(transport, options), new Promise((_, reject) => (this.abandon = reject))]);
     return client as ListingClient;
   }
 }

@@ -39,10 +39,10 @@ export function mapLaunch(launch: Launch, change: (text: string) => string): Lau
 
 /** `${NAME}` and `${NAME:-default}`. As in the hosts, an unset variable with no default stays as written. */
 export function expandBraces(text: string, env: Environment): string {
-  return text.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (written, name: string, fallback: string | undefined) => env[name] ?? fallback ?? written);
+  return text.replace(/\$\{(\w+)(?::-([^}]{0,4096}))?\}/g, (written, name: string, fallback: string | undefined) => env[name] ?? fallback ?? written);
 }
 
-const ASKED = /\$\{(input|command):([^}]+)\}/g;
+const ASKED = /\$\{(input|command):([^}]{1,4096})\}/g;
 
 /** The ids of the values that are still open in a launch. A `${command:x}` can only be asked for too, under the id `command:x`. */
 export function inputIdsOf(launch: Launch): string[] {

@@ -67,7 +67,7 @@ async function attempt(launch: Launch, options: ProbeOptions, hasToken = false):
     });
     return { result: withoutEchoedSecrets(await within(timeoutSeconds, signal, `The server did not list its tools within ${timeoutSeconds} s.`, list), secrets.likely) };
   } catch (error) {
-    const result = explainFailure(error, launch, connection.transport, secrets.possible);
+    const result = explainFailure(connection.ending ?? error, launch, connection.transport, secrets.possible);
     return { result, challenge: result.state === 'needs-sign-in' ? connection.challenge : undefined };
   } finally {
     await connection.close();

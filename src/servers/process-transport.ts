@@ -8,6 +8,8 @@ import type { Environment, LocalLaunch } from './launch';
 
 const STDERR_KEPT = 4000;
 const GRACE_MS = 500;
+/** In a row. Far more than an installer prints before a server starts. */
+const MAX_STRAY_LINES = 100_000;
 
 /**
  * The stdio transport, with the server in a process group of its own. The SDK's ends only the direct child,
@@ -26,6 +28,7 @@ export class ProcessTransport implements Transport {
   private child?: ChildProcess;
   private exited: Promise<unknown> = Promise.resolve();
   private closed?: Promise<void>;
+  private strayLines = 0;
   private readonly buffer = new ReadBuffer();
 
   constructor(private readonly launch: LocalLaunch, private readonly inherited: Environment) {}
@@ -80,9 +83,13 @@ export class ProcessTransport implements Transport {
       try {
         const message = this.buffer.readMessage();
         if (!message) return;
+        this.strayLines = 0;
         this.onmessage?.(message);
       } catch {
         // Many servers print log lines between their messages.
+        if (++this.strayLines <= MAX_STRAY_LINES) continue;
+        this.ending = `printed more than ${MAX_STRAY_LINES.toLocaleString('en-US')} lines that are not messages`;
+        return void this.close();
       }
     }
   }

@@ -46,7 +46,7 @@ export function redactArguments(words: readonly string[], audience: Audience = '
 }
 
 export function redactUrl(url: string): string {
-  const [, scheme = '', userInfo, host = '', route = '', query = ''] = /^([\w+.:-]+:\/\/)?([^/?#]*@|[^/?#@]*:(?!\d+[/?#])[^]*@)?([^/?#;&=]*)([^?#;]*)([^]*)$/.exec(url) ?? [];
+  const [, scheme = '', userInfo, host = '', route = '', query = ''] = /^([\w+.:-]+:\/\/)?([^/?#]*@|(?=[^]*@)[^/?#@]*:(?!\d+[/?#])[^]*@)?([^/?#;&=]*)([^?#;]*)([^]*)$/.exec(url) ?? [];
   const segments = route.replace(/[^/]+/g, (segment) => (isPlain(segment) || /^v\d+$/.test(segment) ? segment : MASK));
   return `${scheme}${userInfo ? `${MASK}@` : ''}${host.replace(/[^.]+/g, (label) => (looksRandom(label) ? MASK : label))}${segments}${query && `?${MASK}`}`;
 }
@@ -82,7 +82,7 @@ export function secretsOf(launch: Launch, inherited: Environment, typed: readonl
   const byName = secretsByName(launch, inherited);
   const possible = [...named.flatMap(([, value]) => partsOf(value ?? '')), ...hidden, ...byName, ...typed].filter((value) => value.length >= 5);
   const afterSecretFlag = words.flatMap((word, index) => (SECRET_NAME.test(/^-[\w-]+(?==)/.exec(word)?.[0] ?? /^-[\w-]+$/.exec(words[index - 1] ?? '')?.[0] ?? '') ? [word.replace(/^-[\w-]+=/, '')] : []));
-  const passwords = [...words, ...named.map(([, value]) => value ?? '')].flatMap((word) => /:\/\/[^/:]*:(.+)@/.exec(word)?.[1] ?? []);
+  const passwords = [...words, ...named.map(([, value]) => value ?? '')].flatMap((word) => /:\/\/[^/:]*:(.+)@/.exec(word.slice(0, word.lastIndexOf('@') + 1))?.[1] ?? []);
   const likely = [...byName, ...typed, ...afterSecretFlag, ...passwords, ...possible.filter((value) => /^[\w+.-]+$/.test(value) && looksRandom(value))].filter((value) => value.length >= 8);
   return { possible: [...new Set(possible)], likely: [...new Set(likely)] };
 }

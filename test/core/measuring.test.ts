@@ -1,11 +1,14 @@
 import http from 'node:http';
 import path from 'node:path';
+import { Readable } from 'node:stream';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { engineFor, measured, sandbox, scan, statesOf } from '../support/engine';
-import { isRunning, projectRoot, tools } from '../support/sandbox.mjs';
-import { createServer } from '../support/server.mjs';
+import { startEntry } from '../support/gateway-client';
+import { modernHandler } from '../support/modern-server.mjs';
+import { dist, isRunning, projectRoot, tools } from '../support/sandbox.mjs';
+import { createServer, endless } from '../support/server.mjs';
 
 const withServers = (box, servers, more = {}) => box.write({ '.vscode/mcp.json': { servers, ...more } });
 const startedPids = (box) => box.serverLog().filter((line) => line.startsWith('start')).map((line) => Number(line.split(' ')[1]));
@@ -74,6 +77,24 @@ describe('over stdio', () => {
     expect((await engine.report()).servers).toMatchObject([{ state: 'failed', reason: expect.stringContaining('within 1 s') }]);
   });
 
+  test('floods and endless or deep lists end under a memory cap, and the others are still measured', async () => {
+    const box = sandbox();
+    box.env.NODE_OPTIONS = '--max-old-space-size=256';
+    const deep = JSON.parse(`${'{"properties":'.repeat(1000)}{}${'}'.repeat(1000)}`);
+    withServers(box, {
+      stderr: box.server({ tools: tools(2), flood: { to: 'stderr', text: 'log\n' } }),
+      line: box.server({ flood: { to: 'stdout', text: 'x' } }),
+      huge: box.server({ fault: 'huge' }),
+      deep: box.server({ tools: [{ name: 'deep', inputSchema: deep }] }),
+      logs: box.server({ flood: { to: 'stdout', text: 'log\n' } }),
+      blank: box.server({ flood: { to: 'stdout', text: '\n' } }),
+    });
+    const { servers } = await box.cliJson('scan', '--probe', '--host', 'vscode');
+    const causes = [/message larger than the limit of 10 MB/, /list is larger than the limit of 10 MB/, /nested deeper than the limit of 128/, /not messages/, /not messages/];
+    expect(servers.map(({ tools, reason }) => tools ?? reason)).toEqual([2, ...causes.map((cause) => expect.stringMatching(cause))]);
+    await expect.poll(() => startedPids(box).filter(isRunning)).toEqual([]);
+  });
+
   test('four start at a time, and cancelling ends them and starts no more', async () => {
     const box = sandbox();
     const engine = engineFor(withServers(box, Object.fromEntries([...'abcdef'].map((name) => [name, box.server({ fault: 'hang' })]))), { host: 'vscode' });
@@ -135,5 +156,29 @@ describe('over HTTP', () => {
     box.env.WORD = 'open-sesame';
     const { servers } = await (await measured(box, 'vscode')).report();
     expect(servers.map(({ tools, state }) => tools ?? state)).toEqual([5, 'needs-sign-in', 3, 3]);
+  });
+
+  test('a refusal, a redirect to another origin and a flood each have their cause, and no header follows', async () => {
+    const reached = [];
+    const elsewhere = await listen((request, response) => (reached.push(request.url), response.end()));
+    const origin = await listen(async (request, response) => {
+      const [, era, fault] = request.url.split('/');
+      if (era === 'modern' && request.headers['mcp-method'] !== 'tools/list') return modernHandler({})(request, response);
+      if (fault !== 'flood') return response.writeHead(Number(fault), { location: elsewhere }).end();
+      Readable.from(endless('x')).pipe(response.writeHead(200, { 'content-type': era === 'sse' ? 'text/event-stream' : 'application/json' }));
+    });
+    const causes = { 401: /401: it needs a sign-in/, 429: /429: too many requests/, 302: /302 with a redirect/, 307: /307 with a redirect/, flood: /larger than the limit of 32 MB/ };
+    const cases = ['http', 'sse', 'modern'].flatMap((era) => Object.keys(causes).map((fault) => ({ era, fault, type: era === 'sse' ? era : 'http', url: `${origin}/${era}/${fault}` })));
+    const headers = { 'X-Api-Key': 'open-sesame' };
+    const box = withServers(sandbox(), Object.fromEntries(cases.map(({ era, fault, type, url }) => [`${era}-${fault}`, { type, url, headers }])));
+    const { servers } = await box.cliJson('scan', '--probe', '--host', 'vscode');
+    expect(servers.map(({ reason }) => reason)).toEqual(cases.map(({ fault }) => expect.stringMatching(causes[fault])));
+
+    const older = cases.filter(({ era }) => era !== 'modern');
+    box.write({ '.context-budget/a.gateway.json': { version: 1, servers: Object.fromEntries(older.map(({ era, fault, type, url }) => [`${era}-${fault}`, { transport: type, url, headers }])) } });
+    const { call } = await startEntry(box, { command: process.execPath, args: [path.join(dist, 'gateway.cjs'), 'serve'] });
+    const lines = (await call('search', { query: 'anything' })).split('\n');
+    expect(older.map(({ era, fault }) => lines.find((line) => line.includes(`${era}-${fault} could not`)))).toEqual(older.map(({ fault }) => expect.stringMatching(causes[fault])));
+    expect(reached).toEqual([]);
   });
 });

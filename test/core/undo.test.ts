@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -54,4 +55,47 @@ test('records are versioned, private, and expire', () => {
   fs.utimesSync(record, new Date(0), new Date(Date.now() - 31 * 24 * 3600 * 1000));
   expect(() => engineFor(box).undo()).toThrow(/no fix to undo/);
   expect(records(box)).toEqual([]);
+});
+
+test.each([
+  ['cut short', (file) => fs.writeFileSync(file, '{"version": 1, "ti')],
+  ['a FIFO', (file) => execFileSync('mkfifo', [file])],
+  ['a folder', (file) => fs.mkdirSync(file)],
+])('a record that is %s is refused, and can be skipped', (_, damage) => {
+  const box = sandbox({ '.mcp.json': servers('a', 'b') });
+  for (const name of ['a', 'b']) applyFix(box, 'claude-code', remove(name));
+  const last = records(box).sort().at(-1);
+  fs.rmSync(last);
+  for (const file of [last, `${last}.${2 ** 30}.unfinished`]) damage(file);
+  expect(() => engineFor(box).undo()).toThrow(/is damaged.*undo --skip/);
+  engineFor(box).undo({ skip: true });
+  expect(() => engineFor(box).undo()).toThrow(/changed since the fix \(Remove .a./);
+});
+
+test.each(['.vscode', '.vscode/mcp.json'])('neither a fix nor its undo follows %s once it has become a link', (moved) => {
+  const box = sandbox({ '.vscode/mcp.json': { servers: servers('a', 'b').mcpServers } });
+  applyFix(box, 'vscode', remove('a'));
+  const engine = engineFor(box, { host: 'vscode' });
+  const { token } = engine.preview(remove('b'));
+  fs.renameSync(box.path(moved), box.path('~/outside'));
+  const before = box.link(moved, box.path('~/outside')).snapshot('../home');
+  expect(() => engine.apply(token)).toThrow(/is a link/);
+  expect(() => engine.undo()).toThrow(/is a link/);
+  expect(box.snapshot('../home')).toEqual(before);
+});
+
+test.each(['fix', 'undo'])('while one process is in the middle of its %s, another neither writes nor takes it back', async (command) => {
+  const box = sandbox({ '.mcp.json': servers('a', 'b', 'c') });
+  const fix = (name) => ['fix', '--host', 'claude-code', '--apply', 'remove-server', '--only', name, '--write'];
+  await box.cli(...fix('a'));
+  const pauser = `const fs = require('fs'), rename = fs.renameSync;
+    fs.renameSync = (from, to) => (rename(from, to), to.endsWith('.mcp.json') && fs.readFileSync(0));`;
+  box.write({ '../pauser.cjs': pauser }).env.NODE_OPTIONS = `--require ${path.join(box.base, 'pauser.cjs')}`;
+  const first = box.start(...(command === 'fix' ? fix('b') : ['undo']));
+  delete box.env.NODE_OPTIONS;
+  const expected = command === 'fix' ? servers('c') : servers('a', 'b', 'c');
+  await expect.poll(() => box.json('.mcp.json')).toEqual(expected);
+  expect(await box.cli(...fix('c'))).toMatchObject({ code: 1, stderr: expect.stringContaining('Another window or command') });
+  first.child.stdin.end();
+  expect([(await first.result).code, box.json('.mcp.json')]).toEqual([0, expected]);
 });

@@ -1,6 +1,7 @@
 // node server.mjs <spec.json> [anything...]: a real MCP server whose tools and misbehaviour come from a file.
 import { spawn } from 'node:child_process';
 import fs from 'node:fs';
+import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
@@ -14,6 +15,8 @@ export function createServer(spec) {
   server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
     if (fault === 'hang') return new Promise(() => {});
     if (fault === 'endless') return { tools: [], nextCursor: 'more' };
+    if (fault === 'huge') return { tools: [{ name: 'huge', description: 'x'.repeat(2 ** 20), inputSchema: {} }], nextCursor: 'more' };
+    if (fault === 'noisy') console.log('Listing tools');
     // The cursor of the second page is the empty string, which the protocol allows.
     const start = params?.cursor === undefined ? 0 : pageSize + Number(params.cursor);
     if (fault === 'die-mid-list' && start > 0) process.exit(3);
@@ -25,6 +28,10 @@ export function createServer(spec) {
     return { content: [{ type: 'text', text: `called ${params.name}` }] };
   });
   return server;
+}
+
+export async function* endless(text) {
+  for (;;) yield await new Promise((resolve) => setImmediate(resolve, text.repeat(2 ** 16 / text.length)));
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
@@ -41,5 +48,6 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
     process.exit(1);
   }
   if (spec.fault === 'noisy') console.log('Listening on stdio\n{"level":"info"}');
-  await createServer(spec).connect(new StdioServerTransport());
+  if (spec.flood) Readable.from(endless(spec.flood.text)).pipe(process[spec.flood.to]);
+  if (spec.flood?.to !== 'stdout') await createServer(spec).connect(new StdioServerTransport());
 }

@@ -37,7 +37,7 @@ export function withoutSection(whole: string, section: string, start = whole.ind
   const eol = lineEndOf(whole);
   const definitions = definitionsNeeded(before + after, section).map((line) => line + eol);
   const rest = before + definitions.join('') + (definitions.length > 0 && after ? eol : '') + after;
-  return after === '' ? rest.replace(/(\r?\n)\s*$/, '$1') : rest;
+  return after === '' ? rest.replace(/(?<!\s)([^\S\n]*\n)\s*$/, '$1') : rest;
 }
 
 function anchorsIn(section: string): Set<string> {

@@ -2,7 +2,7 @@ import { asFields, asList, type Fields, isFields, mapValues } from '../../format
 import { redactArguments, redactUrl, SECRET_NAME } from '../../servers/redact';
 import { redactJson } from '../../servers/redact-config';
 
-const VARIABLE = /\$\{\w+(?::-([^}]*))?\}|\$[A-Z_][A-Z\d_]*\b/g;
+const VARIABLE = /\$\{\w+(?::-([^}]{0,4096}))?\}|\$[A-Z_][A-Z\d_]*\b/g;
 /** What is left of a value that only passes a variable on. */
 const WRAPPER = /^([\w-]+[:=])?\s*((bearer|basic|token)\s+)?(\$\{V\})?$/i;
 

@@ -3,6 +3,7 @@ import { valueAt } from '../../formats/jsonc';
 import { asStrings, isFields } from '../../formats/values';
 import { expandBraces } from '../../servers/launch';
 import type { Reader } from '../common/reader';
+import { projectKey } from '../common/roots';
 import { type Dialect, readServerMap, reportMisplacedServers, shadowByName } from '../common/server-entries';
 import type { Server } from '../setup';
 import { declaredPaths, type Plugin } from './plugins';
@@ -19,7 +20,7 @@ export function readServers(reader: Reader, settings: Settings, plugins: readonl
     expand: (text) => expandBraces(text, settings.env),
   };
   const { state } = settings;
-  const ownEntry = ['projects', folder.split(path.sep).join('/')];
+  const ownEntry = ['projects', projectKey(reader.place, state?.value.projects, folder.split(path.sep).join('/'))];
   // The host rewrites `~/.claude.json` while it runs, so an edit of ours could be lost or could lose one of its own.
   const fromState = (at: string[]): Server[] => (state ? readServerMap(reader, { json: state, at, scope: 'user', folder, readOnly: true }, dialect) : []);
   const json = reader.json(path.join(folder, '.mcp.json'), REJECTED);

@@ -4,6 +4,7 @@ import { valueAt } from '../../formats/jsonc';
 import { parseToml, type TomlDocument } from '../../formats/toml';
 import { type Fields, isFields } from '../../formats/values';
 import type { Reader } from '../common/reader';
+import { projectKey } from '../common/roots';
 import type { Place } from '../host';
 import type { Scope, Source } from '../setup';
 
@@ -58,7 +59,7 @@ export function readConfig(reader: Reader): Config {
   };
   const user = read(userFile, 'user');
   const folders = projectFolders(reader.files, reader.place);
-  const trust = folders.map((folder) => valueAt(user[0]?.value ?? {}, ['projects', folder, 'trust_level'])).find(Boolean);
+  const trust = folders.map((folder) => valueAt(user[0]?.value ?? {}, ['projects', projectKey(reader.place, user[0]?.value.projects, folder), 'trust_level'])).find(Boolean);
   const rejected = trust === 'untrusted' ? `Codex ignores this file, because ${reader.show(userFile)} marks the project as untrusted.` : undefined;
   const project = folders.map(projectConfigFile).filter((file) => file !== userFile).flatMap((file) => read(file, 'project'));
   const layers = [...project.map((layer) => ({ ...layer, rejected })), ...user];

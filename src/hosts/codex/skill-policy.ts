@@ -79,7 +79,7 @@ function hidden(text: string): { text: string; previous: string } {
   if (old) return put(old[0], old[1], 'false', text.slice(old[0], old[1]));
   const start = (policy.value ?? policy.key).range![0];
   if (isMap(policy.value) && policy.value.flow) return put(start + 1, start + 1, `${SETTING}, `);
-  if (isMap(policy.value)) return put(start, start, SETTING + eol + /[ ]*$/.exec(text.slice(0, start))![0]);
+  if (isMap(policy.value)) return put(start, start, SETTING + eol + /(?<! ) *$/.exec(text.slice(0, start))![0]);
   const lineEnd = start + text.slice(start).search(/\r?\n|$/);
   return put(lineEnd, lineEnd, `${eol}  ${SETTING}`);
 }

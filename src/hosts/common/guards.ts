@@ -31,7 +31,7 @@ export function reachesOther(rule: string, prefix: string, known: readonly strin
  */
 export function isHooked(hooks: unknown, wireNames: readonly string[], anyWireName: string): boolean {
   const matchers = Object.values(asFields(hooks)).flatMap(asList).flatMap((hook) => asString(asFields(hook).matcher)?.split('|') ?? []);
-  const patterns = matchers.map((matcher) => `*${matcher.replace(/[\^$()]/g, '').replace(/(\.|\\w|\[[^\]]*\])[*+?]?/g, '*').trim()}*`);
+  const patterns = matchers.map((matcher) => `*${matcher.replace(/[\^$()]/g, '').replace(/(\.|\\w|\[[^\]]{0,200}\])[*+?]?/g, '*').trim()}*`);
   const own = patterns.filter((pattern) => pattern.includes('_') && !matchesAny([pattern], anyWireName));
   return wireNames.some((name) => matchesAny(own, name));
 }

@@ -1,6 +1,6 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { Disk, statOf } from '../../files/disk';
+import { Disk } from '../../files/disk';
+import { readOrRefuse, unlessRefused } from '../../files/files';
 import { looseFields } from '../../formats/frontmatter-block';
 import { asFields, asList, asNumber, asString, type Fields } from '../../formats/values';
 import { firstRecordOf } from '../common/first-record';
@@ -23,7 +23,7 @@ export const transcripts: Transcripts = {
 /** For a log whose first line is damaged. */
 function folderInSidecar(session: string): string | undefined {
   const file = path.join(session, 'workspace.yaml');
-  return statOf(file)?.isFile() ? looseFields(fs.readFileSync(file, 'utf8')).cwd : undefined;
+  return looseFields(unlessRefused(() => readOrRefuse(new Disk(), file)) ?? '').cwd;
 }
 
 /** A subagent's records share the file, but not the context. */

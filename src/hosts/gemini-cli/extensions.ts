@@ -30,6 +30,6 @@ export function readExtensions(reader: Reader): Extension[] {
 
 /** A rule is a folder between slashes, and a final `*` takes in its subfolders. */
 function covers(rule: string, folder: string): boolean {
-  const written = `/${folder.replaceAll('\\', '/')}/`.replace(/^\/+|\/+$/g, '/');
+  const written = `/${folder.replaceAll('\\', '/')}/`.replace(/^\/+|(?<!\/)\/+$/g, '/');
   return rule.endsWith('*') ? written.startsWith(rule.slice(0, -1)) : written === rule;
 }

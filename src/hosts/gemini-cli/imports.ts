@@ -7,7 +7,7 @@ const MAX_HOPS = 5;
 /** A file is pasted in at every mention, so files that all import each other would multiply without this. */
 const MAX_IMPORTS = 2000;
 /** Code comes first, so that a mention inside it is passed over. */
-const CODE_OR_MENTION = /(`+)[^]*?\1|(?<=^|[ \t\r\n])@([./A-Za-z][^ \t\r\n]*)/g;
+const CODE_OR_MENTION = /(`{1,64})[^]*?\1|(?<=^|[ \t\r\n])@([./A-Za-z][^ \t\r\n]*)/g;
 
 /**
  * The text that each file adds once the `@path` mentions of the first are expanded, with the first file first.

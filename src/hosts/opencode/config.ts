@@ -83,8 +83,8 @@ function layerOf(reader: Reader, json: JsonFile, scope: Scope): Layer {
   };
   const expandText = (text: string, at: readonly string[]): string =>
     text
-      .replace(/\{env:([^}]+)\}/g, (_, name: string) => reader.place.env[name] ?? (at[0] === 'mcp' ? unsetVariable(name) : ''))
-      .replace(/\{file:([^}]+)\}/g, (written, name: string) => {
+      .replace(/\{env:([^}]{1,4096})\}/g, (_, name: string) => reader.place.env[name] ?? (at[0] === 'mcp' ? unsetVariable(name) : ''))
+      .replace(/\{file:([^}]{1,4096})\}/g, (written, name: string) => {
         const content = reader.text(fullPath(reader.place.home, path.dirname(json.file), name));
         // The name is left out: a variable may have put a secret in it.
         if (content === undefined) reject(at, `\`${at.at(-1)}\` has a \`{file:…}\` that cannot be read`);

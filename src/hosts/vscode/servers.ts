@@ -62,7 +62,7 @@ export function expandVariables(text: string, { home, env, roots }: Place, folde
     if (name === 'config') return asString(settings?.get(argument));
     return name === 'workspaceFolder' ? roots.find((root) => path.basename(root) === argument) : undefined;
   };
-  return text.replace(/\$\{([^:}]+)(?::([^}]*))?\}/g, (written, name: string, argument: string | undefined) => valueOf(name, argument) ?? written);
+  return text.replace(/\$\{([^:}]{1,256})(?::([^}]{0,4096}))?\}/g, (written, name: string, argument: string | undefined) => valueOf(name, argument) ?? written);
 }
 
 function dialectFor(reader: Reader, settings: EditorSettings, folder: string): Dialect {
