@@ -60,7 +60,12 @@ export function openWorkspace(files: Files, machine: Machine, settings: Settings
 }
 
 export function placeOf({ home, env, platform }: Machine, { roots, editor }: Settings): Place {
-  return { roots, home, env, platform, editor };
+  return { roots, home, env: platform === 'win32' ? caseless(env) : env, platform, editor };
+}
+
+/** Windows finds a variable by any case of its name, and a copy of the environment does not. */
+function caseless(env: Place['env']): Place['env'] {
+  return new Proxy(env, { get: (_, wanted) => Object.entries(env).find(([name]) => name.toUpperCase() === String(wanted).toUpperCase())?.[1] });
 }
 
 export function keyOf({ host, place }: Session): SessionKey {

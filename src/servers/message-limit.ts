@@ -1,4 +1,5 @@
-export const MAX_MESSAGE_MEGABYTES = 32;
+/** As much as the SDK allows over stdio. */
+const MAX_MESSAGE_MEGABYTES = 10;
 const NEWLINE = 0x0a;
 const RETURN = 0x0d;
 

@@ -167,7 +167,7 @@ describe('over HTTP', () => {
       if (fault !== 'flood') return response.writeHead(Number(fault), { location: elsewhere }).end();
       Readable.from(endless('x')).pipe(response.writeHead(200, { 'content-type': era === 'sse' ? 'text/event-stream' : 'application/json' }));
     });
-    const causes = { 401: /401: it needs a sign-in/, 429: /429: too many requests/, 302: /302 with a redirect/, 307: /307 with a redirect/, flood: /larger than the limit of 32 MB/ };
+    const causes = { 401: /401: it needs a sign-in/, 429: /429: too many requests/, 302: /302 with a redirect/, 307: /307 with a redirect/, flood: /larger than the limit of 10 MB/ };
     const cases = ['http', 'sse', 'modern'].flatMap((era) => Object.keys(causes).map((fault) => ({ era, fault, type: era === 'sse' ? era : 'http', url: `${origin}/${era}/${fault}` })));
     const headers = { 'X-Api-Key': 'open-sesame' };
     const box = withServers(sandbox(), Object.fromEntries(cases.map(({ era, fault, type, url }) => [`${era}-${fault}`, { type, url, headers }])));

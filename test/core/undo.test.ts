@@ -69,7 +69,7 @@ test.each([
   for (const file of [last, `${last}.${2 ** 30}.unfinished`]) damage(file);
   expect(() => engineFor(box).undo()).toThrow(/is damaged.*undo --skip/);
   engineFor(box).undo({ skip: true });
-  expect(() => engineFor(box).undo()).toThrow(/changed since the fix \(Remove .a./);
+  expect(() => engineFor(box).undo()).toThrow(/changed since the fix \(Remove server “a”/);
 });
 
 test.each(['.vscode', '.vscode/mcp.json'])('neither a fix nor its undo follows %s once it has become a link', (moved) => {
@@ -89,13 +89,16 @@ test.each(['fix', 'undo'])('while one process is in the middle of its %s, anothe
   const fix = (name) => ['fix', '--host', 'claude-code', '--apply', 'remove-server', '--only', name, '--write'];
   await box.cli(...fix('a'));
   const pauser = `const fs = require('fs'), rename = fs.renameSync;
-    fs.renameSync = (from, to) => (rename(from, to), to.endsWith('.mcp.json') && fs.readFileSync(0));`;
+    fs.renameSync = (from, to) => {
+      rename(from, to);
+      while (to.endsWith('.mcp.json') && fs.existsSync('../pauser.cjs')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    };`;
   box.write({ '../pauser.cjs': pauser }).env.NODE_OPTIONS = `--require ${path.join(box.base, 'pauser.cjs')}`;
   const first = box.start(...(command === 'fix' ? fix('b') : ['undo']));
   delete box.env.NODE_OPTIONS;
   const expected = command === 'fix' ? servers('c') : servers('a', 'b', 'c');
   await expect.poll(() => box.json('.mcp.json')).toEqual(expected);
   expect(await box.cli(...fix('c'))).toMatchObject({ code: 1, stderr: expect.stringContaining('Another window or command') });
-  first.child.stdin.end();
+  fs.rmSync(box.path('../pauser.cjs'));
   expect([(await first.result).code, box.json('.mcp.json')]).toEqual([0, expected]);
 });
