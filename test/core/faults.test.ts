@@ -7,7 +7,7 @@ import { isInside } from '../../src/files/files';
 import { Reader } from '../../src/hosts/common/reader';
 import { HOSTS } from '../../src/hosts/registry';
 import { applyFix, engineFor, measured, residentNames, sandbox, scan, statesOf } from '../support/engine';
-import { dist, skill, tools } from '../support/sandbox.mjs';
+import { projectRoot, skill, tools } from '../support/sandbox.mjs';
 
 const HOST_IDS = HOSTS.map(({ id }) => id);
 const SKILL_FOLDERS = ['.claude/skills', '.agents/skills'];
@@ -103,7 +103,7 @@ test('a file that its user may not read is named, and a store that cannot be wri
   fs.chmodSync(box.base, 0o755);
   for (const file of ['CLAUDE.md', '~/.local/share/context-budget/undo/a']) fs.chmodSync(box.path(file), 0);
   // Root may read anything, so it runs a copy as nobody.
-  fs.cpSync(dist, box.path('../dist'), { recursive: true });
+  for (const name of ['dist', 'package.json']) fs.cpSync(path.join(projectRoot, name), path.join(box.base, name), { recursive: true });
   const stdout = execFileSync(process.execPath, [box.path('../dist/cli.js'), 'scan', '--json'], { cwd: box.root, env: box.env, uid: process.getuid() || 65534 });
   const report = JSON.parse(stdout);
   fs.chmodSync(box.path('~/.local/share/context-budget/undo/a'), 0o700);
