@@ -6,6 +6,10 @@ export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
+export function percentile(values, rank) {
+  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1];
+}
+
 /** Runs each contender in a new process, in turns so that a busy moment hits them all. Returns the median wall time and the output. */
 export function race(contenders, options = {}) {
   const results = Object.entries(contenders).map(([name, args]) => ({ name, args, times: [] }));

@@ -3,11 +3,14 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { corpus } from '../test/support/shared.mjs';
 import { counting } from './counting.mjs';
+import { editor } from './editor.mjs';
 import { gateway } from './gateway.mjs';
 import { retrieval } from './retrieval.mjs';
+import { scan } from './scan.mjs';
 import { transcript } from './transcript.mjs';
+import { typing } from './typing.mjs';
 
-const benchmarks = { counting, gateway, retrieval, transcript };
+const benchmarks = { counting, scan, typing, editor, gateway, retrieval, transcript };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
 if (fs.existsSync(corpus)) {

@@ -37,6 +37,8 @@ export interface Scan {
   defersTools: boolean;
   totals: { baseline: number | null; resident: number; onDemand: number };
   items: Item[];
+  /** Some of the items besides the baseline, without counting the rest. */
+  itemsWhere(isWanted: (piece: Piece) => boolean): Item[];
   servers: ServerStatus[];
   skills: Skill[];
   problems: Problem[];
@@ -53,12 +55,16 @@ export function scan(files: Files, session: Session, catalogs: Catalogs): Scan {
   const model = { ...known, window: overrides.window ?? known.window };
   const tokenizer = overrides.tokenizer ?? tokenizerOf(model.id) ?? DEFAULT_TOKENIZER;
   const servers = statusesOf(reader, setup.servers, host, catalogs);
-  const rendered = (): Rendering => {
-    const rendering = setup.render({ servers: loadedServers(servers), model, toolSearch: overrides.toolSearch });
-    return { ...rendering, pieces: [...rendering.pieces, ...piecesBehindGateways(servers)] };
-  };
-  let cost: Cost | undefined;
-  const costed = (): Cost => (cost ??= costOf(host, rendered(), tokenizer));
+  const rendering = once((): Rendering => {
+    const own = setup.render({ servers: loadedServers(servers), model, toolSearch: overrides.toolSearch });
+    return { ...own, pieces: own.pieces.concat(piecesBehindGateways(servers)) };
+  });
+  const itemsWhere: Scan['itemsWhere'] = (isWanted) => rendering().pieces.filter((piece) => piece.kind !== 'baseline' && isWanted(piece)).map((piece) => itemOf(piece, tokenizer));
+  const baseline = once(() => (rendering().baseline === null ? null : fromO200k(tokenizer, rendering().baseline!)));
+  const ofHost = once(() => (baseline() === null ? [] : [baselineItem(host, baseline()!, rendering().pieces.filter(({ kind }) => kind === 'baseline').map((piece) => itemOf(piece, tokenizer)))]));
+  const total = (bucket: 'resident' | 'onDemand'): (() => number) =>
+    once(() => sum(ofHost(), (item) => item[bucket]) + sum(rendering().pieces, (piece) => (piece.kind === 'baseline' ? 0 : tokensOf(piece[bucket], tokenizer))));
+  const [resident, onDemand, items] = [total('resident'), total('onDemand'), once(() => [...ofHost(), ...itemsWhere(() => true)])];
   return {
     session,
     model,
@@ -67,14 +73,24 @@ export function scan(files: Files, session: Session, catalogs: Catalogs): Scan {
     skills: setup.skills,
     problems: reader.problems,
     seen: reader.seen,
+    itemsWhere,
     get defersTools() {
-      return costed().defersTools;
+      return rendering().defersTools;
     },
-    get totals() {
-      return costed().totals;
+    // A saving needs only the resident total, and most text is on demand.
+    totals: {
+      get baseline() {
+        return baseline();
+      },
+      get resident() {
+        return resident();
+      },
+      get onDemand() {
+        return onDemand();
+      },
     },
     get items() {
-      return costed().items;
+      return items();
     },
   };
 }
@@ -84,21 +100,20 @@ export function serversOf(files: Files, { host, place }: Session, catalogs: Cata
   return statusesOf(reader, host.discover(reader).servers, host, catalogs);
 }
 
-type Cost = Pick<Scan, 'defersTools' | 'totals' | 'items'>;
+function once<T>(compute: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => (result ??= { value: compute() }).value;
+}
 
-function costOf(host: Host, rendering: Rendering, tokenizer: Tokenizer): Cost {
-  const baseline = rendering.baseline === null ? null : fromO200k(tokenizer, rendering.baseline);
-  const counted = rendering.pieces.map((piece): Item => ({ ...piece, resident: tokensOf(piece.resident, tokenizer), onDemand: tokensOf(piece.onDemand, tokenizer) }));
-  const items = [...(baseline === null ? [] : [baselineItem(host, baseline, counted)]), ...counted.filter(({ kind }) => kind !== 'baseline')];
-  return { defersTools: rendering.defersTools, items, totals: { baseline, resident: sum(items, (item) => item.resident), onDemand: sum(items, (item) => item.onDemand) } };
+function itemOf(piece: Piece, tokenizer: Tokenizer): Item {
+  return { ...piece, resident: tokensOf(piece.resident, tokenizer), onDemand: tokensOf(piece.onDemand, tokenizer) };
 }
 
 function tokensOf(sent: Sent = [], tokenizer: Tokenizer): number {
   return sum(sent, (part) => (typeof part === 'number' ? fromO200k(tokenizer, part) : counterFor(tokenizer)(part)));
 }
 
-function baselineItem(host: Host, baseline: number, counted: readonly Item[]): Item {
-  const corrections = counted.filter(({ kind }) => kind === 'baseline');
+function baselineItem(host: Host, baseline: number, corrections: readonly Item[]): Item {
   const origin = host.checkedAgainst ? `Measured on version ${host.checkedAgainst}.` : 'This figure is an estimate.';
   return {
     kind: 'baseline',

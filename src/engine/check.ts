@@ -86,7 +86,7 @@ export function check(workspace: Workspace, settings: Settings, findingsOf: (ses
       unparsed,
       parts: totalled(partsOf(scan)),
       // The same session, so that the change is of the files and never of the model.
-      base: base ? changeSince(workspace.scan(session, base.files), scan) : null,
+      base: base ? changeSince(workspace.scanEarlier(session, base.files), scan) : null,
       // The check gives its own verdict on the budget.
       findings: findingsOf(session).filter(({ rule }) => rule !== overBudget.id).map((finding) => reportFinding(finding, show)),
     };

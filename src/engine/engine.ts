@@ -5,19 +5,15 @@ import { assertUnchanged, writeEdits } from '../files/apply';
 import { Disk } from '../files/disk';
 import { type Files, isInside, Refusal, unlessRefused } from '../files/files';
 import { GitFiles } from '../files/git';
-import { Overlay } from '../files/overlay';
 import { UndoHistory } from '../files/undo';
 import type { Workspace } from '../fixes/fix';
 import { editsOfAll, effectOf, type Plan, planFix, tryPlan } from '../fixes/plan';
 import { usableSkills } from '../fixes/pointer/library';
 import { refreshPointers } from '../fixes/refresh-pointers';
-import { BOM } from '../formats/text';
 import { uniqueBy } from '../formats/values';
-import { fullPath, Reader } from '../hosts/common/reader';
+import { fullPath, Reader, ServerReader } from '../hosts/common/reader';
 import { hostById } from '../hosts/registry';
-import { findingsFor } from '../rules';
 import type { Policy } from '../rules/policy';
-import type { Finding } from '../rules/rule';
 import { searchOver } from '../search/rank';
 import type { Tool } from '../servers/catalog';
 import { parseToolsList } from '../servers/import-catalog';
@@ -34,32 +30,30 @@ import { inspect, type InspectOptions } from './inspect';
 import { Measurements, type MeasureRequest, type Shell } from './measurements';
 import type { Answers, Question } from './panel-messages';
 import { previewOf } from './preview';
-import { policyFor, PROJECT_FILE } from './project-file';
+import { policyFor } from './project-file';
 import type { Choices, FileAnnotations, FileCost, FixRequest, HostComparison, LaunchRequest, Preview, Report, SessionKey } from './report';
 import { DEFAULT_TIMEOUT_SECONDS, type Machine, type Settings } from './settings';
-import { SNAPSHOT_FILE } from './snapshot-file';
 import { type SnapshotResult, takeSnapshot } from './take-snapshot';
+import { Views } from './views';
 import { keyOf, openWorkspace, placeOf, seenFrom } from './workspace';
 
 /** The one door to the core. Everything that goes in or out is plain data, so it works the same across a thread. */
 export class Engine {
   private readonly disk = new Disk();
-  private readonly buffers = new Map<string, string>();
+  private readonly views = new Views({ disk: this.disk, open: (files) => this.open(files), savedText: (file) => this.reader().text(file), policyOf: (session) => this.policyOf(session) });
   private readonly measurements: Measurements;
-  private readonly talks = new Conversations(() => this.edited().scan(this.edited().selected));
+  private readonly talks = new Conversations(() => this.views.edited.scan(this.views.edited.selected));
   private editorTools: Record<string, Tool[]> = {};
   private newest?: Conversation;
   private newestStamp?: string;
   private previewed?: { token: string; plan: Plan };
-  /** These three are derived, and dropped when what they come from changes. */
-  private savedView?: Workspace;
-  private editedView?: Workspace;
-  private readonly findings = new Map<Session, Finding[]>();
 
   constructor(
     private readonly machine: Machine,
     private settings: Settings,
     private readonly shell: Shell,
+    /** Called before each scan. It may throw, to give up work that has changed nothing yet. */
+    private readonly checkpoint?: () => void,
   ) {
     this.measurements = new Measurements(machine.cacheFolder);
     this.history().recover();
@@ -68,41 +62,35 @@ export class Engine {
 
   configure(settings: Settings): void {
     this.settings = settings;
-    this.forget();
+    this.views.forget();
   }
 
   /** An unsaved buffer, or `null` once it is saved or closed. Says whether any host in use reads the file. */
   setBuffer(file: string, text: string | null): boolean {
-    const workspace = this.editedView ?? this.saved();
-    const real = this.disk.realPath(file);
-    const isOurs = [PROJECT_FILE, SNAPSHOT_FILE].includes(path.basename(file));
-    const matters = isOurs || workspace.inUse.some((session) => [...workspace.scan(session).seen].some((seen) => this.disk.realPath(seen) === real));
-    if (text === null) this.buffers.delete(file);
-    else this.buffers.set(file, text);
-    if (matters) this.forgetEdited();
-    return matters;
+    return this.views.setBuffer(file, text);
   }
 
   /** The tools that the editor has already listed, by server. */
   setEditorTools(tools: Record<string, Tool[]>): void {
     this.editorTools = tools;
-    this.forget();
+    this.views.forget();
   }
 
   /** Looks at the disk again and says whether anything changed. The editor watches the workspace, so a poll needs only what is `outside` it. */
   refresh(where: 'everywhere' | 'outside'): boolean {
-    const roots = this.settings.roots.map((root) => this.disk.realPath(root));
-    const isOutside = (file: string): boolean => !roots.some((root) => isInside(root, this.disk.realPath(file)));
+    // The poll asks this of every path that was ever read. Real paths are normal, so a prefix answers it.
+    const prefixes = this.settings.roots.map((root) => path.join(this.disk.realPath(root), path.sep));
+    const isOutside = (file: string): boolean => !prefixes.some((prefix) => this.disk.realPath(file).startsWith(prefix));
     const changed = [this.disk.refresh(where === 'outside' ? isOutside : undefined), this.measurements.refresh()].includes(true);
-    if (changed) this.forget();
+    if (changed) this.views.forget();
     return changed;
   }
 
   /** Reads what the newest conversation has added, and says whether there was any. Other calls are answered while a long one is read. */
   async readNewest(): Promise<boolean> {
     const newest = await this.talks.newest();
-    const hasNewCatalogs = this.measurements.useLogged(this.edited().selected.host.id, await this.talks.loggedCatalogs());
-    if (hasNewCatalogs) this.forget();
+    const hasNewCatalogs = this.measurements.useLogged(this.views.edited.selected.host.id, await this.talks.loggedCatalogs());
+    if (hasNewCatalogs) this.views.forget();
     const hasChanged = hasNewCatalogs || newest !== this.newest || newest?.source.stamp !== this.newestStamp;
     [this.newest, this.newestStamp] = [newest, newest?.source.stamp];
     return hasChanged;
@@ -111,27 +99,27 @@ export class Engine {
   /** With `wait` off, the transient bucket is as it was last read. */
   async report({ wait = true } = {}): Promise<Report> {
     if (wait) await this.readNewest();
-    const workspace = this.edited();
+    const workspace = this.views.edited;
     const { selected } = workspace;
-    const more = { place: placeOf(this.machine, this.settings), findings: this.findingsOf(selected), newest: this.newest, budget: this.policyOf(selected).budget };
+    const more = { place: placeOf(this.machine, this.settings), findings: this.views.findingsOf(selected), newest: this.newest, budget: this.policyOf(selected).budget };
     return buildReport(workspace.scan(selected), more);
   }
 
   /** No transcript is read, so the result depends on the files and the known catalogs alone. Throws `BadRef`. */
   check(baseRef?: string): Check {
     const base = baseRef === undefined ? undefined : { ref: baseRef, files: new GitFiles(this.disk, this.settings.roots[0], baseRef) };
-    return check(this.edited(), this.settings, (session) => this.findingsOf(session), base);
+    return check(this.views.edited, this.settings, (session) => this.views.findingsOf(session), base);
   }
 
   /** Writes the catalogs that are known to the file that a project commits. */
   snapshot(): SnapshotResult {
-    const result = takeSnapshot(this.saved(), this.measurements.catalogs);
+    const result = takeSnapshot(this.views.saved, this.measurements.catalogs);
     this.reread();
     return result;
   }
 
   sessions(which: 'in-use' | 'checked'): SessionKey[] {
-    return (which === 'checked' ? checkedSessions(this.edited(), this.settings) : this.edited().inUse).map(keyOf);
+    return (which === 'checked' ? checkedSessions(this.views.edited, this.settings) : this.views.edited.inUse).map(keyOf);
   }
 
   answer(question: Question): Promise<Answers> {
@@ -160,16 +148,16 @@ export class Engine {
 
   /** The resident total now, and with these fixes applied one after another. */
   residentWith(requests: FixRequest[]): { before: number; after: number } {
-    const workspace = this.edited();
+    const workspace = this.views.edited;
     return effectOf(workspace, workspace.selected, editsOfAll(workspace, requests));
   }
 
   choices(): Choices {
-    return choicesFor(this.edited(), this.history().hasRecords());
+    return choicesFor(this.views.edited, this.history().hasRecords());
   }
 
   compareHosts(): HostComparison {
-    return compareHosts(this.edited());
+    return compareHosts(this.views.edited);
   }
 
   inspect(file: string, options: InspectOptions): Report {
@@ -177,11 +165,11 @@ export class Engine {
   }
 
   annotations(): FileAnnotations[] {
-    return annotationsFor(this.edited(), (session) => this.findingsOf(session));
+    return annotationsFor(this.views.edited, (session) => this.views.findingsOf(session));
   }
 
   fileCost(file: string): FileCost | undefined {
-    return fileCostOf(file, this.edited(), this.saved());
+    return fileCostOf(file, this.views.edited, this.views.saved);
   }
 
   /** The absolute path of a path in a report. */
@@ -190,15 +178,15 @@ export class Engine {
   }
 
   launches(session?: SessionKey): LaunchRequest[] {
-    const workspace = seenFrom(this.edited(), session);
+    const workspace = seenFrom(this.views.edited, session);
     return this.measurements.launchesOf(workspace.scan(workspace.selected));
   }
 
   async measure(request: MeasureRequest, session?: SessionKey): Promise<void> {
-    const workspace = seenFrom(this.edited(), session);
+    const workspace = seenFrom(this.views.edited, session);
     await this.measurements.measure(workspace.scan(workspace.selected), request, {
       timeoutSeconds: this.settings.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
-      shell: { ...this.shell, progress: (progress) => (this.forget(), this.shell.progress(progress)) },
+      shell: { ...this.shell, progress: (progress) => (this.views.forget(), this.shell.progress(progress)) },
     });
   }
 
@@ -207,8 +195,8 @@ export class Engine {
     const text = this.reader().text(file);
     if (text === undefined) throw new Refusal(`${path.basename(file)} does not exist or cannot be read.`);
     const catalog = parseToolsList(text, path.basename(file));
-    this.measurements.import(this.edited().scan(this.edited().selected), server, catalog);
-    this.forget();
+    this.measurements.import(this.views.edited.scan(this.views.edited.selected), server, catalog);
+    this.views.forget();
     return catalog.tools.length;
   }
 
@@ -218,12 +206,12 @@ export class Engine {
 
   /** What a fix would be called and would save. Throws a `Refusal` that says why if it cannot be offered. */
   assess(request: FixRequest): Pick<Plan, 'title' | 'effect'> {
-    const { title, effect } = planFix(this.edited(), request);
+    const { title, effect } = planFix(this.views.edited, request);
     return { title, effect };
   }
 
   preview(request: FixRequest, session?: SessionKey): Preview {
-    const workspace = seenFrom(this.edited(), session);
+    const workspace = seenFrom(this.views.edited, session);
     const plan = planFix(workspace, request);
     this.previewed = { token: crypto.randomUUID(), plan };
     return previewOf(workspace, placeOf(this.machine, this.settings), plan, this.previewed.token);
@@ -232,7 +220,7 @@ export class Engine {
   /** The unsaved buffers that the previewed fix, or with no token the next undo, would write over. */
   buffersInTheWay(token?: string): string[] {
     const files = new Set(token === undefined ? this.history().pendingFiles() : this.planFor(token).edits.map(({ file }) => file));
-    return [...this.buffers.keys()].filter((file) => files.has(this.disk.realPath(file)));
+    return this.views.unsavedFiles.filter((file) => files.has(this.disk.realPath(file)));
   }
 
   /** Writes exactly the edits that were previewed. */
@@ -253,7 +241,7 @@ export class Engine {
   /** Rebuilds stale pointer indexes from the saved skills. An index is derived, so this is not a step to undo. */
   refreshIndexes(): void {
     for (const scope of ['project', 'user'] as const) {
-      const edits = tryPlan(this.saved(), { id: refreshPointers.id, scope })?.edits;
+      const edits = tryPlan(this.views.saved, { id: refreshPointers.id, scope })?.edits;
       if (!edits) continue;
       unlessRefused(() => (assertUnchanged(edits, 'it was read'), writeEdits(edits)));
       this.reread();
@@ -262,7 +250,7 @@ export class Engine {
 
   resolve(task: string, limit: number): { name: string; description: string; file: string }[] {
     const [root] = this.settings.roots;
-    const skills = uniqueBy(usableSkills(this.edited()), ({ name }) => name);
+    const skills = uniqueBy(usableSkills(this.views.edited), ({ name }) => name);
     return searchOver(skills)(task, limit).map(({ name, description, source: { file } }) => ({ name, description, file: isInside(root, file) ? path.relative(root, file) : file }));
   }
 
@@ -271,33 +259,8 @@ export class Engine {
     return this.previewed.plan;
   }
 
-  private findingsOf(session: Session): Finding[] {
-    if (!this.findings.has(session)) this.findings.set(session, findingsFor(seenFrom(this.edited(), keyOf(session)), this.policyOf(session)));
-    return this.findings.get(session)!;
-  }
-
   private policyOf(session: Session): Policy {
-    return policyFor(this.edited().files, session, this.settings);
-  }
-
-  private saved(): Workspace {
-    if (!this.savedView) {
-      const editor = Object.keys(this.editorTools).length > 0 ? hostById(this.settings.editorHost) : undefined;
-      this.measurements.useEditorTools(this.editorTools, editor?.discover(this.reader()).servers ?? []);
-      this.savedView = this.open(this.disk);
-    }
-    return this.savedView;
-  }
-
-  private edited(): Workspace {
-    const saved = this.saved();
-    if (!this.editedView && this.buffers.size > 0) {
-      const overlay = new Overlay(this.disk);
-      // An editor hides a file's BOM, and writes it again on saving.
-      for (const [file, text] of this.buffers) overlay.write(file, (this.reader().text(file)?.startsWith(BOM) ? BOM : '') + text);
-      this.editedView = this.open(overlay);
-    }
-    return (this.editedView ??= saved);
+    return policyFor(this.views.edited.files, session, this.settings);
   }
 
   private reader(): Reader {
@@ -305,7 +268,9 @@ export class Engine {
   }
 
   private open(files: Files): Workspace {
-    return openWorkspace(files, this.machine, this.settings, this.measurements.catalogs);
+    const editor = Object.keys(this.editorTools).length > 0 ? hostById(this.settings.editorHost) : undefined;
+    this.measurements.useEditorTools(this.editorTools, editor?.discover(new ServerReader(this.disk, placeOf(this.machine, this.settings), '')).servers ?? []);
+    return openWorkspace(files, this.machine, this.settings, this.measurements.catalogs, this.checkpoint);
   }
 
   private history(): UndoHistory {
@@ -314,16 +279,6 @@ export class Engine {
 
   private reread(): void {
     this.disk.refresh();
-    this.forget();
-  }
-
-  private forget(): void {
-    this.savedView = undefined;
-    this.forgetEdited();
-  }
-
-  private forgetEdited(): void {
-    this.editedView = undefined;
-    this.findings.clear();
+    this.views.forget();
   }
 }

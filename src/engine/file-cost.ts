@@ -8,7 +8,7 @@ import type { FileCost } from './report';
 export function fileCostOf(file: string, edited: Workspace, saved: Workspace): FileCost | undefined {
   const { files } = edited;
   const real = files.realPath(file);
-  const itemsOf = ({ items }: Scan): Item[] => items.filter(({ source, server }) => source && server === undefined && files.realPath(source.file) === real);
+  const itemsOf = (scan: Scan): Item[] => scan.itemsWhere(({ source, server }) => source !== undefined && server === undefined && files.realPath(source.file) === real);
   for (const session of edited.inUse) {
     const now = edited.scan(session);
     const before = saved.scan(saved.sessions[edited.sessions.indexOf(session)]!);

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import type { Session } from '../budget/scan';
 import type { Catalogs } from '../budget/server-status';
 import type { Files } from '../files/files';
-import { GitFiles } from '../files/git';
 import { parseStored } from '../files/private-store';
 import { rememberByText } from '../formats/remember';
 import { FIRST_LINE, withoutBom } from '../formats/text';
@@ -44,12 +43,11 @@ export function catalogIn(entries: readonly SnapshotEntry[], { name, fields }: S
 
 /**
  * The snapshot answers for a server of which this machine knows nothing. It does not hide one that has just failed to start.
- * An earlier commit's own snapshot comes first, because this machine knows only today's tools.
+ * What an earlier commit has `committed` comes first, because this machine knows only today's tools.
  */
-export function withSnapshot(catalogs: Catalogs, entries: readonly SnapshotEntry[], files: Files, { host, place }: Session): Catalogs {
+export function withSnapshot(catalogs: Catalogs, { entries, committed }: Record<'entries' | 'committed', readonly SnapshotEntry[]>, files: Files, { host, place }: Session): Catalogs {
   if (entries.length === 0) return catalogs;
   let servers: Server[] | undefined;
-  const committed = files instanceof GitFiles ? readSnapshot(files, place).entries : [];
   return (launch) => {
     const known = catalogs(launch, host);
     const isKnown = known && ('tools' in known ? known.origin !== 'transcript-names' : known.state === 'failed');

@@ -1,6 +1,7 @@
 // The entry point of the thread that keeps reading, counting and rank tables off the extension host's main thread.
 import './worker-translations';
-import { parentPort, workerData } from 'node:worker_threads';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { Refusal } from '../files/files';
 import { Engine } from './engine';
@@ -8,20 +9,48 @@ import { thisMachine } from './machine';
 import type { Shell } from './measurements';
 import type { Settings } from './settings';
 
+/** What a keystroke asks, and the long calls that make way for it. Those can be started again at any scan. */
+const URGENT: readonly string[] = ['setBuffer', 'fileCost'] satisfies (keyof Engine)[];
+const YIELDING: readonly string[] = ['report', 'annotations', 'choices', 'refreshIndexes', 'compareHosts', 'residentWith'] satisfies (keyof Engine)[];
+/** Long enough for the gauge's question to follow the keystroke. */
+const RETRY_MS = 100;
+
+class Interrupted extends Error {}
+
 const port = parentPort!;
+let mayYield = false;
 const engine = new Engine(thisMachine(__dirname), workerData as Settings, {
   progress: (progress) => void shell.progress(progress),
   loadSignIn: (key) => shell.loadSignIn(key),
   saveSignIn: (key, data) => shell.saveSignIn(key, data),
   openBrowser: (url) => shell.openBrowser(url),
-});
+}, yieldToKeystroke);
+
+/** Looks at the calls that have come in meanwhile. They are delivered in order once the running call has ended or given up. */
+function yieldToKeystroke(): void {
+  if (!mayYield) return;
+  for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) {
+    const message = next.message as { m?: string };
+    queueMicrotask(() => port.emit('message', message));
+    if (URGENT.includes(message.m ?? '')) throw new Interrupted();
+  }
+}
 
 const methods = Object.getOwnPropertyNames(Engine.prototype).map((name) => {
   const method = Reflect.get(engine, name) as (...args: unknown[]) => unknown;
+  const start = (args: unknown[]): unknown => {
+    mayYield = YIELDING.includes(name);
+    try {
+      return method.apply(engine, args);
+    } finally {
+      mayYield = false;
+    }
+  };
   const call = async (...args: unknown[]): Promise<unknown> => {
     try {
-      return await method.apply(engine, args);
+      return await start(args);
     } catch (error) {
+      if (error instanceof Interrupted) return sleep(RETRY_MS).then(() => call(...args));
       // An error loses its class between threads, but keeps its cause.
       throw error instanceof Refusal ? new Error(error.message, { cause: 'refusal' }) : error;
     }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { type Overrides, type Scan, scan, serversOf, type Session } from '../budget/scan';
 import type { Catalogs } from '../budget/server-status';
 import type { Files } from '../files/files';
+import { Recall } from '../files/recall';
 import type { Workspace } from '../fixes/fix';
 import { rememberByText } from '../formats/remember';
 import { detectHosts } from '../hosts/detect';
@@ -16,7 +17,7 @@ import { readSnapshot, withSnapshot } from './snapshot-file';
 const readAsset = rememberByText((file) => fs.readFileSync(file, 'utf8'));
 
 /** The workspace at one moment. It remembers each session's budget, so it is made anew whenever anything changes. */
-export function openWorkspace(files: Files, machine: Machine, settings: Settings, catalogs: Catalogs): Workspace {
+export function openWorkspace(files: Files, machine: Machine, settings: Settings, catalogs: Catalogs, checkpoint?: () => void): Workspace {
   const { roots, tokenizer, model, toolSearch, window } = settings;
   const whole = placeOf(machine, settings);
   const folder = roots.find((root) => root === settings.folder) ?? roots[0];
@@ -30,13 +31,25 @@ export function openWorkspace(files: Files, machine: Machine, settings: Settings
   const selected = ofShown.find(({ place }) => place.roots[0] === settings.folder) ?? ofShown[0]!;
   const inUse = [selected, ...sessions.filter((session) => session !== selected && usedHosts.includes(session.host))];
   // Other files, such as an earlier commit's, bring their own snapshot, and the present one fills its gaps.
-  const catalogsOf = (session: Session, view: Files): Catalogs =>
-    withSnapshot(catalogs, [...new Set([view, files])].flatMap((each) => readSnapshot(each, session.place).entries), view, session);
-  const scanOf = (session: Session, view: Files): Scan => {
-    const result = scan(view, session, catalogsOf(session, view));
+  const catalogsOf = (session: Session, view: Files, isEarlier = false): Catalogs => {
+    const own = readSnapshot(view, session.place).entries;
+    return withSnapshot(catalogs, { entries: [...own, ...readSnapshot(files, session.place).entries], committed: isEarlier ? own : [] }, view, session);
+  };
+  const scanOf = (session: Session, view: Files, isEarlier = false): Scan => {
+    const result = scan(view, session, catalogsOf(session, view, isEarlier));
     result.problems.push(...readProject(view, session.place).problems, ...readSnapshot(view, session.place).problems);
     return result;
   };
+  const recalled = <T>(compute: (session: Session, view: Files) => T): typeof compute => {
+    const recalls = new WeakMap<Session, Recall<T>>();
+    return (session, view) => {
+      checkpoint?.();
+      if (!recalls.has(session)) recalls.set(session, new Recall());
+      return recalls.get(session)!.over(view, (reading) => compute(session, reading));
+    };
+  };
+  const scanOver = recalled(scanOf);
+  const serversOver = recalled((session, view) => serversOf(view, session, catalogsOf(session, view)));
   const over = (own: Files): Workspace => {
     const scans = new Map<Session, Scan>();
     return {
@@ -47,12 +60,13 @@ export function openWorkspace(files: Files, machine: Machine, settings: Settings
       barePointer: settings.barePointer,
       gateway: settings.gateway,
       scan(session, draft) {
-        if (draft) return scanOf(session, draft);
-        if (!scans.has(session)) scans.set(session, scanOf(session, own));
+        if (draft) return scanOver(session, draft);
+        if (!scans.has(session)) scans.set(session, scanOver(session, own));
         return scans.get(session)!;
       },
       over,
-      servers: (session, draft) => serversOf(draft, session, catalogsOf(session, draft)),
+      scanEarlier: (session, commit) => scanOf(session, commit, true),
+      servers: serversOver,
       asset: (name) => readAsset(path.join(machine.assetFolder, name)),
     };
   };

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Files } from './files';
+import type { Entry, Files } from './files';
 
 export const MAX_FOLDERS_WALKED = 20_000;
 
@@ -21,14 +21,24 @@ export function walk(files: Files, root: string, options: WalkOptions): { found:
     // Symlinks can lead back to a folder already seen.
     if (visited.has(real)) continue;
     if (visited.add(real).size > MAX_FOLDERS_WALKED) return { found, complete: false };
-    for (const { name, isFolder } of files.list(folder)) {
+    for (const entry of files.list(folder)) {
+      const { name, isFolder } = entry;
       if (!isFolder) {
-        if (options.wanted(name)) found.push(path.join(folder, name));
+        if (options.wanted(name)) found.push(pathOf(folder, entry));
       } else if (level < depth && name !== 'node_modules' && name !== '.git') {
-        const child = path.join(folder, name);
+        const child = pathOf(folder, entry);
         if (options.enter?.(child) ?? true) queue.push({ folder: child, level: level + 1 });
       }
     }
   }
   return { found, complete: true };
+}
+
+const paths = new WeakMap<Entry, { folder: string; path: string }>();
+
+/** Every host walks the same folders, and a string that has been a key before is looked up far faster than an equal new one. */
+export function pathOf(folder: string, entry: Entry): string {
+  let known = paths.get(entry);
+  if (known?.folder !== folder) paths.set(entry, (known = { folder, path: path.join(folder, entry.name) }));
+  return known.path;
 }

@@ -6,7 +6,7 @@ import { shortPath } from '../hosts/common/reader';
 import type { Fix, Note, Workspace } from './fix';
 import { refuseIfBehindGateway, toolsOf } from './servers/behind-gateway';
 import { switchNotes } from './servers/switch-notes';
-import { filesMentioning } from './servers/take-out';
+import { mentionsToNote } from './servers/take-out';
 
 /** Turns servers off with the host's own switch. Their entries stay, for other hosts and other projects. */
 export const disableServer: Fix = {
@@ -40,7 +40,7 @@ function switchOff(workspace: Workspace, draft: Overlay, name: string): Note[] {
   if (activeServers(entries()).length > 0) {
     throw new Refusal(`${host.label} would still load “${name}”, because it ignores this project’s settings or a stronger one overrules them. Switch it off in ${shortPath(place, server.source.file)}.`);
   }
-  const mentions = filesMentioning(workspace, server).map((file) => shortPath(place, file));
+  const mentions = mentionsToNote(workspace, server);
   return [
     { kind: 'info', text: `Switches “${name}” off for ${host.label} in this project. Its entry stays in ${shortPath(place, server.source.file)}.` },
     { kind: 'warning', text: `The agent loses ${toolsOf(server)}.` },

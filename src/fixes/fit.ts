@@ -20,7 +20,7 @@ export function fitWith(tryPlan: Planner): Fix {
   const replay = (workspace: Workspace, requests: readonly FixRequest[], draft = new Overlay(workspace.files)): { request: FixRequest; title: string; notes: Note[]; saves: number }[] =>
     requests.flatMap((request) => {
       const plan = tryPlan(workspace.over(draft), request);
-      const saves = plan ? plan.effect.before - plan.effect.after - dueOnAcceptance(workspace, draft, plan.edits) : 0;
+      const saves = plan ? plan.effect.before - plan.effect.after - (plan.dueOnAcceptance ?? 0) : 0;
       if (!plan || saves <= 0) return [];
       draft.apply(plan.edits);
       return [{ request, title: plan.title, notes: plan.notes, saves }];
@@ -89,19 +89,6 @@ export function fitWith(tryPlan: Planner): Fix {
       return { title, notes, fit: { target, reached, steps } };
     },
   };
-}
-
-/** A host that asks before it loads a subagent lists it only afterwards, and the user must agree to reach the server. */
-function dueOnAcceptance(workspace: Workspace, draft: Overlay, edits: ReturnType<Overlay['edits']>): number {
-  const { selected } = workspace;
-  const owner = selected.host.subagentOwner;
-  if (!owner?.asAccepted) return 0;
-  const trial = new Overlay(draft);
-  trial.apply(edits);
-  const { items, totals } = workspace.scan(selected, trial);
-  const accepted = new Overlay(trial);
-  for (const { kind, name, source } of items) if (kind === 'subagent' && source && edits.some(({ file }) => file === trial.realPath(source.file))) owner.asAccepted(accepted, selected.place, name);
-  return workspace.scan(selected, accepted).totals.resident - totals.resident;
 }
 
 type Candidates = (workspace: Workspace) => FixRequest[];

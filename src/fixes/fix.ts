@@ -38,6 +38,8 @@ export interface Outcome {
   notes: Note[];
   /** Set when the fix is pointless unless it saves tokens: what to say if it would not. */
   ifNoSaving?: string;
+  /** Resident tokens that come later: some hosts list a new subagent only once the user has accepted it. */
+  dueOnAcceptance?: number;
   /** For `fit`: `reached` is the resident tokens above the baseline that its ticked steps leave. */
   fit?: { target: number; reached: number; steps: FitStep[] };
 }
@@ -68,8 +70,12 @@ export interface Workspace {
   barePointer?: boolean;
   /** The user's defaults for these keys of a request. */
   gateway?: Pick<FixRequest, 'index' | 'installedCli'>;
+  /** Set while a fix is only being offered. Its edits, refusals and saving are the same, but notes that take scans of their own can be left out. */
+  skipsNotes?: boolean;
   /** The budget of a session over `files`, or over a draft. */
   scan(session: Session, draft?: Files): Scan;
+  /** The budget of a session over an earlier commit's files, whose own snapshot of the catalogs comes first. */
+  scanEarlier(session: Session, commit: Files): Scan;
   /** Only a session's servers over a draft, for trying many edits cheaply. */
   servers(session: Session, draft: Files): ServerStatus[];
   /** The same sessions over other files. */

@@ -39,10 +39,10 @@ export interface Effect {
 }
 
 export function planFix(workspace: Workspace, request: FixRequest): Plan {
-  const { title, notes, ifNoSaving, fit, edits } = outcomeOf(workspace, request);
+  const { title, notes, ifNoSaving, fit, dueOnAcceptance, edits } = outcomeOf(workspace, request);
   const effect = effectOf(workspace, workspace.selected, edits);
   if (ifNoSaving && effect.after >= effect.before) throw new Refusal(ifNoSaving);
-  return { request, title, fit, notes: [...notes, ...outsideNotes(workspace, request, edits)], edits, effect };
+  return { request, title, fit, dueOnAcceptance, notes: [...notes, ...outsideNotes(workspace, request, edits)], edits, effect };
 }
 
 /** The plan, or undefined where the fix refuses or has nothing to do. */

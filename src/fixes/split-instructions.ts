@@ -7,7 +7,7 @@ import { shortPath } from '../hosts/common/reader';
 import { type Fix, isInWorkspace, type Note, type Workspace } from './fix';
 import { ruleDestinations, skillDestinations } from './split/destinations';
 import { requireDistinctAnchors, requireSameAudience } from './split/guards';
-import { movedText, withLinksFollowing, withoutSection } from './split/relink';
+import { anchorsIn, movedText, withLinksFollowing, withoutSection } from './split/relink';
 import { alwaysLoadedFiles, type CostedSection, findSection } from './split/sections';
 
 /** Moves sections of an always-loaded file into skills, or into rules that are scoped to paths. */
@@ -18,7 +18,7 @@ export const splitInstructions: Fix = {
     if (only.length === 0) throw new Refusal('Name the section to move, as FILE#HEADING.');
     const headings: string[] = [];
     const notes = only.flatMap((name): Note[] => {
-      const current = workspace.over(draft);
+      const current = { ...workspace.over(draft), skipsNotes: workspace.skipsNotes };
       const section = findSection(current, name);
       headings.push(`“${section.heading}”`);
       return move(current, draft, section, paths);
@@ -34,13 +34,12 @@ export const splitInstructions: Fix = {
 
 function move(workspace: Workspace, draft: Overlay, section: CostedSection, globs: readonly string[]): Note[] {
   const { files, sessions, inUse, selected } = workspace;
-  const loaded = new Map(sessions.map((session) => [session, alwaysLoadedFiles(workspace.scan(session)).map((file) => files.realPath(file))]));
   const seen = new Set(inUse.flatMap((session) => [...workspace.scan(session).seen]).filter((file) => file.endsWith('.md') && isInWorkspace(workspace, file)).map((file) => files.realPath(file)));
   const origin = files.realPath(section.file);
   // AGENTS.md and CLAUDE.md often hold the same text, which some hosts send once only while it stays the same.
   const whole = files.read(origin) ?? '';
   const holders = [...new Set([origin, ...[...seen].filter((file) => files.read(file) === whole)])];
-  const possibleReaders = sessions.filter((session) => loaded.get(session)?.some((file) => holders.includes(file)));
+  const possibleReaders = sessions.filter((session) => (!workspace.skipsNotes || inUse.includes(session)) && alwaysLoadedFiles(workspace.scan(session)).some((file) => holders.includes(files.realPath(file))));
   const readers = possibleReaders.filter((session) => inUse.includes(session));
   const destinations = globs.length > 0 ? ruleDestinations(workspace, readers, section, globs) : skillDestinations(workspace, readers, section);
 
@@ -50,9 +49,10 @@ function move(workspace: Workspace, draft: Overlay, section: CostedSection, glob
   for (const { to } of moves) requireSameAudience(workspace, origin, to);
   const linking = [...new Set([...holders, ...seen, ...documentsOf(workspace)])];
   requireDistinctAnchors(section, whole, linking.map((file) => files.read(file) ?? ''));
+  const anchors = [...anchorsIn(section.text)];
   const edited = linking.map((file) => {
     const text = holders.includes(file) ? withoutSection(whole, section.text, section.start) : (files.read(file) ?? '');
-    return [file, text.includes('#') ? holders.reduce((result, from) => withLinksFollowing({ ...moves[0]!, from }, file, result), text) : text] as const;
+    return [file, anchors.some((anchor) => text.includes(`#${anchor}`)) ? holders.reduce((result, from) => withLinksFollowing({ ...moves[0]!, from }, file, result), text) : text] as const;
   });
   for (const [file, text] of edited) if (text !== files.read(file)) draft.write(file, text);
   moves.forEach(({ to }, index) => draft.write(to, texts[index]!));

@@ -8,7 +8,7 @@ import { allowsOutside, type Fix, type FixRequest, isInWorkspace, type Note, typ
 import { type Move, moveBehindGateway } from './gateway/move';
 import { type PortableServer, portableServers } from './gateway/portable';
 import { flawsOfMove } from './gateway/verify';
-import { filesMentioning } from './servers/take-out';
+import { mentionsToNote } from './servers/take-out';
 
 /** Less than this is not worth a process in between and a lookup before each first call. */
 const LEAST_SAVING = 500;
@@ -99,8 +99,8 @@ function notesOf({ selected: { place } }: Workspace, { gateway, definitionsFile,
 }
 
 function warningsOf(workspace: Workspace, moved: readonly PortableServer[]): Note[] {
-  const { host, place } = workspace.selected;
-  const mentions = [...new Set(moved.flatMap(({ server }) => filesMentioning(workspace, server)))].map((file) => shortPath(place, file));
+  const { host } = workspace.selected;
+  const mentions = [...new Set(moved.flatMap(({ server }) => mentionsToNote(workspace, server)))];
   const withExtras = moved.filter(({ catalog }) => catalog.hasPrompts || catalog.hasResources).map(({ server }) => server.name);
   const unread = host.spansRoots ? `tools that are unticked in ${host.label} itself, or a teammate’s own rules` : 'rules on a command line, or a teammate’s own';
   return [

@@ -24,6 +24,7 @@ export const toSubagent: Fix = {
     const moved: string[] = [];
     const notes: Note[] = [];
     const refusals: string[] = [];
+    let dueOnAcceptance = 0;
     for (const name of names) {
       const server = serverInContext(workspace, draft, name);
       if (!server) {
@@ -39,6 +40,7 @@ export const toSubagent: Fix = {
         draft.apply(move.trial.edits());
         moved.push(`“${name}”`);
         notes.push(...move.notes);
+        dueOnAcceptance += move.dueOnAcceptance;
       } catch (error) {
         if (isChosen || !(error instanceof Refusal)) throw error;
         refusals.push(error.message);
@@ -52,6 +54,7 @@ export const toSubagent: Fix = {
       title: `Move ${listOf(moved)} into ${moved.length === 1 ? 'a subagent' : 'subagents'}`,
       notes: [...notes, ...refusals.map((text): Note => ({ kind: 'info', text: `Not moved: ${text}` }))],
       ifNoSaving: noSaving(host),
+      dueOnAcceptance,
     };
   },
 };

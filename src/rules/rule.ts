@@ -47,6 +47,6 @@ export interface Offer extends FixRequest {
 
 /** The fix with its real saving, or nothing if it would refuse. */
 export function offer(workspace: Workspace, request: FixRequest, title?: string): Offer[] {
-  const plan = tryPlan(workspace, request);
+  const plan = tryPlan({ ...workspace, skipsNotes: true }, request);
   return plan ? [{ ...request, title: title ?? plan.title, saves: plan.effect.saves }] : [];
 }

@@ -66,7 +66,7 @@ function withMovesFollowed(workspace: Workspace, pointer: Pointer): Pointer {
 }
 
 export function isPointer({ files }: Workspace, skill: Skill): boolean {
-  return !skill.isCommand && exists(files, path.join(path.dirname(skill.source.file), RECORD_FILE)) && skill.body.includes(RECORD_FILE);
+  return !skill.isCommand && files.list(path.dirname(skill.source.file)).some(({ name }) => name === RECORD_FILE) && skill.body.includes(RECORD_FILE);
 }
 
 export function fileOf(pointer: Pointer, skill: RecordedSkill): string {

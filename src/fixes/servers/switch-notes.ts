@@ -5,7 +5,7 @@ import type { Note, Workspace } from '../fix';
 
 /** What switching off does beyond the obvious: to hosts that obey the same switch, and to a request that defers its tools. */
 export function switchNotes(workspace: Workspace, draft: Overlay): Note[] {
-  if (draft.edits().length === 0) return [];
+  if (workspace.skipsNotes || draft.edits().length === 0) return [];
   const { selected, sessions, files } = workspace;
   const onIn = (session: Session, over = files): number =>
     workspace.servers(session, over).reduce((count, { off, catalog }) => count + (off ? 0 : 1 + (catalog?.tools.length ?? 0)), 0);

@@ -45,6 +45,11 @@ export function filesMentioning(workspace: Workspace, server: ServerStatus): str
   return [...workspace.scan(selected).seen].filter((file) => mentions(files.read(file) ?? ''));
 }
 
+/** The same files as the user would write them, where they are wanted only for a note. */
+export function mentionsToNote(workspace: Workspace, server: ServerStatus): string[] {
+  return workspace.skipsNotes ? [] : filesMentioning(workspace, server).map((file) => shortPath(workspace.selected.place, file));
+}
+
 function obstacleToDeleting(workspace: Workspace, draft: Overlay, server: ServerStatus, { allowOutside, harms }: TakeOutOptions): string | undefined {
   const { selected, sessions } = workspace;
   if (!server.remove) return `${selected.host.label} manages that file itself`;
@@ -66,6 +71,6 @@ function loadsFewer(workspace: Workspace, before: Overlay, after: Overlay): bool
 }
 
 function mentionNotes(workspace: Workspace, server: ServerStatus): Note[] {
-  const files = filesMentioning(workspace, server).map((file) => shortPath(workspace.selected.place, file));
+  const files = mentionsToNote(workspace, server);
   return files.length > 0 ? [{ kind: 'warning', text: `The tools of “${server.name}” are named in ${listOf(files, 3)}. Those mentions are not changed.` }] : [];
 }

@@ -37,6 +37,7 @@ export function replaceWithSkill(workspace: Workspace, draft: Overlay, server: S
   const losing = sessions.filter((session, index) => session !== selected && countIn(session) < before[index]!);
   const losers = [selected, ...losing.filter((session) => inUse.includes(session))];
   const files = placeSkill(workspace, draft, losers, skill.name, skill.text);
+  if (workspace.skipsNotes) return [];
 
   const labelsOf = (some: readonly Session[]): string => listOf([...new Set(some.map((session) => session.host.label))]);
   const others = inUse.filter((session) => !losers.includes(session) && listsSkill(workspace, draft, session, skill.name));

@@ -40,6 +40,6 @@ export function withoutSection(whole: string, section: string, start = whole.ind
   return after === '' ? rest.replace(/(?<!\s)([^\S\n]*\n)\s*$/, '$1') : rest;
 }
 
-function anchorsIn(section: string): Set<string> {
+export function anchorsIn(section: string): Set<string> {
   return new Set(headingsOf(section).map(({ heading }) => anchorOf(heading)));
 }

@@ -14,8 +14,9 @@ export interface CostedSection extends Section {
   key: string;
 }
 
-export function alwaysLoadedFiles({ items }: Scan): string[] {
-  return [...new Set(items.flatMap(({ kind, source, resident, onDemand }) => (kind === 'instructions' && resident > 0 && onDemand === 0 && source?.file.match(/\.md$|rules$/i) ? [source.file] : [])))];
+export function alwaysLoadedFiles(scan: Scan): string[] {
+  const items = scan.itemsWhere(({ kind }) => kind === 'instructions');
+  return [...new Set(items.flatMap(({ source, resident, onDemand }) => (resident > 0 && onDemand === 0 && source?.file.match(/\.md$|rules$/i) ? [source.file] : [])))];
 }
 
 /** Every section of the files that a session loads into each request. */

@@ -7,6 +7,7 @@ import { asStrings } from '../../formats/values';
 import { shortPath } from '../../hosts/common/reader';
 import type { SubagentOwner } from '../../hosts/host';
 import type { LoadedServer } from '../../hosts/setup';
+import type { Item, Scan } from '../../budget/scan';
 import type { ServerStatus } from '../../budget/server-status';
 import type { Note, Workspace } from '../fix';
 import { isIgnored, isMorePrivate } from '../privacy';
@@ -21,6 +22,8 @@ export interface Move {
   notes: Note[];
   /** With the subagent in the host's listing. */
   saves: number;
+  /** The part of that listing that the host adds only once the user accepts the subagent. */
+  dueOnAcceptance: number;
 }
 
 export function planMove(workspace: Workspace, draft: Overlay, owner: SubagentOwner, server: ServerStatus & LoadedServer, allowOutside: boolean): Move {
@@ -30,13 +33,13 @@ export function planMove(workspace: Workspace, draft: Overlay, owner: SubagentOw
   const file = owner.fileOf(place, agent);
   const shown = shortPath(place, file);
   const before = workspace.scan(selected, new Overlay(draft));
-  if (exists(draft, file) || before.items.some(({ kind, name }) => kind === 'subagent' && name === agent)) throw new Refusal(`There already is a subagent named “${agent}”.`);
+  if (exists(draft, file) || listingOf(before, agent)) throw new Refusal(`There already is a subagent named “${agent}”.`);
   const secret = owner.copiesEntry && isMorePrivate(draft, place, server, file) ? literalSecretIn(server.fields) : undefined;
   if (secret) {
     const source = shortPath(place, server.source.file);
     throw new Refusal(`“${server.name}” has what may be a secret in \`${secret}\`, and ${shown} is shared more widely than ${source}. Put the value in a variable first.`);
   }
-  const dependents = before.items.filter(({ kind, source }) => kind === 'subagent' && source && refersTo(draft.read(source.file) ?? '', server.name));
+  const dependents = before.itemsWhere(({ kind, source }) => kind === 'subagent' && source !== undefined && refersTo(draft.read(source.file) ?? '', server.name));
   if (owner.copiesEntry && dependents.length > 0) {
     const names = listOf(dependents.map(({ name }) => `“${name}”`));
     throw new Refusal(`${names} would lose “${server.name}”: a subagent that names a server in \`mcpServers\` needs it to stay switched on.`);
@@ -53,7 +56,7 @@ export function planMove(workspace: Workspace, draft: Overlay, owner: SubagentOw
   const accepted = new Overlay(trial);
   owner.asAccepted?.(accepted, place, agent);
   const after = workspace.scan(selected, accepted);
-  const listing = after.items.find(({ kind, name }) => kind === 'subagent' && name === agent)?.resident;
+  const listing = listingOf(after, agent)?.resident;
   if (!listing) throw new Refusal(`${host.label} would not offer the subagent “${agent}”, because your settings turn it off, so nothing could reach “${server.name}”.`);
 
   const notes: Note[] = [{ kind: 'info', text: `Writes the subagent “${agent}” to ${shown}. Only it has the ${plural(server.catalog.tools.length, 'tool')} of “${server.name}”.` }, ...takenOut];
@@ -61,9 +64,9 @@ export function planMove(workspace: Workspace, draft: Overlay, owner: SubagentOw
   if (serverName !== server.name) warn(`The subagent’s copy is named “${serverName}”, because the off switch goes by name. Approvals and sign-ins for “${server.name}” do not carry over.`);
   if (owner.copiesEntry && server.scope === 'user') warn(`This copies your own entry into the project. Check its paths before you commit ${path.basename(file)}.`);
   if (owner.asAccepted) warn(`${host.label} asks you to accept “${agent}” when it next starts. Until then nothing reaches “${server.name}”. Accepting adds ${plural(listing, 'token')} for its listing.`);
-  const readers = otherReaders(workspace, trial, agent);
+  const readers = workspace.skipsNotes ? [] : otherReaders(workspace, trial, agent);
   if (readers.length > 0) warn(`${listOf(readers)} will list this subagent too.`);
-  return { trial, notes, saves: before.totals.resident - after.totals.resident };
+  return { trial, notes, saves: before.totals.resident - after.totals.resident, dueOnAcceptance: owner.asAccepted ? after.totals.resident - workspace.scan(selected, trial).totals.resident : 0 };
 }
 
 /** A name in the list is a reference to the session's server, where a map would be the subagent's own entry. */
@@ -71,8 +74,11 @@ export function refersTo(agentText: string, server: string): boolean {
   return asStrings([parseMarkdown(agentText).fields.mcpServers].flat()).includes(server);
 }
 
+function listingOf(scan: Scan, agent: string): Item | undefined {
+  return scan.itemsWhere(({ kind, name }) => kind === 'subagent' && name === agent)[0];
+}
+
 function otherReaders(workspace: Workspace, trial: Overlay, agent: string): string[] {
   const others = workspace.inUse.filter(({ host }) => host !== workspace.selected.host);
-  const lists = (session: (typeof others)[number], files: Overlay): boolean => workspace.scan(session, files).items.some(({ kind, name }) => kind === 'subagent' && name === agent);
-  return [...new Set(others.filter((session) => lists(session, new Overlay(trial))).map(({ host }) => host.label))];
+  return [...new Set(others.filter((session) => listingOf(workspace.scan(session, trial), agent)).map(({ host }) => host.label))];
 }

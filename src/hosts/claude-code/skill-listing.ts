@@ -16,7 +16,8 @@ export function skillPieces(skills: readonly Skill[], settings: Settings, model:
   let room = budget - model.bundledSkillCharacters - sum(entries, ({ short }) => widthOf(short) + 1);
   const usage = asFields(settings.state?.value.skillUsage);
   const described = new Set<Skill>();
-  for (const { skill, short, full } of entries.toSorted((a, b) => scoreOf(usage[b.skill.name]) - scoreOf(usage[a.skill.name]))) {
+  const scores = new Map(Object.entries(usage).map(([name, used]) => [name, scoreOf(used)]));
+  for (const { skill, short, full } of entries.toSorted((a, b) => (scores.get(b.skill.name) ?? 0) - (scores.get(a.skill.name) ?? 0))) {
     const extra = widthOf(full) - widthOf(short);
     if (extra > 0 && extra > room) continue;
     described.add(skill);

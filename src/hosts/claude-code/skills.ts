@@ -6,7 +6,7 @@ import { findCommandFiles, findSkillFiles, reportCutDescription, reportSkill, sh
 import type { Place, SkillRoot } from '../host';
 import type { Skill } from '../setup';
 import { type Plugin, pluginPaths } from './plugins';
-import { configFolder, isTruthy, type Settings } from './settings';
+import { configFolder, isTruthy } from './settings';
 
 const FALLBACK_CHARACTERS = 100;
 
@@ -18,7 +18,7 @@ export function skillRoots(place: Place, kind = 'skills'): [user: SkillRoot, pro
 }
 
 /** A user's skill beats the project's of the same name, and any skill beats a command. */
-export function readSkills(reader: Reader, settings: Settings, plugins: readonly Plugin[]): Skill[] {
+export function readSkills(reader: Reader, overrides: Fields, plugins: readonly Plugin[]): Skill[] {
   const found = [...findSkillFiles(reader, skillRoots(reader.place), 1), ...findCommandFiles(reader, skillRoots(reader.place, 'commands').toReversed(), Infinity)];
   const ofPlugins = (kind: 'commands' | 'skills'): Skill[] =>
     plugins.flatMap((plugin) => {
@@ -26,7 +26,7 @@ export function readSkills(reader: Reader, settings: Settings, plugins: readonly
       const files = kind === 'skills' ? findSkillFiles(reader, roots, 1) : findCommandFiles(reader, roots, Infinity);
       return files.map((file) => ({ ...readSkill(reader, { ...file, placeName: `${plugin.name}:${file.placeName}` }, {}), plugin: plugin.name }));
     });
-  return shadowSkills(reader, [...found.map((file) => readSkill(reader, file, settings.skillOverrides)), ...ofPlugins('commands'), ...ofPlugins('skills')]);
+  return shadowSkills(reader, [...found.map((file) => readSkill(reader, file, overrides)), ...ofPlugins('commands'), ...ofPlugins('skills')]);
 }
 
 function readSkill(reader: Reader, found: SkillFile, overrides: Fields): Skill {

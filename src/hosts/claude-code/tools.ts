@@ -1,7 +1,7 @@
 import { plural } from '../../formats/text';
 import { sum } from '../../formats/values';
 import type { Tool } from '../../servers/catalog';
-import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import { overhead, rememberByTool, serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { LoadedServer, Piece } from '../setup';
 import type { ClaudeModel } from './models';
 import { isTruthy, type Settings } from './settings';
@@ -20,7 +20,7 @@ export function defersTools({ env, deny }: Settings, servers: readonly LoadedSer
   if (/^(0|false|no|off)$/i.test(mode) || isTruthy(env.CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS) || deny.includes('ToolSearch')) return false;
   const auto = /^auto(?::(\d+))?$/.exec(mode);
   if (!auto) return true;
-  const characters = sum(servers, (server) => sum(server.catalog.tools, (tool) => definitionOf(server, tool, TEXT_LIMIT).length));
+  const characters = sum(servers, (server) => sum(server.catalog.tools, (tool) => definitionOf(tool, server.name, TEXT_LIMIT).length));
   return characters / model.charactersPerToken >= (model.window * Number(auto[1] ?? 10)) / 100;
 }
 
@@ -30,7 +30,7 @@ export function toolPieces(servers: readonly LoadedServer[], defers: boolean): P
     const own = tools.map((tool): Piece => {
       const isDeferred = defers && server.fields.alwaysLoad !== true && tool._meta?.['anthropic/alwaysLoad'] !== true;
       const limit = isDeferred ? SEARCHED_DESCRIPTION_LIMIT : TEXT_LIMIT;
-      const piece = toolPiece(server, tool, definitionOf(server, tool, limit), isDeferred ? [`${wireName(server, tool)}\n`] : undefined);
+      const piece = toolPiece(server, tool, definitionOf(tool, server.name, limit), isDeferred ? [listingOf(tool, server.name)] : undefined);
       return { ...piece, dropped: cutNotice(`the description of ${tool.name}`, tool.description ?? '', limit) };
     });
     const text = instructions?.trim();
@@ -44,14 +44,16 @@ export function toolPieces(servers: readonly LoadedServer[], defers: boolean): P
   return pieces;
 }
 
-function definitionOf(server: LoadedServer, tool: Tool, descriptionLimit: number): string {
+const listingOf = rememberByTool((tool, server: string) => `${wireName(server, tool)}\n`);
+
+const definitionOf = rememberByTool((tool, server: string, descriptionLimit: number): string => {
   // The host's MCP client puts these three keys first.
   const { type, properties, required, ...rest } = tool.inputSchema;
   return JSON.stringify({ name: wireName(server, tool), description: truncate(tool.description ?? '', descriptionLimit), input_schema: { type, properties, required, ...rest } });
-}
+});
 
-function wireName(server: LoadedServer, tool: Tool): string {
-  return toolPrefix(server.name) + safeName(tool.name);
+function wireName(server: string, tool: Tool): string {
+  return toolPrefix(server) + safeName(tool.name);
 }
 
 function safeName(name: string): string {

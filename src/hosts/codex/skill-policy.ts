@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { type Document, isMap, isScalar, type Pair, parseDocument, type Scalar, type YAMLMap } from 'yaml';
 import { Refusal } from '../../files/files';
+import { rememberByText } from '../../formats/remember';
 import { lineEndOf, spanFinder } from '../../formats/text';
 import type { Reader } from '../common/reader';
 import type { SkillSwitch } from '../host';
@@ -47,13 +48,10 @@ export const skillSwitch: SkillSwitch = {
   },
 };
 
-function policyFile(skillFile: string): string {
-  return path.join(path.dirname(skillFile), 'agents', 'openai.yaml');
-}
+const policyFile = rememberByText((skillFile) => path.join(path.dirname(skillFile), 'agents', 'openai.yaml'), 2_000_000);
 
-function parse(text: string): Document {
-  return parseDocument(text, { prettyErrors: false, logLevel: 'error' });
-}
+/** Hiding writes the same two lines for every skill. */
+const parse = rememberByText((text): Document => parseDocument(text, { prettyErrors: false, logLevel: 'error' }), 100_000);
 
 function hides(text: string): boolean {
   const document = parse(text);

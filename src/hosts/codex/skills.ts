@@ -3,7 +3,7 @@ import type { Files } from '../../files/files';
 import { parseMarkdown } from '../../formats/frontmatter';
 import { valueAt } from '../../formats/jsonc';
 import { BOM, FIRST_LINE, type Flaw, oneLine } from '../../formats/text';
-import { asFields, asList, asString, uniqueBy } from '../../formats/values';
+import { asFields, asList, asString, type Fields, uniqueBy } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { fullPath, type Reader } from '../common/reader';
 import { reportCutDescription, reportSkill, SKILL_FILE, type SkillFile, skillFrom } from '../common/skill-files';
@@ -25,9 +25,14 @@ export function skillRoots(files: Files, place: Place): SkillRoot[] {
 }
 
 /** Skills of one name are all listed. */
-export function readSkills(reader: Reader, config: Config): Skill[] {
-  const found = skillRoots(reader.files, reader.place).flatMap((root) => filesIn(reader, root));
-  return uniqueBy(found, ({ file }) => reader.files.realPath(file)).map((file) => readSkill(reader, file, config));
+export function readSkills(outer: Reader, { layers }: Config): Skill[] {
+  const roots = skillRoots(outer.files, outer.place);
+  // Only the user's config counts.
+  const rules = asList(valueAt(layers.find(({ scope }) => scope === 'user')?.value ?? {}, ['skills', 'config'])).map(asFields);
+  return outer.recalled(['skills', roots, rules], (reader) => {
+    const found = roots.flatMap((root) => filesIn(reader, root));
+    return uniqueBy(found, ({ file }) => reader.files.realPath(file)).map((file) => readSkill(reader, file, rules));
+  });
 }
 
 /** Unlike other hosts, this one also takes a skill inside a skill. Hidden folders are skipped, its bundled `.system` among them. */
@@ -40,11 +45,11 @@ function filesIn(reader: Reader, root: SkillRoot): SkillFile[] {
       return [];
     }
     const text = reader.text(file, 'invalid-skill');
-    return text === undefined ? [] : [{ ...root, file, markdown: parseMarkdown(text), placeName, isCommand: false }];
+    return text === undefined ? [] : [{ folder: root.folder, scope: root.scope, file, markdown: parseMarkdown(text), placeName, isCommand: false }];
   });
 }
 
-function readSkill(reader: Reader, found: SkillFile, config: Config): Skill {
+function readSkill(reader: Reader, found: SkillFile, rules: readonly Fields[]): Skill {
   const { fields, spanOf } = found.markdown;
   const name = textOf(fields.name) || found.placeName;
   const description = textOf(fields.description);
@@ -56,7 +61,7 @@ function readSkill(reader: Reader, found: SkillFile, config: Config): Skill {
     return skill('dropped', message);
   }
   reportCutDescription(reader, found);
-  if (isSwitchedOff(reader, config, found.file, name)) return skill('off', '`skills.config` in your Codex config switches it off.');
+  if (isSwitchedOff(reader, rules, found.file, name)) return skill('off', '`skills.config` in your Codex config switches it off.');
   if (isManual(reader, found.file)) return skill('manual', '`allow_implicit_invocation` keeps it out of the listing. It is sent when it is invoked or read.');
   if (fields[MANUAL_KEY] === true) {
     const message = `Codex ignores \`${MANUAL_KEY}\` and lists this skill. Set \`policy.allow_implicit_invocation\` to false in its agents/openai.yaml.`;
@@ -78,9 +83,8 @@ function textOf(value: unknown): string {
   return value === undefined || typeof value === 'object' ? '' : oneLine(String(value));
 }
 
-/** Only the user's config counts, and in it the last matching rule. */
-function isSwitchedOff({ files, place }: Reader, { layers }: Config, file: string, name: string): boolean {
-  const rules = asList(valueAt(layers.find(({ scope }) => scope === 'user')?.value ?? {}, ['skills', 'config'])).map(asFields);
+/** The last matching rule decides. */
+function isSwitchedOff({ files, place }: Reader, rules: readonly Fields[], file: string, name: string): boolean {
   const isThisFile = (written: string | undefined): boolean => written !== undefined && files.realPath(fullPath(place.home, configFolder(place), written)) === files.realPath(file);
   return rules.findLast((rule) => rule.name === name || isThisFile(asString(rule.path)))?.enabled === false;
 }

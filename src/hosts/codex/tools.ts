@@ -1,6 +1,6 @@
 import { listOf } from '../../formats/text';
 import type { Tool } from '../../servers/catalog';
-import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import { overhead, rememberByTool, serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { LoadedServer, Piece } from '../setup';
 import type { CodexModel } from './models';
 import { SCHEMA_BYTES, wireSchema } from './schema';
@@ -26,15 +26,16 @@ export function toolPieces(all: readonly LoadedServer[], model: CodexModel, defe
   return [...pieces, overhead('MCP resource tools', TOKENS.resourceTools, 'Three tools that are added when there is any server.')];
 }
 
-/** Planning a fix renders the same catalogs many times. */
-const schemas = new WeakMap<Tool, ReturnType<typeof wireSchema>>();
+const definitionOf = rememberByTool((tool) => {
+  const { schema, lost } = wireSchema(tool.inputSchema);
+  const whole = JSON.stringify({ type: 'function', name: safeName(tool.name), description: tool.description ?? '', strict: false, parameters: schema });
+  // In a list, the brackets that close one definition and open the next are one token.
+  return { definition: whole.slice('{"'.length) + ',{"', lost };
+});
 
 function pieceOf(server: LoadedServer, tool: Tool, defers: boolean): Piece {
-  if (!schemas.has(tool)) schemas.set(tool, wireSchema(tool.inputSchema));
-  const { schema, lost } = schemas.get(tool)!;
-  const definition = JSON.stringify({ type: 'function', name: safeName(tool.name), description: tool.description ?? '', strict: false, parameters: schema });
-  // In a list, the brackets that close one definition and open the next are one token.
-  const piece = toolPiece(server, tool, definition.slice('{"'.length) + ',{"', defers ? [] : undefined);
+  const { definition, lost } = definitionOf(tool);
+  const piece = toolPiece(server, tool, definition, defers ? [] : undefined);
   if (lost.length === 0) return piece;
   return { ...piece, dropped: `The schema of “${tool.name}” is over ${SCHEMA_BYTES.toLocaleString('en-US')} bytes, so Codex leaves out its ${listOf(lost)}.` };
 }

@@ -3,16 +3,33 @@ import type { Tool } from '../../servers/catalog';
 import type { LoadedServer, Piece, Sent, Skill } from '../setup';
 import type { Reader } from './reader';
 
+/** Typing a server's name makes a new way with each key. */
+const WAYS_KEPT = 4;
+
+// Pieces name `dropped` even when it is not set: a spread that adds a key is many times slower than one that replaces it.
+
 export function overhead(name: string, tokens: number | string, why: string): Piece {
   return { kind: 'overhead', name, resident: [tokens], why };
 }
 
+/** Catalogs outlive edits, and each fix renders them again, so a tool's definition is written once for each way of sending it. */
+export function rememberByTool<Way extends (string | number | boolean)[], T>(write: (tool: Tool, ...way: Way) => T): (tool: Tool, ...way: Way) => T {
+  const known = new WeakMap<Tool, { way: Way; written: T }[]>();
+  return (tool, ...way) => {
+    const ways = known.get(tool) ?? [];
+    const found = ways.find((other) => other.way.every((part, index) => part === way[index]));
+    if (found) return found.written;
+    const written = write(tool, ...way);
+    known.set(tool, [{ way, written }, ...ways.slice(0, WAYS_KEPT - 1)]);
+    return written;
+  };
+}
+
 /** `listing` is what stands in for the definition while it is deferred. */
 export function toolPiece(server: LoadedServer, tool: Tool, definition: string, listing?: Sent): Piece {
-  const piece = { kind: 'tool', name: tool.name, server: server.name, source: server.source } as const;
-  return listing
-    ? { ...piece, resident: listing, onDemand: server.catalog.origin === 'transcript-names' ? [] : [definition], why: 'Deferred by tool search: its definition is sent only once the agent looks it up.' }
-    : { ...piece, resident: [definition], why: 'Its whole definition is sent with every request.' };
+  const onDemand = listing && (server.catalog.origin === 'transcript-names' ? [] : [definition]);
+  const why = listing ? 'Deferred by tool search: its definition is sent only once the agent looks it up.' : 'Its whole definition is sent with every request.';
+  return { kind: 'tool', name: tool.name, server: server.name, source: server.source, resident: listing ?? [definition], onDemand, why, dropped: undefined };
 }
 
 export function serverInstructionsPiece(server: LoadedServer, text: string, why = 'The server’s own instructions are sent with every request.'): Piece {
@@ -22,7 +39,7 @@ export function serverInstructionsPiece(server: LoadedServer, text: string, why 
 export const LISTED_IN_FULL = 'Its name and description are listed in every request. Its body is sent when the skill is used.';
 
 export function skillPiece(skill: Skill, listing: string, why: string): Piece {
-  return { kind: 'skill', name: skill.name, source: skill.source, resident: [listing], onDemand: [skill.body], why };
+  return { kind: 'skill', name: skill.name, source: skill.source, resident: [listing], onDemand: [skill.body], why, dropped: undefined };
 }
 
 /** Skills that are in no listing but can still be loaded. */

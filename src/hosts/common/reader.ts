@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { type Files, isInside, portablePath, UnreadableFile } from '../../files/files';
+import { Recall } from '../../files/recall';
 import { MAX_FOLDERS_WALKED, walk, type WalkOptions } from '../../files/walk';
 import { type JsonDocument, type Leniency, parseJsonc } from '../../formats/jsonc';
+import { rememberByText } from '../../formats/remember';
 import { FIRST_LINE, listOf } from '../../formats/text';
 import type { Place } from '../host';
 import type { Problem, Source } from '../setup';
@@ -13,11 +15,14 @@ export interface JsonFile extends JsonDocument {
   sourceOf(path: readonly string[]): Source;
 }
 
+const recallFor = rememberByText(() => new Recall<{ value: unknown; problems: Problem[]; seen: Set<string> }>(), 200_000);
+
 /** One host's pass over the files. What cannot be read becomes a problem, so one broken file never hides the others. */
 export class Reader {
   readonly problems: Problem[] = [];
   /** Every config and text file that was found, whether or not it adds anything. */
   readonly seen = new Set<string>();
+  readonly wantsOnlyServers: boolean = false;
 
   constructor(readonly files: Files, readonly place: Place, readonly hostLabel: string) {}
 
@@ -67,9 +72,24 @@ export class Reader {
 
   /** Files of these names in the subfolders of a workspace folder. Hidden and linked folders are not the project's own source. */
   nested(root: string, names: readonly string[]): string[] {
-    const realRoot = this.files.realPath(root);
-    const enter = (folder: string): boolean => !path.basename(folder).startsWith('.') && isInside(realRoot, this.files.realPath(folder));
-    return this.walk(root, { wanted: (name) => names.includes(name), enter }).filter((file) => path.dirname(file) !== root);
+    return this.recalled(['nested', root, names], (reader) => {
+      const realRoot = reader.files.realPath(root);
+      const enter = (folder: string): boolean => !path.basename(folder).startsWith('.') && isInside(realRoot, reader.files.realPath(folder));
+      return reader.walk(root, { wanted: (name) => names.includes(name), enter }).filter((file) => path.dirname(file) !== root);
+    });
+  }
+
+  /** A costly part of discovery, done again only when what it read has changed. `key` names it, with all that it takes from elsewhere than its reader's files. */
+  recalled<T>(key: readonly unknown[], read: (reader: Reader) => T): T {
+    if (this.wantsOnlyServers) return read(this);
+    const { place, hostLabel } = this;
+    const { value, problems, seen } = recallFor(JSON.stringify([hostLabel, place.roots, place.home, key])).over(this.files, (files) => {
+      const reader = new Reader(files, place, hostLabel);
+      return { value: read(reader), problems: reader.problems, seen: reader.seen };
+    });
+    for (const problem of problems) this.report(problem);
+    for (const file of seen) this.seen.add(file);
+    return value as T;
   }
 
   invalid(source: Source, message: string, more: Partial<Problem> = {}): void {
@@ -88,6 +108,8 @@ export class Reader {
 
 /** Skills, rules and subagents are all found by walking, so this reader finds only servers and settings, and is far quicker. */
 export class ServerReader extends Reader {
+  override readonly wantsOnlyServers = true;
+
   override walk(): string[] {
     return [];
   }

@@ -18,21 +18,29 @@ export interface SkillFile extends SkillRoot {
 /** The skills under the roots, in order. A file reached again through a symlink is the same skill. */
 export function findSkillFiles(reader: Reader, roots: readonly SkillRoot[], depth: number): SkillFile[] {
   const seen = new Set<string>();
-  const hasSkill = (folder: string): boolean => reader.files.list(folder).some(({ name }) => name === SKILL_FILE);
-  return roots.flatMap((root) => {
-    // What is inside a skill belongs to that skill.
-    const enter = (folder: string): boolean => path.dirname(folder) === root.folder || !hasSkill(path.dirname(folder));
-    return reader.walk(root.folder, { wanted: (name) => name.toLowerCase() === 'skill.md', depth, enter }).flatMap((file): SkillFile[] => {
-      const real = reader.files.realPath(file);
-      if (seen.has(real) || path.dirname(file) === root.folder) return [];
+  return roots.flatMap((root) =>
+    skillPathsUnder(reader, root.folder, depth).flatMap(({ file, real, placeName, opensAs }): SkillFile[] => {
+      if (seen.has(real)) return [];
       seen.add(real);
-      const placeName = path.basename(path.dirname(file));
-      const exact = path.join(path.dirname(file), SKILL_FILE);
-      // On a file system that ignores case, the exact name opens `skill.md` too.
-      const text = file === exact || !hasSkill(path.dirname(file)) ? reader.text(exact, 'invalid-skill') : undefined;
-      if (text !== undefined) return [{ ...root, file, markdown: parseMarkdown(text), placeName, isCommand: false }];
-      if (file !== exact) reportSkill(reader, { file, placeName }, FIRST_LINE, 'error', `${reader.hostLabel} does not load this file: it must be named ${SKILL_FILE}, in capitals.`);
+      const text = opensAs === undefined ? undefined : reader.text(opensAs, 'invalid-skill');
+      if (text !== undefined) return [{ folder: root.folder, scope: root.scope, file, markdown: parseMarkdown(text), placeName, isCommand: false }];
+      if (file !== opensAs) reportSkill(reader, { file, placeName }, FIRST_LINE, 'error', `${reader.hostLabel} does not load this file: it must be named ${SKILL_FILE}, in capitals.`);
       return [];
+    }),
+  );
+}
+
+/** It reads no file, so typing in a skill does not repeat it. */
+function skillPathsUnder(outer: Reader, root: string, depth: number): { file: string; real: string; placeName: string; opensAs?: string }[] {
+  return outer.recalled(['skill paths', root, depth], (reader) => {
+    const hasSkill = (folder: string): boolean => reader.files.list(folder).some(({ name }) => name === SKILL_FILE);
+    // What is inside a skill belongs to that skill.
+    const enter = (folder: string): boolean => path.dirname(folder) === root || !hasSkill(path.dirname(folder));
+    return reader.walk(root, { wanted: (name) => name.toLowerCase() === 'skill.md', depth, enter }).flatMap((file) => {
+      const folder = path.dirname(file);
+      // On a file system that ignores case, the exact name opens `skill.md` too.
+      const opensAs = file.endsWith(SKILL_FILE) ? file : hasSkill(folder) ? undefined : path.join(folder, SKILL_FILE);
+      return folder === root ? [] : [{ file, real: reader.files.realPath(file), placeName: path.basename(folder), opensAs }];
     });
   });
 }
@@ -48,9 +56,12 @@ export function findCommandFiles(reader: Reader, roots: readonly SkillRoot[], de
   );
 }
 
-export function skillFrom(found: SkillFile, own: Pick<Skill, 'name' | 'description' | 'state' | 'reason'>): Skill {
+const descriptionSpans = new WeakMap<Markdown, Span>();
+
+export function skillFrom(found: SkillFile, { name, description, state, reason }: Pick<Skill, 'name' | 'description' | 'state' | 'reason'>): Skill {
   const { file, markdown, scope, folder, isCommand } = found;
-  return { body: markdown.body, fields: markdown.fields, scope, root: folder, source: { file, span: markdown.spanOf('description') }, isCommand, ...own };
+  if (!descriptionSpans.has(markdown)) descriptionSpans.set(markdown, markdown.spanOf('description'));
+  return { body: markdown.body, fields: markdown.fields, scope, root: folder, source: { file, span: descriptionSpans.get(markdown)! }, isCommand, name, description, state, reason };
 }
 
 export function reportSkill(reader: Reader, found: Pick<SkillFile, 'file' | 'placeName'>, span: Span, severity: Problem['severity'], message: string): void {

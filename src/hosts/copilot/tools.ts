@@ -1,6 +1,5 @@
 import { sum } from '../../formats/values';
-import type { Tool } from '../../servers/catalog';
-import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import { overhead, rememberByTool, serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { Model } from '../models';
 import type { LoadedServer, Piece } from '../setup';
 import { isClaude } from './models';
@@ -30,7 +29,7 @@ export function toolPieces(servers: readonly LoadedServer[], model: Model, mode:
     const isDeferred = mode.defers && isDeferrable(server);
     const own = server.catalog.tools.map((tool) => {
       const name = (toolPrefix(server.name) + safeName(tool.name)).slice(0, NAME_LIMIT);
-      return toolPiece(server, tool, definitionOf(name, tool, model, mode.canDefer), isDeferred ? [`- ${name.slice(toolPrefix(server.name).length)}\n`] : undefined);
+      return toolPiece(server, tool, definitionOf(tool, name, model.id, mode.canDefer), isDeferred ? [`- ${name.slice(toolPrefix(server.name).length)}\n`] : undefined);
     });
     return isDeferred ? [...own, headingOf(server)] : own;
   });
@@ -46,13 +45,13 @@ function isDeferrable({ fields, catalog }: LoadedServer): boolean {
   return fields.deferTools !== 'never' && catalog.tools.length > 0;
 }
 
-function definitionOf(name: string, tool: Tool, model: Model, canDefer: boolean): string {
+const definitionOf = rememberByTool((tool, name: string, modelId: string, canDefer: boolean): string => {
   const description = tool.description ?? '';
-  if (isClaude(model.id)) return JSON.stringify({ name, description, input_schema: wireSchema(tool.inputSchema, 'anthropic') });
+  if (isClaude(modelId)) return JSON.stringify({ name, description, input_schema: wireSchema(tool.inputSchema, 'anthropic') });
   const definition = { name, description, parameters: wireSchema(tool.inputSchema, 'openai') };
   // Tool search needs the Responses API. Without it the runtime is modelled on Chat Completions.
   return JSON.stringify(canDefer ? { ...definition, strict: false, type: 'function' } : { type: 'function', function: definition });
-}
+});
 
 function headingOf(server: LoadedServer): Piece {
   const line = /\S.*/.exec(server.catalog.instructions ?? '')?.[0].trim();

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Files } from '../../files/files';
+import { pathOf } from '../../files/walk';
 import { overhead } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import type { Piece } from '../setup';
@@ -18,6 +19,7 @@ interface Branch {
 }
 
 export function folderTreePieces(reader: Reader, settings: Settings): Piece[] {
+  if (reader.wantsOnlyServers) return [];
   if (settings.isOff('context.includeDirectoryTree')) {
     return [{ kind: 'baseline', name: 'Folder tree', resident: [-HEADING_TOKENS.first], why: '`context.includeDirectoryTree` is false.' }];
   }
@@ -40,10 +42,11 @@ function readTree(files: Files, root: string, isIgnored: (file: string, isFolder
     const real = files.realPath(folder);
     const entries = files.list(folder).toSorted((a, b) => a.name.localeCompare(b.name));
     for (const group of [entries.filter(({ isFolder }) => !isFolder), entries.filter(({ isFolder }) => isFolder)]) {
-      for (const { name, isFolder } of group) {
-        const file = path.join(folder, name);
+      for (const entry of group) {
+        const { name, isFolder } = entry;
+        const file = pathOf(folder, entry);
         // Symlinks are left out.
-        if (files.realPath(file) !== path.join(real, name)) continue;
+        if (files.realPath(file) !== (real === folder ? file : path.join(real, name))) continue;
         if (room === 0) {
           branches.push({ label: MORE, children: [] });
           break;

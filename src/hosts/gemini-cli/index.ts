@@ -49,7 +49,8 @@ function discover(reader: Reader): Setup {
   const extensions = readExtensions(reader);
   const skills = readSkills(reader, settings, extensions);
   const instructions = readInstructions(reader, settings, extensions);
-  const fixedPieces = [...instructions.pieces, ...subagentPieces(reader, settings, extensions), ...skillPieces(skills, settings), ...folderTreePieces(reader, settings)];
+  const fixedPieces = [...instructions.pieces, ...subagentPieces(reader, settings, extensions)];
+  const tree = folderTreePieces(reader, settings);
   const unsent = projectRootOf(files, place.roots[0]) === undefined ? GIT_GUIDANCE_TOKENS : 0;
   return {
     servers: readServers(reader, settings, extensions),
@@ -58,7 +59,7 @@ function discover(reader: Reader): Setup {
     render({ servers, model }) {
       const hasContext = instructions.inFirstMessage || servers.some(({ catalog }) => catalog.instructions);
       const tags = hasContext ? [overhead('Context tags', CONTEXT_TAGS, 'Added once around the project’s and the servers’ instructions.')] : [];
-      return { baseline: model.baseline ? model.baseline.eager - unsent : null, defersTools: false, pieces: [...fixedPieces, ...toolPieces(servers), ...tags] };
+      return { baseline: model.baseline ? model.baseline.eager - unsent : null, defersTools: false, pieces: [...fixedPieces, ...skillPieces(skills, settings), ...tree, ...toolPieces(servers), ...tags] };
     },
   };
 }

@@ -19,12 +19,10 @@ const BUILT_IN = { 'skill-creator': 103, 'antigravity-support': 117 };
 export function readSkills(reader: Reader, settings: Settings, extensions: readonly Extension[]): Skill[] {
   const bundled = extensions.map(({ folder }): SkillRoot => ({ folder: path.join(folder, 'skills'), scope: 'user' }));
   const roots = [...skillRoots(reader.place).filter(({ scope }) => settings.trusted || scope === 'user'), ...bundled];
-  const inFolders = findSkillFiles(reader, roots, 1).filter(({ placeName }) => !placeName.startsWith('.'));
-  const found = roots.flatMap((root) => [...looseSkill(reader, root), ...inFolders.filter(({ folder, scope }) => folder === root.folder && scope === root.scope)]);
-  const isDisabled = disabledIn(settings);
-  return shadowSkills(reader, found.map((file) => readSkill(reader, file))).map((skill): Skill => {
+  const [isDisabled, areOff] = [disabledIn(settings), settings.isOff('skills.enabled')];
+  return reader.recalled(['skills', roots], (own) => skillsIn(own, roots)).map((skill): Skill => {
     if (skill.state !== 'listed') return skill;
-    if (settings.isOff('skills.enabled')) return { ...skill, state: 'off', reason: '`skills.enabled` is false.' };
+    if (areOff) return { ...skill, state: 'off', reason: '`skills.enabled` is false.' };
     if (isDisabled(skill.name)) return { ...skill, state: 'manual', reason: '`skills.disabled` keeps it out of the listing. It is sent when the agent reads its file.' };
     return skill.fields[MANUAL_KEY] === true ? { ...skill, reason: `${reader.hostLabel} ignores \`${MANUAL_KEY}\`.` } : skill;
   });
@@ -45,6 +43,12 @@ export function skillPieces(skills: readonly Skill[], settings: Settings): Piece
   return [...pieces, ...gone, ...unlistedSkillPieces(skills)];
 }
 
+function skillsIn(reader: Reader, roots: readonly SkillRoot[]): Skill[] {
+  const inFolders = findSkillFiles(reader, roots, 1).filter(({ placeName }) => !placeName.startsWith('.'));
+  const found = roots.flatMap((root) => [...looseSkill(reader, root), ...inFolders.filter(({ folder, scope }) => folder === root.folder && scope === root.scope)]);
+  return shadowSkills(reader, found.map((file) => readSkill(reader, file)));
+}
+
 function disabledIn(settings: Settings): (name: string) => boolean {
   const names = new Set(settings.union('skills.disabled').map((name) => name.toLowerCase()));
   return (name) => names.has(name.toLowerCase());
@@ -59,10 +63,10 @@ function looseSkill(reader: Reader, root: SkillRoot): SkillFile[] {
 
 function readSkill(reader: Reader, found: SkillFile): Skill {
   const { state, fields, flaw, spanOf } = found.markdown;
-  const block = frontmatterBlock(reader.text(found.file, 'invalid-skill') ?? '');
   // Where YAML does not give both fields as text, the host reads the lines as they stand.
   const isYaml = state === 'valid' && typeof fields.name === 'string' && typeof fields.description === 'string';
-  const read = isYaml || typeof block === 'string' ? fields : looseFields(block.yaml);
+  const block = isYaml ? undefined : frontmatterBlock(reader.text(found.file, 'invalid-skill') ?? '');
+  const read = typeof block === 'object' ? looseFields(block.yaml) : fields;
   const [name, description] = [asString(read.name)?.replace(/[:\\/<>*?"|]/g, '-'), asString(read.description)];
   if (name !== undefined && description !== undefined) {
     if (isYaml) reportCutDescription(reader, found);

@@ -1,6 +1,6 @@
 import { asFields, asList, type Fields, isFields, mapValues } from '../../formats/values';
 import type { Tool } from '../../servers/catalog';
-import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import { overhead, rememberByTool, serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { LoadedServer, Piece } from '../setup';
 
 const NAME_LIMIT = 63;
@@ -17,8 +17,8 @@ export function toolPieces(servers: readonly LoadedServer[]): Piece[] {
   const taken = new Set<string>();
   const pieces = servers.flatMap((server) => {
     const tools = server.catalog.tools.map((tool): Piece => {
-      const name = wireName(server.name, tool.name);
-      if (!taken.has(name)) return (taken.add(name), definitionPiece(server, tool, name));
+      const { name, definition, waits } = declarationOf(tool, server.name);
+      if (!taken.has(name)) return (taken.add(name), definitionPiece(server, tool, definition, waits));
       const why = `Only one tool named ${name} is sent.`;
       return { ...toolPiece(server, tool, ''), why, dropped: `“${tool.name}” gets the same name as another tool. ${why}` };
     });
@@ -30,12 +30,16 @@ export function toolPieces(servers: readonly LoadedServer[]): Piece[] {
   return servers.some(({ catalog }) => catalog.hasResources) ? [...pieces, helpers] : pieces;
 }
 
-function definitionPiece(server: LoadedServer, tool: Tool, name: string): Piece {
+const declarationOf = rememberByTool((tool, server: string) => {
+  const name = wireName(server, tool.name);
   const schema = asFields(withNullable(tool.inputSchema));
   const { properties = {} } = schema;
   const waits = schema.type === 'object' && isFields(properties);
   const parameters: Fields = waits ? { ...schema, properties: { ...properties, wait_for_previous: { type: 'boolean', description: '' } } } : schema;
-  const definition = JSON.stringify({ name, description: tool.description ?? '', parametersJsonSchema: parameters });
+  return { name, waits, definition: JSON.stringify({ name, description: tool.description ?? '', parametersJsonSchema: parameters }) };
+});
+
+function definitionPiece(server: LoadedServer, tool: Tool, definition: string, waits: boolean): Piece {
   const piece = toolPiece(server, tool, definition);
   if (!waits) return piece;
   return { ...piece, resident: [definition, WAIT_DESCRIPTION_TOKENS], why: `${piece.why} The host adds a \`wait_for_previous\` parameter to it.` };

@@ -29,7 +29,7 @@ export const opencode: Host = {
     const main = mainAgent(agents, config);
     const rules = [config.merged, main?.fields ?? {}].flatMap(rulesOf);
     const skills = readSkills(reader, config, rules);
-    const fixedPieces = [...instructionPieces(reader, config), ...subagentPieces(agents, rules), ...skillPieces(skills)];
+    const fixedPieces = [...instructionPieces(reader, config), ...subagentPieces(agents, rules)];
     return {
       servers: readServers(reader, config, rules),
       skills,
@@ -37,7 +37,7 @@ export const opencode: Host = {
       render: ({ servers, model }) => ({
         baseline: model.baseline?.eager ?? null,
         defersTools: false,
-        pieces: [...fixedPieces, ...mainPromptPieces(main, model.id), ...deniedBuiltInPieces(model.id, rules), ...toolPieces(servers, model.id, rules)],
+        pieces: [...fixedPieces, ...skillPieces(skills), ...mainPromptPieces(main, model.id), ...deniedBuiltInPieces(model.id, rules), ...toolPieces(servers, model.id, rules)],
       }),
     };
   },

@@ -1,4 +1,4 @@
-import { asFields, type Fields } from '../../formats/values';
+import { asFields, type Fields, groupBy } from '../../formats/values';
 import type { Server } from '../setup';
 
 /** Of the rules that match, the last decides. */
@@ -30,8 +30,18 @@ export function removesTool(rules: readonly Rule[], tool: string): boolean {
 }
 
 export function denial(rules: readonly Rule[], tool: 'skill' | 'task' | 'bash', subject: string): Rule | undefined {
-  const rule = rules.findLast((candidate) => matches(candidate.tool, tool) && matches(candidate.subject, subject));
+  const positions = positionsBySubject(rules);
+  const matching = [...(positions.get(subject) ?? []), ...(positions.get('*') ?? [])].filter((at) => matches(rules[at]!.tool, tool) && matches(rules[at]!.subject, subject));
+  const rule = rules[matching.reduce((last, at) => Math.max(last, at), -1)];
   return rule?.denies ? rule : undefined;
+}
+
+const knownPositions = new WeakMap<readonly Rule[], Map<string, number[]>>();
+
+/** A pointer writes a rule for every skill, so a skill must not be tried against them all. Every pattern is filed under `*`. */
+function positionsBySubject(rules: readonly Rule[]): Map<string, number[]> {
+  if (!knownPositions.has(rules)) knownPositions.set(rules, groupBy(rules.keys(), (at) => (/[*?]/.test(rules[at]!.subject) ? '*' : rules[at]!.subject)));
+  return knownPositions.get(rules)!;
 }
 
 /** As much of the rules as two lists can say without their order. Rendering applies the rest. */

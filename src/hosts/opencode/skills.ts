@@ -30,13 +30,16 @@ export function readSkills(reader: Reader, config: Config, rules: readonly Rule[
     const folder = fullPath(place.home, place.roots[0], written);
     return { folder, scope: isInside(place.roots[0], folder) ? 'project' : 'user' };
   });
-  // Unlike other hosts it also loads a skill inside a skill, and one at the top of a root.
-  const paths = [...added.toReversed(), ...skillRoots(files, place)].flatMap((root) =>
-    reader.walk(root.folder, { wanted: (name) => name.toLowerCase() === 'skill.md' }).map((file) => ({ ...root, file })),
-  );
-  const found = uniqueBy(paths, ({ file }) => files.realPath(file)).flatMap((at): SkillFile[] => {
-    const text = reader.text(at.file, 'invalid-skill');
-    return text === undefined ? [] : [{ ...at, markdown: parseHostMarkdown(text), placeName: path.basename(path.dirname(at.file)), isCommand: false }];
+  const roots = [...added.toReversed(), ...skillRoots(files, place)];
+  return reader.recalled(['skills', roots, rules], (own) => skillsIn(own, roots, rules));
+}
+
+/** Unlike other hosts it also loads a skill inside a skill, and one at the top of a root. */
+function skillsIn(reader: Reader, roots: readonly SkillRoot[], rules: readonly Rule[]): Skill[] {
+  const paths = roots.flatMap((root) => reader.walk(root.folder, { wanted: (name) => name.toLowerCase() === 'skill.md' }).map((file) => ({ root, file })));
+  const found = uniqueBy(paths, ({ file }) => reader.files.realPath(file)).flatMap(({ root: { folder, scope }, file }): SkillFile[] => {
+    const text = reader.text(file, 'invalid-skill');
+    return text === undefined ? [] : [{ folder, scope, file, markdown: parseHostMarkdown(text), placeName: path.basename(path.dirname(file)), isCommand: false }];
   });
   return shadowSkills(reader, found.map((file) => readSkill(reader, file, rules)));
 }

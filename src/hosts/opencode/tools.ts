@@ -1,5 +1,4 @@
-import type { Tool } from '../../servers/catalog';
-import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import { overhead, rememberByTool, serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { LoadedServer, Piece } from '../setup';
 import { type Api, apiOf, wordingOf } from './models';
 import { removesTool, type Rule } from './permissions';
@@ -18,7 +17,7 @@ export function toolPieces(servers: readonly LoadedServer[], modelId: string, ru
     const { tools, instructions } = server.catalog;
     const own = tools.flatMap((tool) => {
       const name = wireName(server.name, tool.name);
-      return removesTool(rules, name) ? [] : [toolPiece(server, tool, definitionOf(name, tool, apiOf(modelId)))];
+      return removesTool(rules, name) ? [] : [toolPiece(server, tool, definitionOf(tool, name, apiOf(modelId)))];
     });
     // A server whose tools are all denied loses its instructions. One that never had tools keeps them.
     const isSilenced = own.length === 0 && (tools.length > 0 || server.toolFilter !== undefined);
@@ -41,13 +40,13 @@ export function deniedBuiltInPieces(modelId: string, rules: readonly Rule[]): Pi
     .map(([name, tokens]) => ({ kind: 'baseline', name, resident: [-tokens], why: `Your permissions remove its \`${name}\` tool.` }));
 }
 
-function definitionOf(name: string, tool: Tool, api: Api): string {
+const definitionOf = rememberByTool((tool, name: string, api: Api): string => {
   const description = tool.description ?? '';
   const schema = closedSchema(tool.inputSchema);
   if (api === 'anthropic') return JSON.stringify({ name, description, input_schema: schema, eager_input_streaming: true });
   if (api === 'openai') return JSON.stringify({ type: 'function', name, description, parameters: openAiSchema(schema), strict: false });
   return JSON.stringify({ type: 'function', function: { name, description, parameters: schema } });
-}
+});
 
 function safeName(name: string): string {
   return name.replace(/[^\w-]/g, '_');

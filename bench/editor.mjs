@@ -1,0 +1,91 @@
+// The VSIX in a real VS Code, on the crowded preset.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Editor } from '../test/editor/editor.mjs';
+import { setup } from '../test/editor/install.mjs';
+import { projectRoot } from '../test/support/sandbox.mjs';
+import { median, verdict } from './measure.mjs';
+import { crowded } from './scan.mjs';
+import { SKILL } from './typing.mjs';
+
+/** Findings are computed again 250 ms after a keystroke, so the slower keys arrive in the middle of that. */
+const PAUSES_MS = { 'typing fast': 100, 'typing steadily': 350 };
+const KEYS = 20;
+const IDLE_SECONDS = 20;
+const TICKS_A_SECOND = 100;
+
+export async function editor() {
+  if (process.platform !== 'linux') return console.log('Skipped: it reads CPU time from /proc.');
+  execFileSync('npx', ['vsce', 'package', '--no-dependencies', '--allow-missing-repository', '--no-rewrite-relative-links', '--out', 'context-budget.vsix'], { cwd: projectRoot, stdio: 'ignore' });
+  setup();
+  const window = await Editor.open(await crowded(1));
+  try {
+    await activation(window);
+    await keystrokes(window);
+    await idling(window);
+  } finally {
+    await window.close();
+  }
+}
+
+/** The editor's own figure: loading the code, and the call of `activate`. */
+async function activation(window) {
+  await window.command('Developer: Show Running Extensions');
+  const row = window.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Context Budget' });
+  const ms = Number(/(\d+)ms/.exec(await row.locator('.activation-time').innerText())[1]);
+  verdict(ms < 50, `activation took ${ms} ms (target under 50)`);
+}
+
+async function keystrokes(window) {
+  const { page, box, gauge } = window;
+  await window.openFile(SKILL, box.read(SKILL).split('\n').length);
+  await gauge.filter({ hasText: 'this file' }).waitFor();
+  for (const [name, pause] of Object.entries(PAUSES_MS)) {
+    const times = [];
+    for (let key = 0; key < KEYS; key++) {
+      const timing = await gauge.evaluateHandle(timeNextKey);
+      // A digit and a letter never share a token, so each key changes the count.
+      await page.keyboard.press(key % 2 === 0 ? '7' : 'Q');
+      times.push(await timing.evaluate(({ done }) => done));
+      await sleep(Math.max(pause - times.at(-1), 0));
+    }
+    verdict(Math.max(...times) < 150, `${name}, from the key to the gauge: ${Math.round(median(times))} ms at the median, ${Math.round(Math.max(...times))} ms at worst (target under 150)`);
+  }
+}
+
+/** Runs in the page. */
+function timeNextKey(gauge) {
+  const { MutationObserver, addEventListener } = globalThis;
+  const costOfFile = () => gauge.textContent.split('this file')[1];
+  const before = costOfFile();
+  const done = new Promise((resolve, reject) => {
+    let pressed;
+    addEventListener('keydown', ({ timeStamp }) => (pressed = timeStamp), { capture: true, once: true });
+    const observer = new MutationObserver(() => costOfFile() !== before && (observer.disconnect(), resolve(performance.now() - pressed)));
+    observer.observe(gauge, { subtree: true, childList: true, characterData: true });
+    setTimeout(() => reject(new Error('The gauge did not move.')), 10_000);
+  });
+  return { done };
+}
+
+async function idling(window) {
+  await window.command('File: Revert File');
+  const withIt = await idleShare(window);
+  fs.rmSync(`${projectRoot}/.cache/extensions`, { recursive: true });
+  await window.page.reload();
+  await window.page.locator('.statusbar-item').first().waitFor();
+  const without = await idleShare(window);
+  if (await window.gauge.count()) throw new Error('The extension is still running.');
+  verdict(withIt - without < 0.01, `idle for ${IDLE_SECONDS} s, the extension host used ${(100 * withIt).toFixed(2)}% of a core, and ${(100 * without).toFixed(2)}% without the extension (target under 1% more)`);
+}
+
+async function idleShare({ server }) {
+  await sleep(10_000);
+  const rows = execFileSync('ps', ['-e', '-o', 'pid=,pgid=,args=', '--sort', 'start_time'], { encoding: 'utf8' }).split('\n').map((row) => row.trim().split(/\s+/));
+  const [pid] = rows.findLast(([, group, ...words]) => Number(group) === server.pid && words.includes('--type=extensionHost'));
+  const ticks = () => fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13).reduce((total, field) => total + Number(field), 0);
+  const before = ticks();
+  await sleep(IDLE_SECONDS * 1000);
+  return (ticks() - before) / TICKS_A_SECOND / IDLE_SECONDS;
+}

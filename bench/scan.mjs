@@ -1,0 +1,45 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { writePreset } from '../test/support/presets.mjs';
+import { dist, Sandbox } from '../test/support/sandbox.mjs';
+import { corpusSkillFiles } from '../test/support/shared.mjs';
+import { race, verdict } from './measure.mjs';
+
+const cli = path.join(dist, 'cli.js');
+const peer = fileURLToPath(new URL('peer.mjs', import.meta.url));
+const HOSTS = { 'the detected host': [], 'Gemini CLI': ['--host', 'gemini-cli'] };
+const PRINT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+
+export async function scan() {
+  const [small, large] = [await crowded(1), await crowded(10)];
+  const scans = Object.entries(HOSTS).map(([name, args]) => [name, [cli, 'scan', '--json', ...args]]);
+  const [counting, ...ours] = race({ peer: [peer, 'gpt-tokenizer', ...corpusSkillFiles()], ...Object.fromEntries(scans) }, { cwd: small.root, env: small.env });
+  for (const { name, ms, args, output } of ours.map((result, index) => ({ ...result, args: scans[index][1] }))) {
+    const { findings } = JSON.parse(output);
+    verdict(ms <= counting.ms, `${name}, ${findings.length} findings: scan ${Math.round(ms)} ms, gpt-tokenizer ${Math.round(counting.ms)} ms; ${(ms / counting.ms).toFixed(2)} times as long (target at most 1)`);
+    const tenfold = runOnce(large, args);
+    verdict(tenfold.ms <= 12 * ms, `${name}, ten times the workspace: ${Math.round(tenfold.ms)} ms, ${(tenfold.ms / ms).toFixed(1)} times as long (target at most 12)`);
+    verdict(tenfold.megabytes < 500, `${name}, ten times the workspace: a peak of ${Math.round(tenfold.megabytes)} MB (target under 500)`);
+  }
+  for (const box of [small, large]) box.remove();
+}
+
+/** The crowded preset with every catalog in the cache. */
+export async function crowded(times) {
+  const box = writePreset(new Sandbox(), 'crowded', times);
+  // With the skills out of the way, the scan that ends the probe is short.
+  fs.renameSync(box.path('.agents'), box.path('../aside'));
+  const { complete } = await box.cliJson('scan', '--probe');
+  fs.renameSync(box.path('../aside'), box.path('.agents'));
+  if (!complete) throw new Error('A server of the preset could not be measured.');
+  return box;
+}
+
+function runOnce(box, args) {
+  const start = performance.now();
+  const { status, stderr } = spawnSync(process.execPath, ['--import', PRINT_PEAK, ...args], { cwd: box.root, env: box.env, stdio: ['ignore', 'ignore', 'pipe'], encoding: 'utf8' });
+  if (status !== 0) throw new Error(stderr);
+  return { ms: performance.now() - start, megabytes: Number(stderr) / 1024 };
+}

@@ -1,0 +1,57 @@
+// Asks the engine, on its worker thread, what the editor asks for each keystroke.
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import { dist } from '../test/support/sandbox.mjs';
+import { median, percentile, verdict } from './measure.mjs';
+import { crowded } from './scan.mjs';
+
+export const SKILL = '.agents/skills/systematic-debugging/SKILL.md';
+export const TYPED = ' and then check that the slow test still fails for the same old reason';
+/** The file, and the text that the cursor follows. */
+const PLACES = {
+  'a skill’s body': [SKILL, /^# .*/m],
+  'a skill’s description': [SKILL, /^description: \W*\w+/m],
+  'an instruction file': ['CLAUDE.md', /^# .*/m],
+  'mcp.json': ['.mcp.json', /servers\/memory/],
+};
+const KEYS_DURING_REPORT = 10;
+
+export async function typing() {
+  for (const times of [1, 10]) {
+    const box = await crowded(times);
+    await typeIn(box, times === 1 ? verdict : (_isMet, text) => console.log(`        ten times the workspace, ${text}`));
+    box.remove();
+  }
+}
+
+async function typeIn(box, tell) {
+  const worker = new Worker(path.join(dist, 'worker.js'), { workerData: { roots: [box.root] }, env: box.env });
+  const engine = createBirpc({}, { post: (message) => worker.postMessage(message), on: (listener) => worker.on('message', listener), timeout: -1 });
+  const redraw = async () => (await engine.report({ wait: false }), Promise.all([engine.choices(), engine.annotations()]));
+  const press = async ([file, cursor], keys) => {
+    const text = box.read(file).replace(cursor, `$&${TYPED.slice(0, keys)}`);
+    const start = performance.now();
+    if (!(await engine.setBuffer(box.path(file), text))) throw new Error(`No host reads ${file}.`);
+    await engine.fileCost(box.path(file));
+    return performance.now() - start;
+  };
+  await redraw();
+
+  for (const [name, place] of Object.entries(PLACES)) {
+    const times = [];
+    for (let keys = 1; keys <= TYPED.length; keys++) times.push(await press(place, keys));
+    tell(percentile(times, 95) < 16, `${name}: ${median(times).toFixed(1)} ms at the median, ${percentile(times, 95).toFixed(1)} ms at the 95th percentile (target under 16)`);
+    await engine.setBuffer(box.path(place[0]), null);
+  }
+
+  const [body] = Object.values(PLACES);
+  const waits = [];
+  await press(body, 0);
+  const redrawn = redraw();
+  for (let keys = 1; keys <= KEYS_DURING_REPORT; keys++) waits.push(await sleep(100 + 40 * keys).then(() => press(body, keys)));
+  await redrawn;
+  tell(Math.max(...waits) < 150, `a keystroke while findings are computed: ${median(waits).toFixed(0)} ms at the median, ${Math.max(...waits).toFixed(0)} ms at worst (target under 150)`);
+  await worker.terminate();
+}

@@ -1,0 +1,50 @@
+import fs from 'node:fs';
+import { Worker } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import { expect, onTestFinished, test } from 'vitest';
+import { Disk } from '../../src/files/disk';
+import { Overlay } from '../../src/files/overlay';
+import { Recall } from '../../src/files/recall';
+import { HOSTS } from '../../src/hosts/registry';
+import { engineFor, sandbox } from '../support/engine';
+import { dist, skill } from '../support/sandbox.mjs';
+
+test('a result is reused only while all that it read is the same', () => {
+  const box = sandbox({ 'in/a.md': 'a', 'other.md': 'b' });
+  const [disk, recall] = [new Disk(), new Recall()];
+  const read = (files) => recall.over(files, (own) => own.list(box.path('in')).map(({ name }) => own.read(box.path(`in/${name}`))));
+  const edited = (file, text) => new Overlay(disk).apply([{ file: box.path(file), after: text }]);
+  const first = read(disk);
+  expect(read(edited('other.md', 'c'))).toBe(first);
+  expect(read(edited('in/a.md', 'c'))).toEqual(['c']);
+  expect(read(edited('in/b.md', 'd'))).toEqual(['a', 'd']);
+  expect(read(edited('in/a.md', null))).toEqual([]);
+  expect(read(disk)).toBe(first);
+});
+
+test.each(HOSTS.map(({ id }) => id))('%s follows skills that are typed in, added and deleted', async (host) => {
+  const box = sandbox({ '.agents/skills/one/SKILL.md': skill('one', 'First.') }).link('.claude/skills', '../.agents/skills');
+  const engine = engineFor(box, { host });
+  const skills = async () => Object.fromEntries((await engine.report()).items.filter(({ kind }) => kind === 'skill').map(({ name, onDemand }) => [name, onDemand]));
+  const { one } = await skills();
+  engine.setBuffer(box.path('.agents/skills/one/SKILL.md'), skill('one', 'First.', '', 'Steps for one.\nAnd more steps.\n'));
+  expect((await skills()).one).toBeGreaterThan(one);
+  engine.setBuffer(box.path('.agents/skills/one/SKILL.md'), null);
+  box.write({ '.agents/skills/two/SKILL.md': skill('two', 'Second.') });
+  engine.refresh('everywhere');
+  expect(await skills()).toEqual({ one, two: expect.any(Number) });
+  fs.rmSync(box.path('.agents/skills/one'), { recursive: true });
+  engine.refresh('everywhere');
+  expect(Object.keys(await skills())).toEqual(['two']);
+});
+
+test('on the worker, a keystroke overtakes a report, which then includes it', async () => {
+  const box = sandbox({ 'CLAUDE.md': 'Be brief.' });
+  const worker = new Worker(`${dist}/worker.js`, { workerData: { roots: [box.root] }, env: box.env });
+  onTestFinished(() => worker.terminate());
+  const engine = createBirpc({}, { post: (message) => worker.postMessage(message), on: (listener) => worker.on('message', listener) });
+  const [report, choices, matters] = await Promise.all([engine.report({ wait: false }), engine.choices(), engine.setBuffer(box.path('CLAUDE.md'), 'Be brief. '.repeat(100))]);
+  expect([matters, choices.session.host]).toEqual([true, 'claude-code']);
+  expect(report.totals).toEqual((await engine.report()).totals);
+  expect((await engine.fileCost(box.path('CLAUDE.md'))).change.total).toBeGreaterThan(0);
+});
