@@ -23,7 +23,7 @@ export function transcript() {
     return result;
   });
   verdict(large.megabytes < 300, `200 MB, ${large.requests} requests: read in ${large.seconds.toFixed(1)} s and charted in ${large.chartSeconds.toFixed(1)} s more, with a peak of ${Math.round(large.megabytes)} MB (target under 300)`);
-  verdict(large.slowestAnswer < 150, `while reading, the gauge’s question was answered in ${Math.round(large.usualAnswer)} ms, at worst ${Math.round(large.slowestAnswer)} ms (target under 150)`);
+  verdict(large.slowestAnswer < 150, `while reading and charting, the gauge’s question was answered in ${Math.round(large.usualAnswer)} ms, at worst ${Math.round(large.slowestAnswer)} ms (target under 150)`);
   const [few, many] = large.appends;
   verdict(few < 3 * small.appends[0] + 5, `appending 100 KB took ${few.toFixed(0)} ms (to a 2 MB transcript, ${small.appends[0].toFixed(0)} ms), and 1 MB took ${many.toFixed(0)} ms`);
 }
@@ -52,9 +52,9 @@ async function follow(root, file) {
   const answers = [];
   const asking = setInterval(async () => answers.push(await timed(() => engine.fileCost(path.join(root, 'CLAUDE.md')))), 100);
   const seconds = (await timed(() => engine.readNewest())) / 1000;
-  clearInterval(asking);
   let requests;
   const chartSeconds = (await timed(async () => ({ requests } = await engine.conversation('newest')))) / 1000;
+  clearInterval(asking);
   const megabytes = process.resourceUsage().maxRSS / 1024;
 
   const appends = [];

@@ -1,3 +1,4 @@
+import { setImmediate as makeWay } from 'node:timers/promises';
 import type { Scan } from '../budget/scan';
 import { activeServers } from '../budget/server-status';
 import { adviceFor } from '../conversations/advice';
@@ -55,20 +56,25 @@ export class Conversations {
     const found = this.lookUp(id);
     const { conversation, tokenizer } = await this.counted(found);
     const { main, threads } = conversation;
-    const delegations = delegationsOf(conversation);
+    // Only the whole list can tell which requests were copied from another conversation.
+    const { conversations } = await this.list();
+    // Each part goes over every request, so other calls are answered in between.
+    const delegations = await makeWay().then(() => delegationsOf(conversation));
+    const advice = await makeWay().then(() => adviceFor(conversation, delegations));
+    const timeline = await makeWay().then(() => timelineOf(conversation));
+    await makeWay();
     const loadedOf = (wanted: string): string[] => [...new Set(threads.flatMap(({ loaded }) => loaded).filter(({ kind }) => kind === wanted).map(({ name }) => name))];
     const largest = main.calls.filter(({ resultTokens }) => resultTokens > 0).sort((a, b) => b.resultTokens - a.resultTokens).slice(0, LARGEST_RESULTS);
     const { servers, session } = this.selected();
     const serverOf = (tool: string): string | null => servers.map(({ name }) => name).sort((a, b) => b.length - a.length).find((name) => tool.startsWith(session.host.toolPrefix(name))) ?? null;
     return {
-      // Only the whole list can tell which requests were copied from another conversation.
-      ...((await this.list()).conversations.find((other) => other.id === found.source.id && other.host === found.host.id) ?? summaryOf(conversation)),
+      ...(conversations.find((other) => other.id === found.source.id && other.host === found.host.id) ?? summaryOf(conversation)),
       estimated: !isExact(tokenizer) || tokenizerOf(main.model ?? '') !== tokenizer,
-      timeline: timelineOf(conversation),
+      timeline,
       largestResults: largest.map(({ tool, mcp, resultTokens, step }) => ({ tool: mcp?.tool ?? tool, server: mcp?.server ?? serverOf(tool), tokens: resultTokens, step })),
       loaded: { skills: loadedOf('skill'), tools: loadedOf('tool') },
       ledger: delegations.map(({ row }) => row),
-      advice: adviceFor(conversation, delegations),
+      advice,
     };
   }
 

@@ -28,7 +28,7 @@ export const claudeCode: Host = {
   discover(reader) {
     const settings = readSettings(reader);
     const plugins = readPlugins(reader, settings);
-    const skills = reader.recalled(['skills', configFolder(reader.place), settings.skillOverrides, plugins], (own) => readSkills(own, settings.skillOverrides, plugins));
+    const skills = readSkills(reader, settings, plugins);
     const fixedPieces = [...instructionPieces(reader, settings), ...subagentPieces(reader, settings, plugins)];
     return {
       servers: readServers(reader, settings, plugins),

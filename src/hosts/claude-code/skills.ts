@@ -6,7 +6,7 @@ import { findCommandFiles, findSkillFiles, reportCutDescription, reportSkill, sh
 import type { Place, SkillRoot } from '../host';
 import type { Skill } from '../setup';
 import { type Plugin, pluginPaths } from './plugins';
-import { configFolder, isTruthy } from './settings';
+import { configFolder, isTruthy, type Settings } from './settings';
 
 const FALLBACK_CHARACTERS = 100;
 
@@ -17,8 +17,13 @@ export function skillRoots(place: Place, kind = 'skills'): [user: SkillRoot, pro
   ];
 }
 
+export function readSkills(reader: Reader, { skillOverrides }: Settings, plugins: readonly Plugin[]): Skill[] {
+  const ofPlugins = plugins.map((plugin) => [plugin.name, pluginPaths(plugin, 'commands'), pluginPaths(plugin, 'skills')]);
+  return reader.recalled(['skills', configFolder(reader.place), skillOverrides, ofPlugins], (own) => skillsIn(own, skillOverrides, plugins));
+}
+
 /** A user's skill beats the project's of the same name, and any skill beats a command. */
-export function readSkills(reader: Reader, overrides: Fields, plugins: readonly Plugin[]): Skill[] {
+function skillsIn(reader: Reader, overrides: Fields, plugins: readonly Plugin[]): Skill[] {
   const found = [...findSkillFiles(reader, skillRoots(reader.place), 1), ...findCommandFiles(reader, skillRoots(reader.place, 'commands').toReversed(), Infinity)];
   const ofPlugins = (kind: 'commands' | 'skills'): Skill[] =>
     plugins.flatMap((plugin) => {
