@@ -73,8 +73,8 @@ async function idling(window) {
   await window.command('File: Revert File');
   const withIt = await idleShare(window);
   fs.rmSync(`${projectRoot}/.cache/extensions`, { recursive: true });
-  await window.page.reload();
-  await window.page.locator('.statusbar-item').first().waitFor();
+  await window.page.reload({ timeout: 120_000 });
+  await window.page.locator('.statusbar-item').first().waitFor({ timeout: 120_000 });
   const without = await idleShare(window);
   if (await window.gauge.count()) throw new Error('The extension is still running.');
   verdict(withIt - without < 0.01, `idle for ${IDLE_SECONDS} s, the extension host used ${(100 * withIt).toFixed(2)}% of a core, and ${(100 * without).toFixed(2)}% without the extension (target under 1% more)`);

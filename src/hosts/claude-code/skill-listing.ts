@@ -1,4 +1,5 @@
-import { asFields, asNumber, asString, sum } from '../../formats/values';
+import { rememberByObject } from '../../formats/remember';
+import { asFields, asNumber, asString, type Fields, sum } from '../../formats/values';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import type { Piece, Skill } from '../setup';
 import type { ClaudeModel } from './models';
@@ -11,36 +12,50 @@ const USAGE_HALF_LIFE_MS = 7 * 24 * 60 * 60 * 1000;
 
 /** Every skill keeps its name. Descriptions go to the most used skills first, and then in folder order, while they fit. */
 export function skillPieces(skills: readonly Skill[], settings: Settings, model: ClaudeModel): Piece[] {
-  const entries = skills.filter(({ state }) => state === 'listed').map((skill) => ({ skill, ...entryOf(skill, settings) }));
+  const limit = settings.listingDescriptionCharacters ?? DESCRIPTION_CHARACTERS;
+  const entries = skills.filter(({ state }) => state === 'listed').map((skill) => {
+    const { fields, name, plugin, description } = skill;
+    return { skill, entry: entryOf(fields, name, plugin, !plugin && settings.skillOverrides[name] === 'name-only' ? undefined : description, limit) };
+  });
   const budget = Number(settings.env.SLASH_COMMAND_TOOL_CHAR_BUDGET) || Math.floor(model.window * model.charactersPerToken * (settings.listingFraction ?? WINDOW_FRACTION));
-  let room = budget - model.bundledSkillCharacters - sum(entries, ({ short }) => widthOf(short) + 1);
+  let room = budget - model.bundledSkillCharacters - sum(entries, ({ entry }) => entry.shortWidth);
   const usage = asFields(settings.state?.value.skillUsage);
   const described = new Set<Skill>();
   const scores = new Map(Object.entries(usage).map(([name, used]) => [name, scoreOf(used)]));
-  for (const { skill, short, full } of entries.toSorted((a, b) => (scores.get(b.skill.name) ?? 0) - (scores.get(a.skill.name) ?? 0))) {
-    const extra = widthOf(full) - widthOf(short);
+  for (const { skill, entry: { extra } } of entries.toSorted((a, b) => (scores.get(b.skill.name) ?? 0) - (scores.get(a.skill.name) ?? 0))) {
     if (extra > 0 && extra > room) continue;
     described.add(skill);
     room -= extra;
   }
   const overBudget = `The listing is over its cap of ${budget.toLocaleString('en-US')} characters, so only this skill’s name is listed.`;
+  const noDescription = `Claude Code drops this description. ${overBudget} The most used skills keep theirs.`;
   return [
-    ...entries.map(({ skill, short, full, dropped }): Piece => {
-      if (!described.has(skill)) return { ...skillPiece(skill, `${short}\n`, overBudget), dropped: `Claude Code drops this description. ${overBudget} The most used skills keep theirs.` };
-      return { ...skillPiece(skill, `${full}\n`, full === short ? '`skillOverrides` lists only its name.' : LISTED_IN_FULL), dropped };
+    ...entries.map(({ skill, entry: { short, full, dropped } }): Piece => {
+      if (!described.has(skill)) return { ...skillPiece(skill, short, overBudget), dropped: noDescription };
+      return { ...skillPiece(skill, full, full === short ? '`skillOverrides` lists only its name.' : LISTED_IN_FULL), dropped };
     }),
     ...unlistedSkillPieces(skills),
   ];
 }
 
-function entryOf(skill: Skill, settings: Settings): { short: string; full: string; dropped?: string } {
-  const written = asString(skill.fields.name);
-  const title = written && skill.plugin ? `${skill.plugin}:${written}` : written;
-  const short = `- ${skill.name}${title && title !== skill.name && /^[\w.:-]+$/.test(title) ? ` (${title})` : ''}`;
-  if (!skill.plugin && settings.skillOverrides[skill.name] === 'name-only') return { short, full: short };
-  const limit = settings.listingDescriptionCharacters ?? DESCRIPTION_CHARACTERS;
-  const text = [skill.description, asString(skill.fields.when_to_use)].filter(Boolean).join(' - ').replace(/[\r\n]/g, ' ').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  return { short, full: `${short}: ${text.length > limit ? `${text.slice(0, limit - 1)}…` : text}`, dropped: cutNotice('this description', text, limit) };
+/** A skill's line without and with its description. Its fields stay the same object while its file is unchanged. */
+const entryOf = rememberByObject((fields: Fields, name: string, plugin: string | undefined, description: string | undefined, limit: number) => {
+  const written = asString(fields.name);
+  const title = written && plugin ? `${plugin}:${written}` : written;
+  const head = `- ${name}${title && title !== name && /^[\w.:-]+$/.test(title) ? ` (${title})` : ''}`;
+  const lines = (full: string, dropped?: string): Entry => ({ short: `${head}\n`, full: `${full}\n`, dropped, shortWidth: widthOf(head) + 1, extra: widthOf(full) - widthOf(head) });
+  if (description === undefined) return lines(head);
+  const text = [description, asString(fields.when_to_use)].filter(Boolean).join(' - ').replace(/[\r\n]/g, ' ').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  return lines(`${head}: ${text.length > limit ? `${text.slice(0, limit - 1)}…` : text}`, cutNotice('this description', text, limit));
+});
+
+interface Entry {
+  short: string;
+  full: string;
+  dropped?: string;
+  shortWidth: number;
+  /** The width that the description adds. */
+  extra: number;
 }
 
 function scoreOf(usage: unknown): number {

@@ -48,7 +48,8 @@ function readSkill(reader: Reader, found: SkillFile, overrides: Fields): Skill {
   }
   reportCutDescription(reader, found);
   const description = written || firstLineOf(markdown.body);
-  return { ...skillFrom(found, { name, description, ...stateOf(fields, overrides[name]) }), fields };
+  const { state, reason } = stateOf(fields, overrides[name]);
+  return Object.assign(skillFrom(found, { name, description, state, reason }), { fields });
 }
 
 function stateOf(fields: Fields, override: unknown): Pick<Skill, 'state' | 'reason'> {

@@ -1,7 +1,8 @@
+import { rememberByObject } from '../../formats/remember';
 import { plural } from '../../formats/text';
 import { sum } from '../../formats/values';
 import type { Tool } from '../../servers/catalog';
-import { overhead, rememberByTool, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { LoadedServer, Piece } from '../setup';
 import type { ClaudeModel } from './models';
 import { isTruthy, type Settings } from './settings';
@@ -44,9 +45,9 @@ export function toolPieces(servers: readonly LoadedServer[], defers: boolean): P
   return pieces;
 }
 
-const listingOf = rememberByTool((tool, server: string) => `${wireName(server, tool)}\n`);
+const listingOf = rememberByObject((tool: Tool, server: string) => `${wireName(server, tool)}\n`);
 
-const definitionOf = rememberByTool((tool, server: string, descriptionLimit: number): string => {
+const definitionOf = rememberByObject((tool: Tool, server: string, descriptionLimit: number): string => {
   // The host's MCP client puts these three keys first.
   const { type, properties, required, ...rest } = tool.inputSchema;
   return JSON.stringify({ name: wireName(server, tool), description: truncate(tool.description ?? '', descriptionLimit), input_schema: { type, properties, required, ...rest } });

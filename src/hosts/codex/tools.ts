@@ -1,6 +1,7 @@
+import { rememberByObject } from '../../formats/remember';
 import { listOf } from '../../formats/text';
 import type { Tool } from '../../servers/catalog';
-import { overhead, rememberByTool, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { LoadedServer, Piece } from '../setup';
 import type { CodexModel } from './models';
 import { SCHEMA_BYTES, wireSchema } from './schema';
@@ -26,7 +27,7 @@ export function toolPieces(all: readonly LoadedServer[], model: CodexModel, defe
   return [...pieces, overhead('MCP resource tools', TOKENS.resourceTools, 'Three tools that are added when there is any server.')];
 }
 
-const definitionOf = rememberByTool((tool) => {
+const definitionOf = rememberByObject((tool: Tool) => {
   const { schema, lost } = wireSchema(tool.inputSchema);
   const whole = JSON.stringify({ type: 'function', name: safeName(tool.name), description: tool.description ?? '', strict: false, parameters: schema });
   // In a list, the brackets that close one definition and open the next are one token.

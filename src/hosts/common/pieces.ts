@@ -3,26 +3,10 @@ import type { Tool } from '../../servers/catalog';
 import type { LoadedServer, Piece, Sent, Skill } from '../setup';
 import type { Reader } from './reader';
 
-/** Typing a server's name makes a new way with each key. */
-const WAYS_KEPT = 4;
-
 // Pieces name `dropped` even when it is not set: a spread that adds a key is many times slower than one that replaces it.
 
 export function overhead(name: string, tokens: number | string, why: string): Piece {
   return { kind: 'overhead', name, resident: [tokens], why };
-}
-
-/** Catalogs outlive edits, and each fix renders them again, so a tool's definition is written once for each way of sending it. */
-export function rememberByTool<Way extends (string | number | boolean)[], T>(write: (tool: Tool, ...way: Way) => T): (tool: Tool, ...way: Way) => T {
-  const known = new WeakMap<Tool, { way: Way; written: T }[]>();
-  return (tool, ...way) => {
-    const ways = known.get(tool) ?? [];
-    const found = ways.find((other) => other.way.every((part, index) => part === way[index]));
-    if (found) return found.written;
-    const written = write(tool, ...way);
-    known.set(tool, [{ way, written }, ...ways.slice(0, WAYS_KEPT - 1)]);
-    return written;
-  };
 }
 
 /** `listing` is what stands in for the definition while it is deferred. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { type Markdown, parseMarkdown } from '../../formats/frontmatter';
+import { rememberByObject } from '../../formats/remember';
 import { FIRST_LINE, type Span } from '../../formats/text';
 import type { SkillRoot } from '../host';
 import type { Problem, Skill } from '../setup';
@@ -56,12 +57,11 @@ export function findCommandFiles(reader: Reader, roots: readonly SkillRoot[], de
   );
 }
 
-const descriptionSpans = new WeakMap<Markdown, Span>();
+const descriptionSpanOf = rememberByObject((markdown: Markdown) => markdown.spanOf('description'));
 
 export function skillFrom(found: SkillFile, { name, description, state, reason }: Pick<Skill, 'name' | 'description' | 'state' | 'reason'>): Skill {
   const { file, markdown, scope, folder, isCommand } = found;
-  if (!descriptionSpans.has(markdown)) descriptionSpans.set(markdown, markdown.spanOf('description'));
-  return { body: markdown.body, fields: markdown.fields, scope, root: folder, source: { file, span: descriptionSpans.get(markdown)! }, isCommand, name, description, state, reason };
+  return { body: markdown.body, fields: markdown.fields, scope, root: folder, source: { file, span: descriptionSpanOf(markdown) }, isCommand, name, description, state, reason };
 }
 
 export function reportSkill(reader: Reader, found: Pick<SkillFile, 'file' | 'placeName'>, span: Span, severity: Problem['severity'], message: string): void {

@@ -1,5 +1,7 @@
+import { rememberByObject } from '../../formats/remember';
 import { sum } from '../../formats/values';
-import { overhead, rememberByTool, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import type { Tool } from '../../servers/catalog';
+import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { Model } from '../models';
 import type { LoadedServer, Piece } from '../setup';
 import { isClaude } from './models';
@@ -45,7 +47,7 @@ function isDeferrable({ fields, catalog }: LoadedServer): boolean {
   return fields.deferTools !== 'never' && catalog.tools.length > 0;
 }
 
-const definitionOf = rememberByTool((tool, name: string, modelId: string, canDefer: boolean): string => {
+const definitionOf = rememberByObject((tool: Tool, name: string, modelId: string, canDefer: boolean): string => {
   const description = tool.description ?? '';
   if (isClaude(modelId)) return JSON.stringify({ name, description, input_schema: wireSchema(tool.inputSchema, 'anthropic') });
   const definition = { name, description, parameters: wireSchema(tool.inputSchema, 'openai') };

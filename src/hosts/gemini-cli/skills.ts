@@ -2,6 +2,7 @@ import path from 'node:path';
 import { exists } from '../../files/files';
 import { parseMarkdown } from '../../formats/frontmatter';
 import { frontmatterBlock, looseFields } from '../../formats/frontmatter-block';
+import { rememberByObject } from '../../formats/remember';
 import { asString } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
@@ -30,18 +31,20 @@ export function readSkills(reader: Reader, settings: Settings, extensions: reado
 
 export function skillPieces(skills: readonly Skill[], settings: Settings): Piece[] {
   const listed = skills.filter(({ state }) => state === 'listed');
-  const pieces = listed.map((skill): Piece => {
-    const { name, description, source } = skill;
-    const entry = `  <skill>\n    <name>${name}</name>\n    <description>${description}</description>\n    <location>${source.file}</location>\n  </skill>\n`;
-    // The `activate_skill` tool names each skill twice more: in its description and in an enum.
-    return { ...skillPiece(skill, entry, [LISTED_IN_FULL, skill.reason ?? []].flat().join(' ')), resident: [entry, ` '${name}',`, `${name}","`] };
-  });
+  const pieces = listed.map((skill) => listedPiece(skill));
   const isDisabled = disabledIn(settings);
   const gone = Object.entries(BUILT_IN)
     .filter(([name]) => settings.isOff('skills.enabled') || isDisabled(name) || listed.some((skill) => skill.name === name))
     .map(([name, tokens]): Piece => ({ kind: 'baseline', name, resident: [-tokens], why: `The host’s own skill “${name}” is switched off or replaced.` }));
   return [...pieces, ...gone, ...unlistedSkillPieces(skills)];
 }
+
+const listedPiece = rememberByObject((skill: Skill): Piece => {
+  const { name, description, source } = skill;
+  const entry = `  <skill>\n    <name>${name}</name>\n    <description>${description}</description>\n    <location>${source.file}</location>\n  </skill>\n`;
+  // The `activate_skill` tool names each skill twice more: in its description and in an enum.
+  return { ...skillPiece(skill, entry, skill.reason ? `${LISTED_IN_FULL} ${skill.reason}` : LISTED_IN_FULL), resident: [entry, ` '${name}',`, `${name}","`] };
+});
 
 function skillsIn(reader: Reader, roots: readonly SkillRoot[]): Skill[] {
   const inFolders = findSkillFiles(reader, roots, 1).filter(({ placeName }) => !placeName.startsWith('.'));

@@ -1,6 +1,7 @@
+import { rememberByObject } from '../../formats/remember';
 import { asFields, asList, type Fields, isFields, mapValues } from '../../formats/values';
 import type { Tool } from '../../servers/catalog';
-import { overhead, rememberByTool, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { LoadedServer, Piece } from '../setup';
 
 const NAME_LIMIT = 63;
@@ -30,7 +31,7 @@ export function toolPieces(servers: readonly LoadedServer[]): Piece[] {
   return servers.some(({ catalog }) => catalog.hasResources) ? [...pieces, helpers] : pieces;
 }
 
-const declarationOf = rememberByTool((tool, server: string) => {
+const declarationOf = rememberByObject((tool: Tool, server: string) => {
   const name = wireName(server, tool.name);
   const schema = asFields(withNullable(tool.inputSchema));
   const { properties = {} } = schema;

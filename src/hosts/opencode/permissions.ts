@@ -1,3 +1,4 @@
+import { rememberByObject } from '../../formats/remember';
 import { asFields, type Fields, groupBy } from '../../formats/values';
 import type { Server } from '../setup';
 
@@ -36,13 +37,8 @@ export function denial(rules: readonly Rule[], tool: 'skill' | 'task' | 'bash', 
   return rule?.denies ? rule : undefined;
 }
 
-const knownPositions = new WeakMap<readonly Rule[], Map<string, number[]>>();
-
 /** A pointer writes a rule for every skill, so a skill must not be tried against them all. Every pattern is filed under `*`. */
-function positionsBySubject(rules: readonly Rule[]): Map<string, number[]> {
-  if (!knownPositions.has(rules)) knownPositions.set(rules, groupBy(rules.keys(), (at) => (/[*?]/.test(rules[at]!.subject) ? '*' : rules[at]!.subject)));
-  return knownPositions.get(rules)!;
-}
+const positionsBySubject = rememberByObject((rules: readonly Rule[]) => groupBy(rules.keys(), (at) => (/[*?]/.test(rules[at]!.subject) ? '*' : rules[at]!.subject)));
 
 /** As much of the rules as two lists can say without their order. Rendering applies the rest. */
 export function toolFilterOf(rules: readonly Rule[], prefix: string): Server['toolFilter'] {

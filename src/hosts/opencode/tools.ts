@@ -1,4 +1,6 @@
-import { overhead, rememberByTool, serverInstructionsPiece, toolPiece } from '../common/pieces';
+import { rememberByObject } from '../../formats/remember';
+import type { Tool } from '../../servers/catalog';
+import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { LoadedServer, Piece } from '../setup';
 import { type Api, apiOf, wordingOf } from './models';
 import { removesTool, type Rule } from './permissions';
@@ -40,7 +42,7 @@ export function deniedBuiltInPieces(modelId: string, rules: readonly Rule[]): Pi
     .map(([name, tokens]) => ({ kind: 'baseline', name, resident: [-tokens], why: `Your permissions remove its \`${name}\` tool.` }));
 }
 
-const definitionOf = rememberByTool((tool, name: string, api: Api): string => {
+const definitionOf = rememberByObject((tool: Tool, name: string, api: Api): string => {
   const description = tool.description ?? '';
   const schema = closedSchema(tool.inputSchema);
   if (api === 'anthropic') return JSON.stringify({ name, description, input_schema: schema, eager_input_streaming: true });
