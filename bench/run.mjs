@@ -5,12 +5,13 @@ import { corpus } from '../test/support/shared.mjs';
 import { counting } from './counting.mjs';
 import { editor } from './editor.mjs';
 import { gateway } from './gateway.mjs';
+import { panel } from './panel.mjs';
 import { retrieval } from './retrieval.mjs';
 import { scan } from './scan.mjs';
 import { transcript } from './transcript.mjs';
 import { typing } from './typing.mjs';
 
-const benchmarks = { counting, scan, typing, editor, gateway, retrieval, transcript };
+const benchmarks = { counting, scan, typing, editor, gateway, panel, retrieval, transcript };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
 if (fs.existsSync(corpus)) {

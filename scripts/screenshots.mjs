@@ -27,7 +27,7 @@ for (const [shade, theme] of [['dark', 'Default Dark Modern'], ['light', 'Defaul
     await editor.command('Context Budget: Open Panel');
     await editor.bucket('Resident').waitFor();
     await shoot('panel');
-    for (const tab of ['Conversation', 'Hosts']) {
+    for (const tab of ['Treemap', 'Conversation', 'Hosts']) {
       await editor.panel.getByRole('tab', { name: tab }).click();
       await shoot(tab.toLowerCase());
     }

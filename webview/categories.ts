@@ -1,8 +1,11 @@
+import { t } from '@vscode/l10n';
 import type { ReportItem } from '../src/engine/report';
 
 export type Category = 'host' | 'instructions' | 'tools' | 'skills' | 'subagents' | 'transient';
 
-export const CATEGORY_LABELS: Record<Category, string> = { host: 'Host', instructions: 'Instructions', tools: 'Tools', skills: 'Skills', subagents: 'Subagents', transient: 'Transient' };
+export function categoryLabels(): Record<Category, string> {
+  return { host: t`Host`, instructions: t`Instructions`, tools: t`Tools`, skills: t`Skills`, subagents: t`Subagents`, transient: t`Transient` };
+}
 
 export const KINDS: Record<ReportItem['kind'], { category: Category; icon: string }> = {
   baseline: { category: 'host', icon: 'hubot' },

@@ -4,6 +4,8 @@ import { type ComponentChildren, h, type VNode } from 'preact';
 
 provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeCheckbox(), vsCodeDropdown(), vsCodeOption(), vsCodeTextField());
 
+export const SPINNER = 'loading codicon-modifier-spin';
+
 const element = h as (tag: string, properties: Record<string, unknown>, ...children: ComponentChildren[]) => VNode;
 
 function valueOf(event: Event): string {
@@ -12,7 +14,9 @@ function valueOf(event: Event): string {
 
 export function Button(props: { onClick(): void; primary?: boolean; disabled?: boolean; label?: string; children: ComponentChildren }): VNode {
   const { onClick, primary, disabled = false, label, children } = props;
-  return element('vscode-button', { appearance: primary ? 'primary' : 'secondary', disabled, 'aria-label': label, onClick: disabled ? undefined : onClick }, children);
+  // The element has no role of its own, so it may not carry an `aria-label`. It would size a `span` as an icon.
+  const content = label ? [<div aria-hidden="true">{children}</div>, <div class="visually-hidden">{label}</div>] : children;
+  return element('vscode-button', { appearance: primary ? 'primary' : 'secondary', disabled, onClick: disabled ? undefined : onClick }, content);
 }
 
 export function Dropdown(props: { label: string; value: string; options: { value: string; label: string }[]; onChange(value: string): void }): VNode {
@@ -42,9 +46,17 @@ export function Icon({ name }: { name: string }): VNode {
   return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
 }
 
-export function Link({ onClick, title, children }: { onClick(): void; title?: string; children: ComponentChildren }): VNode {
+export function IconButton({ icon, label, tabIndex, onClick }: { icon: string; label: string; tabIndex?: number; onClick(): void }): VNode {
   return (
-    <button type="button" class="link" title={title} onClick={onClick}>
+    <button type="button" class="icon-button" title={label} aria-label={label} tabIndex={tabIndex} onClick={(event) => (event.stopPropagation(), onClick())}>
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+export function Link({ onClick, children }: { onClick(): void; children: ComponentChildren }): VNode {
+  return (
+    <button type="button" class="link" onClick={onClick}>
       {children}
     </button>
   );

@@ -1,4 +1,4 @@
-import type { PanelAction } from '../src/engine/panel-messages';
+import type { PanelAction, PanelCommand } from '../src/engine/panel-messages';
 
 declare const acquireVsCodeApi: (() => { postMessage(action: PanelAction): void }) | undefined;
 
@@ -13,4 +13,9 @@ export const hasEditor = api !== undefined;
 
 export function send(action: PanelAction): void {
   api?.postMessage(action);
+}
+
+/** A click handler that runs one of the editor's commands. */
+export function runs(command: PanelCommand): () => void {
+  return () => send({ type: 'command', command });
 }

@@ -1,46 +1,67 @@
+import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Choices, Offer, Report, ReportFinding } from '../src/engine/report';
-import { firstOfEachRule, isHealthy, roughly, savingOf } from '../src/engine/wording';
+import type { Choices, Offer, Report, ReportFinding, Severity } from '../src/engine/report';
+import { exact, firstOfEachRule, isHealthy, roughly, savingOf } from '../src/engine/wording';
 import { Button, Icon, Link } from './controls';
-import { hasEditor, send } from './editor';
-import { Notice } from './notices';
-import { matches, Prose, SourceLink } from './text';
+import { hasEditor, runs, send } from './editor';
+import { Banner, Notice } from './notices';
+import { matcher, Prose, SourceLink } from './text';
 
 const MOST_OF_ONE_RULE = 8;
+const MORE_OF_ONE_RULE = 50;
 
 export function Findings({ report, filter, most, showAll }: { report: Report; filter: string; most?: number; showAll?(): void }): VNode {
-  const findings = report.findings.filter(({ message, rule, file }) => matches(filter, message, rule, file));
-  const [isExpanded, setExpanded] = useState(false);
-  const shown = firstOfEachRule(findings, isExpanded ? Infinity : most ? 2 : MOST_OF_ONE_RULE).shown.slice(0, most);
+  const matches = matcher(filter);
+  const findings = report.findings.filter(({ message, rule, file }) => matches(message, rule, file));
+  const [mostOfOneRule, setMostOfOneRule] = useState(most ? 2 : MOST_OF_ONE_RULE);
+  const shown = firstOfEachRule(findings, mostOfOneRule).shown.slice(0, most);
   return (
-    <section class="findings" aria-label="Findings">
-      {isHealthy(report) && <Notice icon={report.complete ? 'pass' : 'info'}>{report.complete ? 'There is nothing worth cutting.' : 'Nothing to fix so far. Measuring the servers may show more.'}</Notice>}
-      {report.findings.length > 0 && findings.length === 0 && <p class="placeholder">No finding matches the filter.</p>}
+    <section class="findings" aria-label={t`Findings`}>
+      {isHealthy(report) && <Notice icon={report.complete ? 'pass' : 'info'}>{report.complete ? t`There is nothing worth cutting.` : t`Nothing to fix so far. Measuring the servers may show more.`}</Notice>}
+      {report.findings.length > 0 && findings.length === 0 && <p class="placeholder">{t`No finding matches the filter.`}</p>}
       {shown.map((finding) => (
         <Finding finding={finding} mark={roughly(report)} />
       ))}
-      {shown.length < findings.length && <Link onClick={showAll ?? (() => setExpanded(true))}>Show all {findings.length} findings</Link>}
+      {shown.length < findings.length && (
+        <Link onClick={showAll ?? (() => setMostOfOneRule(mostOfOneRule + MORE_OF_ONE_RULE))}>{showAll ? t`Show all ${exact(findings.length)} findings` : t`Show more (${exact(findings.length - shown.length)} left)`}</Link>
+      )}
     </section>
   );
 }
 
+/** The one thing to click first. While servers are still to be measured, that is Measure. */
+export function LargestSaving({ report }: { report: Report }): VNode | null {
+  const offers = report.findings.filter(({ severity }) => severity !== 'info').flatMap(({ fixes }) => fixes.slice(0, 1));
+  const [best] = offers.filter(({ saves }) => (saves ?? 0) > 0).sort((a, b) => b.saves! - a.saves!);
+  if (!best || report.servers.some(({ state, measurable }) => state === 'unmeasured' && measurable)) return null;
+  return (
+    <Banner icon="lightbulb" action={<PreviewButton primary fix={best} />}>
+      {t`Start here: ${best.title}`} <span class="saving">{savingOf(best, roughly(report))}</span>
+    </Banner>
+  );
+}
+
+function PreviewButton({ fix, primary }: { fix: Offer; primary?: boolean }): VNode {
+  return <Button primary={primary} label={t`Preview fix: ${fix.title}`} onClick={() => send({ type: 'preview', request: fix })}>{t`Preview fix`}</Button>;
+}
+
+function severityLabel(severity: Severity): string {
+  return { error: t`Error`, warning: t`Warning`, info: t`Information` }[severity];
+}
+
 function Finding({ finding, mark }: { finding: ReportFinding; mark: string }): VNode {
   const { severity, message, file, line, rule, fixes } = finding;
-  const fixRow = (fix: Offer, index: number): VNode => (
+  const fixRow = (fix: Offer): VNode => (
     <li>
       <span class="label">{fix.title}</span>
       <span class={fix.saves ? 'saving' : 'muted'}>{savingOf(fix, mark)}</span>
-      {hasEditor && (
-        <Button primary={index === 0} label={`Preview fix: ${fix.title}`} onClick={() => send({ type: 'preview', request: fix })}>
-          Preview fix
-        </Button>
-      )}
+      {hasEditor && <PreviewButton fix={fix} />}
     </li>
   );
   return (
     <article class="finding">
-      <span role="img" aria-label={severity}>
+      <span role="img" aria-label={severityLabel(severity)}>
         <Icon name={severity} />
       </span>
       <div>
@@ -60,9 +81,9 @@ export function FixTools({ choices: { skills, canUndo } }: { choices: Choices })
   const has = (state: string): boolean => skills.some((skill) => skill.state === state);
   return (
     <div class="actions">
-      {has('convertible') && <Button onClick={() => send({ type: 'command', command: 'convertSkills' })}>Convert skills to pointers…</Button>}
-      {has('hidden') && <Button onClick={() => send({ type: 'command', command: 'restoreSkills' })}>Restore skills…</Button>}
-      {canUndo && <Button onClick={() => send({ type: 'command', command: 'undo' })}>Undo last fix</Button>}
+      {has('convertible') && <Button onClick={runs('convertSkills')}>{t`Convert skills to pointers…`}</Button>}
+      {has('hidden') && <Button onClick={runs('restoreSkills')}>{t`Restore skills…`}</Button>}
+      {canUndo && <Button onClick={runs('undo')}>{t`Undo last fix`}</Button>}
     </div>
   );
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Preview, Report } from '../src/engine/report';
@@ -10,11 +11,11 @@ export function FitForm({ report }: { report: Report }): VNode {
   const [allowLoss, setAllowLoss] = useState(false);
   return (
     <div class="fit">
-      <NumberField label="Resident tokens from your set-up" usual={String(report.budget)} onInput={setTarget} />
+      <NumberField label={t`Resident tokens from your set-up`} usual={String(report.budget)} onInput={setTarget} />
       <Button primary onClick={() => send({ type: 'preview', request: { id: 'fit', target: Math.round(target ?? report.budget), allowLoss } })}>
-        Fit to budget
+        {t`Fit to budget`}
       </Button>
-      <Checkbox label="May switch servers off" checked={allowLoss} onChange={setAllowLoss} />
+      <Checkbox label={t`May switch servers off`} checked={allowLoss} onChange={setAllowLoss} />
     </div>
   );
 }
@@ -23,7 +24,7 @@ export function FitForm({ report }: { report: Report }): VNode {
 export function FitSteps({ fit, request }: Pick<Preview, 'request'> & { fit: NonNullable<Preview['fit']> }): VNode {
   const toggle = (key: string, isOn: boolean): void => send({ type: 'preview', request: { ...request, without: [...(request.without ?? []).filter((other) => other !== key), ...(isOn ? [] : [key])] } });
   return (
-    <section class="steps" aria-label="Steps">
+    <section class="steps" aria-label={t`Steps`}>
       <ul class="offers">
         {fit.steps.map((step) => (
           <li key={step.key}>
@@ -34,9 +35,7 @@ export function FitSteps({ fit, request }: Pick<Preview, 'request'> & { fit: Non
           </li>
         ))}
       </ul>
-      <p>
-        Your set-up then adds {exact(fit.reached)} tokens, against a target of {exact(fit.target)}.
-      </p>
+      <p>{t`Your set-up then adds ${exact(fit.reached)} tokens, against a target of ${exact(fit.target)}.`}</p>
     </section>
   );
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import type { PanelState } from '../src/engine/panel-messages';
 import type { Report } from '../src/engine/report';
@@ -24,10 +25,10 @@ export function Header({ report, editor }: ViewProps): VNode {
   return (
     <header>
       <h1 class="visually-hidden">Context Budget</h1>
-      <Dropdown label="Host" value={report.host} options={hosts.map(({ id, label }) => ({ value: id, label }))} onChange={(host) => send({ type: 'choose', host })} />
-      <Dropdown label="Model" value={report.model} options={models.map((id) => ({ value: id, label: id }))} onChange={(model) => send({ type: 'choose', model })} />
+      <Dropdown label={t`Host`} value={report.host} options={hosts.map(({ id, label }) => ({ value: id, label }))} onChange={(host) => send({ type: 'choose', host })} />
+      <Dropdown label={t`Model`} value={report.model} options={models.map((id) => ({ value: id, label: id }))} onChange={(model) => send({ type: 'choose', model })} />
       {folders.length > 0 && (
-        <Dropdown label="Folder that the agent starts in" value={session.folder} options={folders.map(({ path, name }) => ({ value: path, label: name }))} onChange={(folder) => send({ type: 'choose', folder })} />
+        <Dropdown label={t`Folder that the agent starts in`} value={session.folder} options={folders.map(({ path, name }) => ({ value: path, label: name }))} onChange={(folder) => send({ type: 'choose', folder })} />
       )}
       <span class="spacer" />
       <MeasureButton report={report} editor={editor} />
@@ -36,12 +37,11 @@ export function Header({ report, editor }: ViewProps): VNode {
 }
 
 function MeasureButton({ report, editor }: ViewProps): VNode | null {
-  if (editor?.measuring.length) return <Button onClick={() => send({ type: 'cancel-measuring' })}>Cancel measuring</Button>;
-  if (!report.servers.some(({ measurable }) => measurable)) return null;
+  if (editor?.measuring.names.length || !report.servers.some(({ measurable }) => measurable)) return null;
   const open = unknownServers(report).filter(({ measurable }) => measurable).length;
   return (
     <Button primary={open > 0} disabled={!editor?.isTrusted} onClick={() => send({ type: 'measure' })}>
-      {open > 0 ? `Measure ${counted(open, 'server')}` : 'Measure again'}
+      {open > 0 ? t`Measure ${counted(open, 'server')}` : t`Measure again`}
     </Button>
   );
 }

@@ -1,27 +1,42 @@
+import { t } from '@vscode/l10n';
 import type { ComponentChildren, VNode } from 'preact';
-import { caveatsOf, counted, unknownServers } from '../src/engine/wording';
-import { Icon, Link } from './controls';
-import { send } from './editor';
+import type { Measuring } from '../src/engine/panel-messages';
+import { caveatsOf, exact, unknownServers } from '../src/engine/wording';
+import { Button, Icon, Link, SPINNER } from './controls';
+import { runs, send } from './editor';
 import type { ViewProps } from './header';
 
-export function Notices({ report, editor, showServers }: ViewProps & { showServers(): void }): VNode {
-  const unknown = unknownServers(report).length;
-  const measuring = editor?.measuring.length ?? 0;
+export function Notices({ report, editor, showServers }: ViewProps & { showServers?(): void }): VNode {
+  const unknown = unknownServers(report);
+  const failed = unknown.filter(({ state }) => state === 'failed');
+  const measuring = editor?.measuring.names.length ? editor.measuring : undefined;
   return (
     <div class="notices" role="status">
-      {measuring > 0 && <Notice icon="loading codicon-modifier-spin">Measuring {counted(measuring, 'server')}…</Notice>}
-      {measuring === 0 && unknown > 0 && (
-        <Notice icon="warning">
-          The total is incomplete: {counted(unknown, 'server')} {unknown === 1 ? 'is' : 'are'} not counted. <Link onClick={showServers}>See why</Link>
-        </Notice>
+      {editor?.isTrusted === false && (
+        <Banner icon="shield" action={<Button onClick={runs('trust')}>{t`Manage trust`}</Button>}>
+          {t`Restricted Mode: no server is started, so none can be measured. Everything else works.`}
+        </Banner>
       )}
-      {editor?.isTrusted === false && report.servers.length > 0 && (
-        <Notice icon="shield">
-          Restricted Mode: no server is started. Everything else works. <Link onClick={() => send({ type: 'command', command: 'trust' })}>Manage trust</Link>
+      {measuring && <Progress {...measuring} />}
+      {!measuring && unknown.length > 0 && (
+        <Notice icon={failed.length > 0 ? 'error' : 'warning'}>
+          {failed.length > 0 && <span>{failed.length === 1 ? t`“${failed[0]!.name}” failed.` : t`${exact(failed.length)} servers failed.`} </span>}
+          {unknown.length === 1 ? t`The total is incomplete: 1 server is not counted.` : t`The total is incomplete: ${exact(unknown.length)} servers are not counted.`}{' '}
+          {showServers && <Link onClick={showServers}>{t`See why`}</Link>}
         </Notice>
       )}
       {!report.checkedAgainst && !report.capture && <Notice icon="info">{caveatsOf(report)[0]}</Notice>}
     </div>
+  );
+}
+
+function Progress({ names, done }: Measuring): VNode {
+  const total = names.length + done;
+  return (
+    <Banner icon={SPINNER} action={<Button onClick={() => send({ type: 'cancel-measuring' })}>{t`Cancel measuring`}</Button>}>
+      {names.length === 1 ? t`Measuring “${names[0]!}”…` : t`Measuring ${exact(names.length)} servers…`} {total > 1 && <span class="muted">{t`${done} of ${total} done`}</span>}
+      {total > 1 && <progress aria-label={t`Servers measured`} max={total} value={done} />}
+    </Banner>
   );
 }
 
@@ -31,5 +46,15 @@ export function Notice({ icon, children }: { icon: string; children: ComponentCh
       <Icon name={icon} />
       <span>{children}</span>
     </p>
+  );
+}
+
+/** A notice that asks for something. */
+export function Banner({ icon, action, children }: { icon: string; action: VNode; children: ComponentChildren }): VNode {
+  return (
+    <div class="banner">
+      <Notice icon={icon}>{children}</Notice>
+      {action}
+    </div>
   );
 }

@@ -1,5 +1,6 @@
+import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Preview } from '../src/engine/report';
 import { counted, exact, roughly, savingOf } from '../src/engine/wording';
 import { Button, Link } from './controls';
@@ -11,10 +12,11 @@ import { Prose } from './text';
 const FILES_SHOWN = 8;
 const LINES_SHOWN_OPEN = 40;
 
-export function PreviewPage({ preview }: { preview: Preview }): VNode {
+export function PreviewPage({ preview, opener }: { preview: Preview; opener?: HTMLElement }): VNode {
   const { token, title, effects, notes, files, fit, request } = preview;
   const [expandedFor, setExpandedFor] = useState<string>();
   const heading = useRef<HTMLHeadingElement>(null);
+  useFocusReturn(opener);
   useEffect(() => heading.current?.focus(), [title]);
   const shown = expandedFor === token ? files : files.slice(0, FILES_SHOWN);
   const close = (): void => send({ type: 'close-preview' });
@@ -26,20 +28,17 @@ export function PreviewPage({ preview }: { preview: Preview }): VNode {
         </h1>
         <div class="actions">
           <Button primary disabled={files.length === 0} onClick={() => send({ type: 'apply' })}>
-            Apply
+            {t`Apply`}
           </Button>
-          <Button onClick={close}>Cancel</Button>
+          <Button onClick={close}>{t`Cancel`}</Button>
         </div>
       </header>
       <table class="effects">
-        <caption class="visually-hidden">Resident tokens on each host in use</caption>
+        <caption class="visually-hidden">{t`Resident tokens on each host in use`}</caption>
         {effects.map((effect) => (
           <tr>
             <th scope="row">{effect.hostLabel}</th>
-            <td>
-              {roughly(preview)}
-              {exact(effect.before)} → {exact(effect.after)} resident
-            </td>
+            <td>{t`${roughly(preview) + exact(effect.before)} → ${exact(effect.after)} resident`}</td>
             <td class={(effect.saves ?? 0) > 0 ? 'saving' : 'muted'}>{savingOf(effect)}</td>
           </tr>
         ))}
@@ -53,14 +52,21 @@ export function PreviewPage({ preview }: { preview: Preview }): VNode {
         ))}
       </div>
       <h2>
-        {counted(files.length, 'file')} <span class="muted">Nothing changes until you apply it, and you can undo it afterwards.</span>
+        {counted(files.length, 'file')} <span class="muted">{t`Nothing changes until you apply it, and you can undo it afterwards.`}</span>
       </h2>
       {shown.map((file) => (
         <FileDiff key={token + file.file} {...file} />
       ))}
-      {shown.length < files.length && <Link onClick={() => setExpandedFor(token)}>Show {counted(files.length - shown.length, 'more file')}</Link>}
+      {shown.length < files.length && <Link onClick={() => setExpandedFor(token)}>{t`Show ${counted(files.length - shown.length, 'more file')}`}</Link>}
     </main>
   );
+}
+
+/** The keyboard carries on from the button that opened the preview, or from the tabs if that has gone. */
+function useFocusReturn(opener: HTMLElement | undefined): void {
+  const focus = (): unknown => document.hasFocus() && (opener?.isConnected ? opener : document.querySelector<HTMLElement>('[role=tab][aria-selected=true]'))?.focus();
+  // The page behind is shown again only after the preview is taken away.
+  useLayoutEffect(() => () => queueMicrotask(focus), []);
 }
 
 function FileDiff({ file, change, diff }: Preview['files'][number]): VNode {
@@ -69,7 +75,7 @@ function FileDiff({ file, change, diff }: Preview['files'][number]): VNode {
   return (
     <details class="diff" open={lines.length <= LINES_SHOWN_OPEN}>
       <summary>
-        {file} <span class="muted">{change}</span>
+        {file} <span class="muted">{{ created: t`created`, changed: t`changed`, deleted: t`deleted` }[change]}</span>
       </summary>
       <pre>
         {lines.map((line) => (

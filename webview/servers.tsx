@@ -1,27 +1,29 @@
+import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
-import type { ReportServer, ServerState } from '../src/engine/report';
+import type { Report, ReportServer, ServerState } from '../src/engine/report';
 import { ageOf, compact, counted, roughly, stateLabel } from '../src/engine/wording';
-import { Button, Icon, Link } from './controls';
+import { Button, Icon, Link, SPINNER } from './controls';
 import type { AskingProps } from './conversation/conversation';
 import { send } from './editor';
 import type { ViewProps } from './header';
-import { matches, Prose, SourceLink } from './text';
+import { Blank } from './states';
+import { matcher, Prose, SourceLink } from './text';
 import { ToolPicker, ToolsOffBar } from './tool-picker';
 
 const ICONS: Record<ServerState, string> = { measured: 'pass', unmeasured: 'question', disabled: 'circle-slash', shadowed: 'circle-slash', 'needs-input': 'key', 'needs-sign-in': 'sign-in', failed: 'error' };
 
-const MOVES = { 'to-gateway': 'Move behind a gateway', 'to-subagent': 'Move to a subagent', 'to-skill': 'Replace with a skill' };
-
 export function Servers(props: ViewProps & AskingProps & { filter: string }): VNode {
   const { report, editor, filter } = props;
-  const servers = report.servers.filter(({ name, file, state }) => matches(filter, name, file, stateLabel(state)));
-  if (servers.length === 0) return <p class="placeholder">{report.servers.length > 0 ? 'No server matches the filter.' : `${report.hostLabel} has no MCP servers here.`}</p>;
+  if (report.servers.length === 0) return <Blank icon="server" title={t`${report.hostLabel} has no MCP servers here`} text={t`Once one is in its config, you can measure what its tools cost.`} />;
+  const matches = matcher(filter);
+  const servers = report.servers.filter(({ name, file, state, behind }) => matches(name, file, stateLabel(state), behind));
+  if (servers.length === 0) return <p class="placeholder">{t`No server matches the filter.`}</p>;
   return (
-    <section aria-label="Servers">
+    <section aria-label={t`Servers`}>
       {servers.map((server) => (
         <Server key={server.file + server.name} {...props} server={server} />
       ))}
-      {editor?.markedOff && <p class="placeholder">No extension can read which servers are switched off in VS Code’s own list. Mark those here to leave them out of the total.</p>}
+      {editor?.markedOff && <p class="placeholder">{t`No extension can read which servers are switched off in VS Code’s own list. Mark those here to leave them out of the total.`}</p>}
       <ToolsOffBar {...props} />
     </section>
   );
@@ -29,21 +31,24 @@ export function Servers(props: ViewProps & AskingProps & { filter: string }): VN
 
 function Server(props: ViewProps & AskingProps & { server: ReportServer }): VNode {
   const { server, report, editor } = props;
-  const { name, state, reason, tools, resident, onDemand, file, line, measurable } = server;
-  const isMeasuring = editor?.measuring.includes(name) === true && measurable;
+  const { name, state, reason, tools, resident, file, line, measurable, behind } = server;
+  const isMeasuring = editor?.measuring.names.includes(name) === true && measurable;
   const isMarkedOff = editor?.markedOff?.includes(name) === true && state === 'disabled';
   const namesOnly = server.origin === 'transcript-names';
-  const tokens = (count: number | null): string => roughly(report) + compact(count ?? 0);
+  const moves = { 'to-gateway': t`Move behind a gateway`, 'to-subagent': t`Move to a subagent`, 'to-skill': t`Replace with a skill` };
+  const fronted = report.servers.filter((other) => other.behind === name).length;
   return (
-    <article class="server">
-      <Icon name={isMeasuring ? 'loading codicon-modifier-spin' : ICONS[state]} />
+    <article class={behind ? 'server behind' : 'server'}>
+      <Icon name={isMeasuring ? SPINNER : ICONS[state]} />
       <div>
         <p>
-          <strong>{name}</strong>{' '}
-          <span class="state">{tools === null ? stateLabel(state) : `${counted(tools, 'tool')} · ${tokens(resident)} resident · ${namesOnly ? 'unknown' : tokens(onDemand)} on demand`}</span>
+          <strong>{name}</strong>
+          {behind && <span class="badge">{t`behind “${behind}”`}</span>}
+          {fronted > 0 && <span class="badge">{t`gateway to ${counted(fronted, 'server')}`}</span>}{' '}
+          <span class="state">{isMeasuring ? t`measuring…` : summaryOf(server, report)}</span>
         </p>
         {reason && (
-          <p>
+          <p class={state === 'failed' ? 'failure' : undefined}>
             <Prose text={reason} />
           </p>
         )}
@@ -51,9 +56,9 @@ function Server(props: ViewProps & AskingProps & { server: ReportServer }): VNod
           <SourceLink file={file} line={line} />
           {tools !== null && !report.capture && ` · ${ageOf(server)}`}
         </p>
-        {editor && measurable && !server.behind && (
+        {editor && measurable && !behind && (
           <p class="actions links">
-            {Object.entries({ ...(tools !== null && MOVES), 'disable-server': 'Switch off' }).map(([id, label]) => (
+            {Object.entries({ ...(tools !== null && moves), 'disable-server': t`Switch off` }).map(([id, label]) => (
               <Link key={id} onClick={() => send({ type: 'preview', request: { id, only: [name] } })}>
                 {label}
               </Link>
@@ -64,26 +69,34 @@ function Server(props: ViewProps & AskingProps & { server: ReportServer }): VNod
       </div>
       <div class="actions">
         {editor?.markedOff && (measurable || isMarkedOff) && (
-          <Button label={`Mark ${name} as ${isMarkedOff ? 'on' : 'off'} in VS Code`} onClick={() => send({ type: 'mark-off', name, isOff: !isMarkedOff })}>
-            Mark as {isMarkedOff ? 'on' : 'off'}
+          <Button label={isMarkedOff ? t`Mark ${name} as on in VS Code` : t`Mark ${name} as off in VS Code`} onClick={() => send({ type: 'mark-off', name, isOff: !isMarkedOff })}>
+            {isMarkedOff ? t`Mark as on` : t`Mark as off`}
           </Button>
         )}
         {editor && measurable && (tools === null || namesOnly) && (
-          <Button label={`Import the tools of ${name}`} onClick={() => send({ type: 'importTools', name })}>
-            Import tools…
+          <Button label={t`Import the tools of ${name}`} onClick={() => send({ type: 'importTools', name })}>
+            {t`Import tools…`}
           </Button>
         )}
         {editor && measurable && (state === 'needs-sign-in' || namesOnly) && (
-          <Button primary label={`Sign in to ${name}`} disabled={!editor.isTrusted || isMeasuring} onClick={() => send({ type: 'signIn', name })}>
-            Sign in
+          <Button primary label={t`Sign in to ${name}`} disabled={!editor.isTrusted || isMeasuring} onClick={() => send({ type: 'signIn', name })}>
+            {t`Sign in`}
           </Button>
         )}
         {editor && measurable && (
-          <Button label={`Measure ${name}`} disabled={!editor.isTrusted || isMeasuring} onClick={() => send({ type: 'measure', names: [name] })}>
-            {tools === null ? 'Measure' : 'Measure again'}
+          <Button label={t`Measure ${name}`} disabled={!editor.isTrusted || isMeasuring} onClick={() => send({ type: 'measure', names: [name] })}>
+            {tools === null ? t`Measure` : t`Measure again`}
           </Button>
         )}
       </div>
     </article>
   );
+}
+
+/** A bucket that holds nothing of the server's is left out. */
+function summaryOf({ state, tools, resident, onDemand, origin }: ReportServer, report: Report): string {
+  if (tools === null) return stateLabel(state);
+  const amount = (tokens: number): string => roughly(report) + compact(tokens);
+  const deferred = origin === 'transcript-names' ? t`unknown on demand` : onDemand && t`${amount(onDemand)} on demand`;
+  return [counted(tools, 'tool'), resident && t`${amount(resident)} resident`, deferred].filter(Boolean).join(' · ');
 }

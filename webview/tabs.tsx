@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 
 interface Tab {
@@ -11,12 +12,13 @@ export function Tabs({ tabs, current, onSelect }: { tabs: Tab[]; current: string
     const at = tabs.findIndex(({ id }) => id === current);
     const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[event.key];
     if (to === undefined) return;
+    event.preventDefault();
     const { id } = tabs.at(to)!;
     onSelect(id);
     document.getElementById(`tab-${id}`)?.focus();
   };
   return (
-    <div class="tabs" role="tablist" aria-label="Views" onKeyDown={onKeyDown}>
+    <div class="tabs" role="tablist" aria-label={t`Views`} onKeyDown={onKeyDown}>
       {tabs.map(({ id, label, count }) => (
         <button type="button" role="tab" id={`tab-${id}`} aria-controls="tab-panel" aria-selected={id === current} tabIndex={id === current ? 0 : -1} onClick={() => onSelect(id)}>
           {label}

@@ -1,4 +1,6 @@
+import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Report } from '../src/engine/report';
 import { compact, counted, exact, roughly } from '../src/engine/wording';
 import { Button, Checkbox, Link } from './controls';
@@ -7,19 +9,29 @@ import { send } from './editor';
 import { Prose } from './text';
 
 /** A server's tools, to tick off. Nothing is written until the preview is applied. */
-export function ToolPicker({ report, server, answers: { use }, question: { toolsOff }, ask }: AskingProps & { report: Report; server: string }): VNode {
+export function ToolPicker(props: AskingProps & { report: Report; server: string }): VNode {
+  // A checkbox is dear to make, and a workspace can have thousands of tools.
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details class="tool-picker" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>{t`Choose tools`}</summary>
+      {isOpen && <Ticks {...props} />}
+    </details>
+  );
+}
+
+function Ticks({ report, server, answers: { use }, question: { toolsOff }, ask }: AskingProps & { report: Report; server: string }): VNode {
   const tools = report.items.filter((item) => item.kind === 'tool' && item.server === server).sort((a, b) => b.resident - a.resident);
   const keyOf = (tool: string): string => `${server}/${tool}`;
   const calls = new Map(use?.rows.filter((row) => row.kind === 'tool' && row.server === server).map((row) => [row.name, row.calls]));
   const setOff = (names: string[]): void => ask({ toolsOff: [...toolsOff.filter((key) => !tools.some(({ name }) => keyOf(name) === key)), ...names.map(keyOf)] });
   const off = tools.map(({ name }) => name).filter((name) => toolsOff.includes(keyOf(name)));
   return (
-    <details class="tool-picker">
-      <summary>Choose tools</summary>
+    <>
       <p class="actions">
-        <Link onClick={() => setOff([])}>Keep all</Link>
+        <Link onClick={() => setOff([])}>{t`Keep all`}</Link>
         {use && use.conversations > 0 && (
-          <Link onClick={() => setOff(tools.map(({ name }) => name).filter((name) => !calls.get(name)))}>Keep only those I have used ({counted(use.conversations, 'conversation')})</Link>
+          <Link onClick={() => setOff(tools.map(({ name }) => name).filter((name) => !calls.get(name)))}>{t`Keep only those I have used (${counted(use.conversations, 'conversation')})`}</Link>
         )}
       </p>
       <div class="ticks">
@@ -31,7 +43,7 @@ export function ToolPicker({ report, server, answers: { use }, question: { tools
           />
         ))}
       </div>
-    </details>
+    </>
   );
 }
 
@@ -41,14 +53,14 @@ export function ToolsOffBar({ report, answers: { trimmed }, question: { toolsOff
   return (
     <div class="pending" role="status">
       <span class="label">
-        {isRefused ? <Prose text={trimmed} /> : `${counted(toolsOff.length, 'tool')} off: ${roughly(report)}${exact(trimmed.before)} → ${exact(trimmed.after)} resident`}
+        {isRefused ? <Prose text={trimmed} /> : t`${counted(toolsOff.length, 'tool')} off: ${roughly(report) + exact(trimmed.before)} → ${exact(trimmed.after)} resident`}
       </span>
       {!isRefused && (
         <Button primary onClick={() => send({ type: 'preview', request: { id: 'disable-tools', only: toolsOff } })}>
-          Preview fix
+          {t`Preview fix`}
         </Button>
       )}
-      <Button onClick={() => ask({ toolsOff: [] })}>Clear</Button>
+      <Button onClick={() => ask({ toolsOff: [] })}>{t`Clear`}</Button>
     </div>
   );
 }

@@ -1,73 +1,66 @@
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
-import { compact, exact } from '../src/engine/wording';
-import type { Category } from './categories';
-import { Icon } from './controls';
+import { useId, useMemo, useRef, useState } from 'preact/hooks';
+import { compact, counted } from '../src/engine/wording';
+import { Icon, IconButton } from './controls';
 import { send } from './editor';
+import { type BudgetNode, sizeOf } from './nodes';
+import { type Order, sorted } from './sorting';
 import { Prose } from './text';
 
-const PAGE = 50;
-
-export interface TreeNode {
-  key: string;
-  label: string;
-  icon: string;
-  category: Category;
-  /** Text stands for an amount that is not known. */
-  tokens: number | string;
-  why?: string;
-  source?: { file: string; line: number };
-  action?: { icon: string; label: string; run(): void };
-  children?: TreeNode[];
-}
+const ROW_HEIGHT = 24;
+const MOST_IN_VIEW = 26;
+/** Rows drawn past each edge, so that a scroll shows no gap before the next frame. */
+const SPARE_ROWS = 8;
 
 interface Row {
-  node: TreeNode;
-  parent?: TreeNode;
+  node: BudgetNode;
+  parent?: BudgetNode;
   isOpen?: boolean;
-  /** Set on the row that stands for the rest of a long list. */
-  more?: string;
+  position: number;
+  siblings: number;
 }
 
-/** Two levels of rows, with the keys of VS Code's own trees. `isFiltered` opens every group. */
-export function Tree({ label, nodes, isFiltered }: { label: string; nodes: TreeNode[]; isFiltered: boolean }): VNode {
+/** Two levels of rows, with the keys of VS Code's own trees. Only those in view are drawn. `isFiltered` opens every group. */
+export function Tree({ label, nodes, order, isFiltered }: { label: string; nodes: BudgetNode[]; order: Order; isFiltered: boolean }): VNode {
   const [toggled, setToggled] = useState<Record<string, boolean>>({});
-  const [pages, setPages] = useState<Record<string, number>>({});
-  const [selected, setSelected] = useState<string>();
+  const [selectedKey, setSelectedKey] = useState<string>();
+  const [topRow, setTopRow] = useState(0);
   const list = useRef<HTMLDivElement>(null);
-  const toggleKey = ({ key }: TreeNode): string => `${isFiltered}:${key}`;
-  const rowsOf = (siblings: TreeNode[], parent?: TreeNode): Row[] => {
-    const listKey = parent?.key ?? '';
-    const shown = siblings.slice(0, PAGE * (pages[listKey] ?? 1));
-    const rows = shown.flatMap((node): Row[] => {
-      const isOpen = node.children && (toggled[toggleKey(node)] ?? isFiltered);
-      return [{ node, parent, isOpen }, ...(isOpen ? rowsOf(node.children ?? [], node) : [])];
+  const id = useId();
+  const toggleKey = ({ key }: BudgetNode): string => `${isFiltered}:${key}`;
+  const rowsOf = (siblings: BudgetNode[], parent?: BudgetNode): Row[] =>
+    sorted(siblings, order, (node, column) => (column === 0 ? node.label : node.tokens)).flatMap((node, position) => {
+      const row = { node, parent, isOpen: node.children && (toggled[toggleKey(node)] ?? isFiltered), position, siblings: siblings.length };
+      return row.isOpen ? [row, ...rowsOf(node.children ?? [], node)] : row;
     });
-    const rest = siblings.slice(shown.length);
-    if (!rest[0]) return rows;
-    const tokens = rest.reduce((total, node) => total + (Number(node.tokens) || 0), 0);
-    return [...rows, { node: { key: `more:${listKey}`, label: `Show ${exact(rest.length)} more`, icon: 'ellipsis', category: rest[0].category, tokens }, parent, more: listKey }];
-  };
-  const rows = rowsOf(nodes);
+  const rows = useMemo(() => rowsOf(nodes), [nodes, order, toggled, isFiltered]);
+  const selected = useMemo(() => rows.findIndex(({ node }) => node.key === selectedKey), [rows, selectedKey]);
   // The host's own prompt would dwarf every row that the user can do something about.
-  const largest = Math.max(1, ...nodes.filter(({ category }) => category !== 'host').map(({ tokens }) => Number(tokens) || 0));
-  const focusable = Math.max(rows.findIndex(({ node }) => node.key === selected), 0);
+  const largest = nodes.reduce((most, node) => (node.category === 'host' ? most : Math.max(most, sizeOf(node))), 1);
 
-  const activate = ({ node, isOpen, more }: Row): void => {
-    if (more !== undefined) setPages({ ...pages, [more]: (pages[more] ?? 1) * 4 });
-    else if (node.children) setToggled({ ...toggled, [toggleKey(node)]: !isOpen });
+  const select = (to: number): void => {
+    const index = Math.max(0, Math.min(to, rows.length - 1));
+    const { current: view } = list;
+    setSelectedKey(rows[index]?.node.key);
+    if (view) view.scrollTop = Math.min(Math.max(view.scrollTop, (index + 1) * ROW_HEIGHT - view.clientHeight), index * ROW_HEIGHT);
+  };
+  const activate = ({ node, isOpen }: Row): void => {
+    if (node.children) setToggled({ ...toggled, [toggleKey(node)]: !isOpen });
     else if (node.source) send({ type: 'open', ...node.source });
   };
-  const onKeyDown = (event: KeyboardEvent, row: Row, index: number): void => {
-    if (event.target !== event.currentTarget) return;
-    const focus = (to: number): void => (list.current?.children[to] as HTMLElement | undefined)?.focus();
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const row = rows[Math.max(selected, 0)];
+    if (event.target !== list.current || !row) return;
+    const page = Math.floor((list.current?.clientHeight ?? 0) / ROW_HEIGHT);
     const keys: Record<string, () => void> = {
-      ArrowDown: () => focus(index + 1),
-      ArrowUp: () => focus(index - 1),
-      Home: () => focus(0),
-      End: () => focus(rows.length - 1),
-      ArrowRight: () => (row.isOpen === false ? activate(row) : row.isOpen && focus(index + 1)),
-      ArrowLeft: () => (row.isOpen ? activate(row) : focus(rows.findIndex(({ node }) => node === row.parent))),
+      ArrowDown: () => select(selected + 1),
+      ArrowUp: () => select(selected - 1),
+      PageDown: () => select(selected + page),
+      PageUp: () => select(selected - page),
+      Home: () => select(0),
+      End: () => select(Infinity),
+      ArrowRight: () => (row.isOpen === false ? activate(row) : row.isOpen && select(selected + 1)),
+      ArrowLeft: () => (row.isOpen ? activate(row) : row.parent && select(rows.findIndex(({ node }) => node === row.parent))),
       Enter: () => activate(row),
       ' ': () => activate(row),
     };
@@ -76,38 +69,73 @@ export function Tree({ label, nodes, isFiltered }: { label: string; nodes: TreeN
     keys[event.key]?.();
   };
 
+  const first = Math.max(Math.min(topRow, rows.length - MOST_IN_VIEW) - SPARE_ROWS, 0);
+  const inView = Array.from({ length: Math.min(MOST_IN_VIEW + 2 * SPARE_ROWS, rows.length - first) }, (_, at) => first + at);
+  // A screen reader's place is the selected row, so it stays when it is scrolled away.
+  const drawn = selected < 0 || inView.includes(selected) ? inView : [...inView, selected];
+  const why = rows[selected]?.node.why;
   return (
-    <div class="tree" role="tree" aria-label={label} ref={list}>
-      {rows.map((row, index) => {
-        const { node, parent, isOpen } = row;
-        const { key, tokens, why, action } = node;
-        const isSelected = key === selected;
-        return (
-          <div key={key} role="treeitem" aria-level={parent ? 2 : 1} aria-expanded={isOpen} aria-selected={isSelected} tabIndex={index === focusable ? 0 : -1} onKeyUp={() => setSelected(key)} onClick={() => (setSelected(key), activate(row))} onKeyDown={(event) => onKeyDown(event, row, index)}>
-            <div class="row" title={[`${node.label}: ${typeof tokens === 'number' ? `${exact(tokens)} tokens` : tokens}`, why].filter(Boolean).join('\n')}>
-              <Icon name={isOpen === undefined ? 'blank' : isOpen ? 'chevron-down' : 'chevron-right'} />
-              <Icon name={node.icon} />
-              <span class="label">{node.label}</span>
-              {action && (
-                <button type="button" class="icon-button" title={action.label} aria-label={action.label} tabIndex={isSelected ? 0 : -1} onClick={(event) => (event.stopPropagation(), action.run())}>
-                  <Icon name={action.icon} />
-                </button>
-              )}
-              {typeof tokens === 'number' && (
-                <span class="share">
-                  <span class={`fill-${node.category}`} style={{ width: `${Math.min((100 * tokens) / largest, 100)}%` }} />
-                </span>
-              )}
-              <span class={typeof tokens === 'number' ? 'amount' : 'amount unknown'}>{typeof tokens === 'number' ? compact(tokens) : tokens}</span>
-            </div>
-            {isSelected && why && (
-              <p class="why">
-                <Prose text={why} />
-              </p>
-            )}
-          </div>
-        );
-      })}
-    </div>
+    <>
+      <div
+        class="tree"
+        role="tree"
+        ref={list}
+        tabIndex={0}
+        aria-label={label}
+        aria-activedescendant={selected < 0 ? undefined : `${id}-${selected}`}
+        style={{ maxHeight: `clamp(${10 * ROW_HEIGHT}px, 52vh, ${MOST_IN_VIEW * ROW_HEIGHT}px)` }}
+        onKeyDown={onKeyDown}
+        onFocus={({ currentTarget }) => selected < 0 && currentTarget.matches(':focus-visible') && select(topRow)}
+        onScroll={({ currentTarget }) => setTopRow(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
+      >
+        <div role="none" style={{ height: rows.length * ROW_HEIGHT }}>
+          {drawn.map((index) => {
+            const row = rows[index]!;
+            const { node, parent, isOpen, position, siblings } = row;
+            return (
+              <div
+                key={index}
+                id={`${id}-${index}`}
+                class={`row tone-${node.category}`}
+                role="treeitem"
+                aria-level={parent ? 2 : 1}
+                aria-posinset={position + 1}
+                aria-setsize={siblings}
+                aria-expanded={isOpen}
+                aria-selected={index === selected}
+                title={[`${node.label}: ${typeof node.tokens === 'number' ? counted(node.tokens, 'token') : node.tokens}`, node.why].filter(Boolean).join('\n')}
+                style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
+                onClick={() => (setSelectedKey(node.key), activate(row))}
+              >
+                <Cells {...row} largest={largest} isSelected={index === selected} />
+              </div>
+            );
+          })}
+        </div>
+      </div>
+      <p class={why ? 'why' : undefined} aria-live="polite">
+        {why && <Prose text={why} />}
+      </p>
+    </>
+  );
+}
+
+function Cells({ node: { label, aside, icon, tokens, action }, isOpen, largest, isSelected }: Row & { largest: number; isSelected: boolean }): VNode {
+  return (
+    <>
+      <Icon name={isOpen === undefined ? 'blank' : isOpen ? 'chevron-down' : 'chevron-right'} />
+      <Icon name={icon} />
+      <span class="label">
+        {label}
+        {aside && <small> {aside}</small>}
+      </span>
+      {action && <IconButton icon={action.icon} label={action.label} tabIndex={isSelected ? 0 : -1} onClick={action.run} />}
+      {typeof tokens === 'number' && (
+        <span class="share">
+          <span class={tokens > largest ? 'fill overflows' : 'fill'} style={{ width: `${Math.min((100 * tokens) / largest, 100)}%` }} />
+        </span>
+      )}
+      <span class={typeof tokens === 'number' ? 'amount' : 'amount unknown'}>{typeof tokens === 'number' ? compact(tokens) : tokens}</span>
+    </>
   );
 }

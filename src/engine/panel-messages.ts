@@ -4,19 +4,25 @@ import type { Choices, FixRequest, HostComparison, Preview, Report } from './rep
 /** All that the panel draws. */
 export interface PanelState {
   report?: Report;
-  /** Shown in place of a report. */
-  message?: string;
+  /** With no report and neither of these, it is still loading. */
+  hasNoFolder?: boolean;
+  failure?: string;
   /** Absent in a saved HTML file, where nothing can be clicked through. */
   editor?: {
     choices: Choices;
     isTrusted: boolean;
-    /** The servers being measured. */
-    measuring: string[];
+    measuring: Measuring;
     /** Present when the host is the editor itself: the servers that the user marked as off there. */
     markedOff?: string[];
   };
   preview?: Preview;
   answers?: Answers;
+}
+
+export interface Measuring {
+  /** The servers that have not answered yet. */
+  names: string[];
+  done: number;
 }
 
 /** The tab that is shown, and what the user has picked in the tabs. */
@@ -48,9 +54,11 @@ export type PanelAction =
   | { type: 'choose'; host?: string; model?: string; folder?: string }
   | { type: 'measure'; names?: string[] }
   | { type: 'signIn' | 'importTools'; name: string }
-  | { type: 'cancel-measuring' }
+  | { type: 'cancel-measuring' | 'retry' }
   | { type: 'mark-off'; name: string; isOff: boolean }
   | { type: 'preview'; request: FixRequest }
   | { type: 'apply' }
   | { type: 'close-preview' }
-  | { type: 'command'; command: 'convertSkills' | 'restoreSkills' | 'undo' | 'trust' | 'budget' };
+  | { type: 'command'; command: PanelCommand };
+
+export type PanelCommand = 'convertSkills' | 'restoreSkills' | 'undo' | 'trust' | 'budget' | 'openFolder' | 'inspectRequest' | 'showLog';

@@ -1,8 +1,8 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { panelHtml } from '../engine/panel-html';
 import { counted } from '../engine/wording';
 import type { Model } from './model';
+import { pageOf } from './panel';
 import { inert } from './text';
 
 /** Shows a captured request in a panel of its own, beside the live one. */
@@ -21,5 +21,5 @@ export async function inspectRequest(model: Model, given?: unknown): Promise<voi
   });
   if (!report) return;
   const view = vscode.window.createWebviewPanel('contextBudget.request', t`Request: ${report.capture?.file ?? ''}`, vscode.ViewColumn.Active, { enableScripts: true, localResourceRoots: [] });
-  view.webview.html = panelHtml(model.context.asAbsolutePath('dist'), { report });
+  view.webview.html = pageOf(model.context, { report });
 }

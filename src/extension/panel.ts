@@ -1,20 +1,23 @@
 import * as vscode from 'vscode';
 import { panelHtml } from '../engine/panel-html';
-import type { Answers, PanelAction, PanelState, Question } from '../engine/panel-messages';
+import type { Answers, PanelAction, PanelCommand, PanelState, Question } from '../engine/panel-messages';
 import type { Preview } from '../engine/report';
 import { latestOnly } from './latest-only';
 import type { Model } from './model';
-import { readPicks, SECTION } from './settings';
+import { readPicks, readSettings, SECTION } from './settings';
 
 const VIEW_TYPE = 'contextBudget.panel';
 const OPTIONS: vscode.WebviewOptions = { enableScripts: true, localResourceRoots: [] };
 
-const COMMANDS: Record<Extract<PanelAction, { type: 'command' }>['command'], [command: string, ...args: string[]]> = {
+const COMMANDS: Record<PanelCommand, [command: string, ...args: string[]]> = {
   convertSkills: ['contextBudget.convertSkills'],
   restoreSkills: ['contextBudget.restoreSkills'],
   undo: ['contextBudget.undo'],
   trust: ['workbench.trust.manage'],
   budget: ['workbench.action.openSettings', `${SECTION}.budget`],
+  openFolder: ['vscode.openFolder'],
+  inspectRequest: ['contextBudget.inspectRequest'],
+  showLog: ['contextBudget.showLog'],
 };
 
 export class Panel implements vscode.Disposable {
@@ -22,6 +25,8 @@ export class Panel implements vscode.Disposable {
   private preview?: Preview;
   private question?: Question;
   private answers: Answers = {};
+  /** Every server of the measuring under way, done or not. */
+  private readonly round = new Set<string>();
   /** A panel that was opened only to show a preview goes away with it. */
   private isBorrowed = false;
   private readonly subscriptions: vscode.Disposable[];
@@ -65,17 +70,22 @@ export class Panel implements vscode.Disposable {
     this.view = view;
     view.iconPath = { light: vscode.Uri.joinPath(this.context.extensionUri, 'media/panel-light.svg'), dark: vscode.Uri.joinPath(this.context.extensionUri, 'media/panel-dark.svg') };
     view.webview.options = OPTIONS;
-    view.webview.html = panelHtml(this.context.asAbsolutePath('dist'));
+    view.webview.html = pageOf(this.context);
     view.webview.onDidReceiveMessage((action: PanelAction) => this.act(action));
     view.onDidChangeViewState(() => this.update());
     view.onDidDispose(() => (this.view = this.preview = undefined));
   }
 
   private post(): void {
-    const { snapshot, message, measuring } = this.model;
+    const { snapshot, message, measuring: names } = this.model;
+    if (names.length === 0) this.round.clear();
+    for (const name of names) this.round.add(name);
+    if (!this.view?.visible) return;
+    const measuring = { names, done: this.round.size - new Set(names).size };
     const markedOff = snapshot?.choices.hasEditorSwitches ? (readPicks(this.context).serversOff ?? []) : undefined;
     const editor = snapshot && { choices: snapshot.choices, isTrusted: vscode.workspace.isTrusted, measuring, markedOff };
-    if (this.view?.visible) void this.view.webview.postMessage({ report: snapshot?.report, message, editor, preview: this.preview, answers: this.answers } satisfies PanelState);
+    const hasNoFolder = !readSettings(this.context);
+    void this.view.webview.postMessage({ report: snapshot?.report, hasNoFolder, failure: message, editor, preview: this.preview, answers: this.answers } satisfies PanelState);
   }
 
   /** The report goes out at once, and what the shown tab needs follows when it is ready. */
@@ -113,6 +123,8 @@ export class Panel implements vscode.Disposable {
         return executeCommand(`contextBudget.${action.type}`, action.name);
       case 'cancel-measuring':
         return model.engine?.cancelMeasuring();
+      case 'retry':
+        return model.reconfigure();
       case 'mark-off': {
         const others = (readPicks(this.context).serversOff ?? []).filter((name) => name !== action.name);
         return model.pick({ serversOff: action.isOff ? [...others, action.name] : others });
@@ -136,4 +148,10 @@ export class Panel implements vscode.Disposable {
     const viewColumn = this.view?.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Beside : vscode.ViewColumn.One;
     await vscode.window.showTextDocument(uri, { selection: new vscode.Range(line - 1, 0, line - 1, 0), viewColumn, preview: true });
   }
+}
+
+/** The page in the editor's language. In one that we have no translation for it is English, and says so to screen readers. */
+export function pageOf(context: vscode.ExtensionContext, state?: PanelState): string {
+  const { bundle } = vscode.l10n;
+  return panelHtml(context.asAbsolutePath('dist'), state, bundle && { language: vscode.env.language, bundle });
 }

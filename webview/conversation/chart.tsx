@@ -1,12 +1,12 @@
+import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Point } from '../../src/engine/conversation-report';
-import { bandLabels } from '../../src/engine/conversation-wording';
+import { type Band, bandLabels } from '../../src/engine/conversation-wording';
 import { compact, exact } from '../../src/engine/wording';
 import { Icon } from '../controls';
 
 const MOST_COLUMNS = 160;
-const BANDS = Object.keys(bandLabels()) as (keyof ReturnType<typeof bandLabels>)[];
 
 interface Column extends Point {
   request: number;
@@ -15,17 +15,18 @@ interface Column extends Point {
 /** The context at each request. The legend doubles as the reading of the column under the pointer or the arrow keys. */
 export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): VNode {
   const [chosen, setChosen] = useState<number>();
+  const bands = Object.entries(bandLabels()) as [Band, string][];
   const columns = columnsOf(timeline);
   const index = Math.min(chosen ?? Infinity, columns.length - 1);
   const current = columns[index];
-  if (!current) return <p class="placeholder">The host has not reported any request yet.</p>;
+  if (!current) return <p class="placeholder">{t`The host has not reported any request yet.`}</p>;
   const peak = Math.max(1, ...columns.map(({ input }) => input));
   const notes = [
-    ...(current.followsCompaction ? ['after a compaction'] : []),
-    ...current.delegations.map((name) => `starts subagent ${name}`),
-    ...(current.isScaled ? ['our counts came to more, and are scaled to it'] : []),
+    ...(current.followsCompaction ? [t`after a compaction`] : []),
+    ...current.delegations.map((name) => t`starts subagent ${name}`),
+    ...(current.isScaled ? [t`our counts came to more, and are scaled to it`] : []),
   ];
-  const reading = [`Request ${current.request} of ${timeline.length}: ${exact(current.input)} tokens reported`, ...notes].join('; ');
+  const reading = [t`Request ${current.request} of ${timeline.length}: ${exact(current.input)} tokens reported`, ...notes].join(' · ');
   const onKeyDown = (event: KeyboardEvent): void => {
     const to = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: columns.length - 1 }[event.key];
     if (to === undefined) return;
@@ -39,10 +40,10 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
           <span>{compact(Math.round(tokens))}</span>
         ))}
       </div>
-      <div class="columns" role="slider" tabIndex={0} aria-label="Context at each request" aria-valuemin={1} aria-valuemax={timeline.length} aria-valuenow={current.request} aria-valuetext={reading} onKeyDown={onKeyDown} onMouseLeave={() => setChosen(undefined)}>
+      <div class="columns" role="slider" tabIndex={0} aria-label={t`Context at each request`} aria-valuemin={1} aria-valuemax={timeline.length} aria-valuenow={current.request} aria-valuetext={reading} onKeyDown={onKeyDown} onMouseLeave={() => setChosen(undefined)}>
         {columns.map((column, at) => (
           <div key={column.request} class={`column${at === index ? ' current' : ''}${column.followsCompaction ? ' compacted' : ''}`} onMouseEnter={() => setChosen(at)}>
-            {BANDS.map((band) => column[band] > 0 && <span class={`band-${band}`} style={{ height: `${(100 * column[band]) / peak}%` }} />)}
+            {bands.map(([band]) => column[band] > 0 && <span class={`band-${band}`} style={{ height: `${(100 * column[band]) / peak}%` }} />)}
             <i class="marks">
               {column.followsCompaction && <Icon name="fold" />}
               {column.delegations.length > 0 && <Icon name="organization" />}
@@ -52,16 +53,16 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
         ))}
       </div>
       <figcaption>
-        <p>{reading}.</p>
+        <p>{reading}</p>
         <ul class="legend">
-          {BANDS.map((band) => (
+          {bands.map(([band, label]) => (
             <li>
-              <span class={`swatch band-${band}`} /> {bandLabels()[band]} <span class="muted">{mark + compact(current[band])}</span>
+              <span class={`swatch band-${band}`} /> {label} <span class="muted">{current[band] > 0 ? mark + compact(current[band]) : 0}</span>
             </li>
           ))}
-          {columns.some(({ followsCompaction }) => followsCompaction) && <li class="muted"><Icon name="fold" /> Compaction</li>}
-          {columns.some(({ delegations }) => delegations.length > 0) && <li class="muted"><Icon name="organization" /> Subagent call</li>}
-          {columns.some(({ isScaled }) => isScaled) && <li class="muted">* Scaled to the reported total</li>}
+          {columns.some(({ followsCompaction }) => followsCompaction) && <li class="muted"><Icon name="fold" /> {t`Compaction`}</li>}
+          {columns.some(({ delegations }) => delegations.length > 0) && <li class="muted"><Icon name="organization" /> {t`Subagent call`}</li>}
+          {columns.some(({ isScaled }) => isScaled) && <li class="muted">* {t`Scaled to the reported total`}</li>}
         </ul>
       </figcaption>
     </figure>

@@ -1,8 +1,10 @@
+import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { verdictRule, verdictLabel } from '../../src/engine/conversation-wording';
+import type { GroupResult } from '../../src/engine/conversation-report';
+import { verdictLabel, verdictRule } from '../../src/engine/conversation-wording';
 import { Button, Dropdown, Icon, Link, TextField } from '../controls';
-import { Section, Table } from '../table';
+import { type Cell, Section, Table } from '../table';
 import type { AskingProps } from './conversation';
 
 export function Compare({ answers: { pairs: result }, question: { pairs }, ask, choices }: AskingProps & { choices: { value: string; label: string }[] }): VNode {
@@ -12,18 +14,18 @@ export function Compare({ answers: { pairs: result }, question: { pairs }, ask, 
   const titleOf = (id: string): string => choices.find(({ value }) => value === id)?.label.split(' · ')[0] ?? id;
   const isListed = pairs.some((pair) => pair.before === before && pair.after === after);
   return (
-    <Section title="Compare two ways of working">
-      <p class="muted">Pair conversations that did the same task, such as directly and then with a subagent. {verdictRule()}</p>
+    <Section title={t`Compare two ways of working`}>
+      <p class="muted">{t`Pair conversations that did the same task, such as directly and then with a subagent.`} {verdictRule()}</p>
       <div class="fields">
         <div>
-          Before <Dropdown label="Before" value={before} options={choices} onChange={setBefore} />
+          {t`Before`} <Dropdown label={t`Before`} value={before} options={choices} onChange={setBefore} />
         </div>
         <div>
-          After <Dropdown label="After" value={after} options={choices} onChange={setAfter} />
+          {t`After`} <Dropdown label={t`After`} value={after} options={choices} onChange={setAfter} />
         </div>
-        <TextField label="Kind of task" value={group} onInput={setGroup} />
+        <TextField label={t`Kind of task`} value={group} onInput={setGroup} />
         <Button disabled={before === after || isListed} onClick={() => ask({ pairs: [...pairs, { before, after, group: group.trim() || undefined }] })}>
-          Add pair
+          {t`Add pair`}
         </Button>
       </div>
       <ul class="pairs">
@@ -32,20 +34,25 @@ export function Compare({ answers: { pairs: result }, question: { pairs }, ask, 
             {titleOf(pair.before)} → {titleOf(pair.after)} <span class="muted">{pair.group}</span>{' '}
             {result?.costlier.some((run) => run.before.id === pair.before && run.after.id === pair.after) && (
               <span>
-                <Icon name="warning" /> cost more{' '}
+                <Icon name="warning" /> {t`cost more`}{' '}
               </span>
             )}
-            <Link onClick={() => ask({ pairs: pairs.filter((other) => other !== pair) })}>Remove</Link>
+            <Link onClick={() => ask({ pairs: pairs.filter((other) => other !== pair) })}>{t`Remove`}</Link>
           </li>
         ))}
       </ul>
       {result && pairs.length > 0 && (
         <Table
-          label="Mean growth of the main context"
-          header={['Group', 'Runs', 'Main context before', 'After', 'Saving', 'Cost more', 'Whole chain before', 'After', 'Verdict']}
-          rows={[...(result.groups.length > 1 ? result.groups : []), result.all].map((row) => [row.group, row.runs, row.before, row.after, `${row.saving.toFixed(1)}%`, row.costlier, row.chainBefore, row.chainAfter, verdictLabel(row.verdict)])}
+          label={t`Mean growth of the main context`}
+          header={[t`Group`, t`Runs`, t`Main context before`, t`After`, t`Saving`, t`Cost more`, t`Whole chain before`, t`After`, t`Verdict`]}
+          rows={result.groups.length > 1 ? result.groups.map(cellsOf) : []}
+          total={cellsOf(result.all)}
         />
       )}
     </Section>
   );
+}
+
+function cellsOf({ group, runs, before, after, saving, costlier, chainBefore, chainAfter, verdict }: GroupResult): Cell[] {
+  return [group, runs, before, after, { value: saving, shown: `${saving.toFixed(1)}%` }, costlier, chainBefore, chainAfter, verdictLabel(verdict)];
 }

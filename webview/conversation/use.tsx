@@ -1,34 +1,26 @@
+import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Use, UseRow } from '../../src/engine/conversation-report';
 import { useLabel, useSummary } from '../../src/engine/conversation-wording';
 import type { Report } from '../../src/engine/report';
-import { exact, roughly } from '../../src/engine/wording';
-import { Icon, Link } from '../controls';
+import { roughly } from '../../src/engine/wording';
+import { Icon, SPINNER } from '../controls';
 import { Notice } from '../notices';
-import { Section, Table } from '../table';
-import { matches } from '../text';
-
-const ROWS_SHOWN = 12;
-const TITLES: Record<UseRow['kind'], string> = { server: 'Servers', skill: 'Skills', tool: 'Tools' };
+import { type Cell, Section, Table } from '../table';
+import { matcher } from '../text';
 
 export function UseTab({ report, use, filter }: { report: Report; use?: Use; filter: string }): VNode {
-  const [expanded, setExpanded] = useState<string[]>([]);
-  if (!use) return <Notice icon="loading codicon-modifier-spin">Reading this workspace’s transcripts…</Notice>;
-  const noteOf = ({ verdict }: UseRow): VNode => (
-    <span class={verdict === 'never-used' ? undefined : 'muted'}>
-      {verdict === 'never-used' && <Icon name="warning" />} {useLabel(verdict)}
-    </span>
-  );
-  const sectionOf = (kind: UseRow['kind']): VNode | false => {
-    // What costs most for each call comes first.
-    const rows = use.rows.filter((row) => row.kind === kind && matches(filter, row.name, row.server)).sort((a, b) => b.resident / (b.calls || 0.01) - a.resident / (a.calls || 0.01));
-    const shown = expanded.includes(kind) ? rows : rows.slice(0, ROWS_SHOWN);
+  if (!use) return <Notice icon={SPINNER}>{t`Reading this workspace’s transcripts…`}</Notice>;
+  const matches = matcher(filter);
+  // What costs most for each call comes first.
+  const matching = use.rows.filter(({ name, server }) => matches(name, server)).sort((a, b) => b.resident / (b.calls || 0.01) - a.resident / (a.calls || 0.01));
+  const notes = new Map([...new Set(matching.map(({ verdict }) => verdict))].map((verdict) => [verdict, noteOf(verdict)]));
+  const sectionOf = (kind: UseRow['kind'], title: string): VNode | false => {
+    const rows = matching.filter((row) => row.kind === kind).map(({ server, name, resident, calls, verdict }) => [server ? `${server}: ${name}` : name, resident, calls, notes.get(verdict)!]);
     return (
       rows.length > 0 && (
-        <Section title={TITLES[kind]}>
-          <Table label={TITLES[kind]} header={['Name', `${roughly(report)}Resident`, 'Calls', 'Note']} rows={shown.map((row) => [row.server ? `${row.server}: ${row.name}` : row.name, row.resident, row.calls, noteOf(row)])} />
-          {shown.length < rows.length && <Link onClick={() => setExpanded([...expanded, kind])}>Show {exact(rows.length - shown.length)} more</Link>}
+        <Section title={title}>
+          <Table label={title} header={[t`Name`, roughly(report) + t`Resident`, t`Calls`, t`Note`]} rows={rows} />
         </Section>
       )
     );
@@ -38,8 +30,15 @@ export function UseTab({ report, use, filter }: { report: Report; use?: Use; fil
       <p>
         {report.hostLabel}: {useSummary(use)}
       </p>
-      {use.rows.length === 0 && <p class="placeholder">There is no measured server and no skill here.</p>}
-      {(Object.keys(TITLES) as UseRow['kind'][]).map(sectionOf)}
+      {matching.length === 0 && <p class="placeholder">{use.rows.length > 0 ? t`Nothing matches the filter.` : t`There is no measured server and no skill here.`}</p>}
+      {sectionOf('server', t`Servers`)}
+      {sectionOf('skill', t`Skills`)}
+      {sectionOf('tool', t`Tools`)}
     </div>
   );
+}
+
+function noteOf(verdict: UseRow['verdict']): Cell {
+  const value = useLabel(verdict);
+  return { value, shown: verdict === 'never-used' ? [<Icon name="warning" />, ` ${value}`] : <span class="muted">{value}</span> };
 }
