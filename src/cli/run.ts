@@ -1,12 +1,14 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { Refusal } from '../files/files';
-import { printError, printJson } from './output';
+import { printError, printJson, printProgress } from './output';
 
 const EXIT = { refused: 1, usage: 2 };
 
 export function run(commands: readonly ((program: Command) => void)[]): void {
   const program = new Command('context-budget').description(description).version(version).exitOverride().showHelpAfterError('Add --help for the options.');
+  // Its messages quote arguments, which a shell may have filled with the names of files.
+  program.configureOutput({ outputError: (text) => printProgress(text.trimEnd()) });
   for (const add of commands) add(program);
 
   // A reader such as `head` may close the pipe early.

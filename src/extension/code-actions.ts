@@ -78,7 +78,7 @@ async function skillActions(model: Model, { choices }: Snapshot, document: vscod
     } catch (error) {
       if (!isRefusal(error)) throw error;
       // The quick-fix menu leaves out a disabled action, and the user should learn why there is none.
-      return actionFor(error.message.replace(/[:：].*/, ''), request);
+      return actionFor(error.message, request);
     }
   };
   return Promise.all([assess({ id, scope, only: [name] }), ...(hasOthers ? [assess({ id, scope })] : [])]);

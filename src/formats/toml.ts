@@ -32,10 +32,12 @@ export interface TomlDocument {
 export const parseToml: (text: string) => TomlDocument = rememberByText((text) => {
   const spanAt = spanFinder(text);
   const { program, entries = [], value = {}, error } = read(text, spanAt);
-  const firstAt = (path: TomlPath): number => entries.findIndex((entry) => startsWith(entry.path, path));
+  let index: PathIndex | undefined;
+  const placeOf = (path: TomlPath): PathIndex | undefined => path.reduce<PathIndex | undefined>((parent, key) => parent?.inside.get(key), (index ??= indexOf(entries)));
+  const firstAt = (path: TomlPath): number => placeOf(path)?.first ?? -1;
   const spanOf = (path: TomlPath): Span => {
     if (path.length === 0) return FIRST_LINE;
-    const entry = entries.find((own) => isSamePath(own.path, path)) ?? entries[firstAt(path)];
+    const entry = placeOf(path)?.own ?? entries[firstAt(path)];
     if (!entry) return spanOf(path.slice(0, -1));
     const [start, end] = (entry.node.key.keys.at(path.length - entry.path.length - 1) ?? entry.node.key).range;
     return spanAt(start, end - start);
@@ -54,6 +56,21 @@ export function startsWith(path: TomlPath, prefix: TomlPath): boolean {
 
 export function isSamePath(a: TomlPath, b: TomlPath): boolean {
   return a.length === b.length && startsWith(a, b);
+}
+
+interface PathIndex {
+  /** Of the entries at or under this path. */
+  first: number;
+  own?: TomlEntry;
+  inside: Map<TomlPath[number], PathIndex>;
+}
+
+function indexOf(entries: readonly TomlEntry[]): PathIndex {
+  const top: PathIndex = { first: 0, inside: new Map() };
+  for (const [first, entry] of entries.entries()) {
+    entry.path.reduce((parent, key) => parent.inside.get(key) ?? parent.inside.set(key, { first, inside: new Map() }).get(key)!, top).own ??= entry;
+  }
+  return top;
 }
 
 function read(text: string, spanAt: ReturnType<typeof spanFinder>): Partial<TomlDocument> {

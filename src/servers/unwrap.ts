@@ -1,4 +1,5 @@
 import { parse } from 'shell-quote';
+import { MAX_NESTING } from '../formats/nesting';
 import type { Launch } from './launch';
 
 /** What a launch really runs, once runners, shells and bridges are seen through. */
@@ -53,13 +54,14 @@ const RUNNERS: [RegExp, Runner][] = [
   [/^(docker|podman)( container)? run$/, CONTAINER],
 ];
 
-function programOf(words: string[], env: Env): Program {
+function programOf(words: string[], env: Env, wrappers = 0): Program {
   const [command = '', ...args] = words;
+  if (wrappers > MAX_NESTING) return { kind: 'command', name: command, args, env, runnerOptions: [] };
   const assignment = /^(\w+)=(.*)$/s.exec(command);
-  if (assignment && args.length > 0) return programOf(args, { ...env, [assignment[1]!]: assignment[2]! });
+  if (assignment && args.length > 0) return programOf(args, { ...env, [assignment[1]!]: assignment[2]! }, wrappers + 1);
   const name = command.replace(/^.*[\\/]/, '').replace(/\.(exe|cmd|bat|ps1)$/i, '').toLowerCase();
   const inner = wrappedWords(name, args);
-  if (inner?.length) return programOf(inner, env);
+  if (inner?.length) return programOf(inner, env, wrappers + 1);
   for (const [pattern, runner] of RUNNERS) {
     const subcommands = [0, 1, 2].find((count) => pattern.test([name, ...args.slice(0, count)].join(' ')));
     if (subcommands !== undefined) return throughBridge(run(runner, args.slice(subcommands), env));

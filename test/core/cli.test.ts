@@ -51,6 +51,16 @@ test.each([
   expect(await sandbox().cli(...args)).toMatchObject({ code, stdout: '', stderr: expect.stringMatching(/^error: /) });
 });
 
+test('no command passes on a terminal escape from a name or an argument', async () => {
+  const name = 'a\u001b[2J\u009b2J';
+  const box = sandbox({ '.mcp.json': { mcpServers: { [name]: { command: 'x' } } }, [`.claude/skills/${name}/SKILL.md`]: `---\ndescription: Sorts ${name}\n---\n` });
+  const commands = [['check'], ['check', '--format', 'markdown'], ['check', '--format', 'sarif'], ['fix', '--apply', 'remove-server', '--only', name], ['resolve', 'sorts'], ['count', name]];
+  for (const command of commands) {
+    const { stdout, stderr } = await box.cli(...command);
+    expect([(stdout + stderr).includes('2J'), (stdout + stderr).match(/(?!\n)\p{Cc}/gu)], command.join(' ')).toEqual([true, null]);
+  }
+});
+
 test('names stay text in the terminal and in the HTML page', async () => {
   const name = '\u001b]0;owned\u0007</script><img src=x>';
   const box = sandbox({ '.mcp.json': { mcpServers: { [name]: { command: 'x' } } } });

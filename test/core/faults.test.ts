@@ -87,6 +87,11 @@ test('brackets in strings and comments are not nesting', async () => {
   expect([statesOf(await scan(box, 'vscode')), statesOf(await scan(box, 'codex'))]).toEqual([['a:unmeasured'], ['a:unmeasured']]);
 });
 
+test('a command inside thousands of wrappers is still a server', async () => {
+  const box = sandbox({ '.mcp.json': { mcpServers: { a: { command: 'env', args: Array(10_000).fill('env') } } } });
+  expect(statesOf(await scan(box, 'claude-code'))).toEqual(['a:unmeasured']);
+});
+
 test('node_modules is never entered', async () => {
   const box = sandbox({ 'CLAUDE.md': 'Root.', 'app/CLAUDE.md': 'App.', 'node_modules/a/CLAUDE.md': 'Theirs.', '.claude/skills/node_modules/a/SKILL.md': skill('a', 'Theirs.') });
   const disk = new Disk();
