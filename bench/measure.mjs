@@ -1,7 +1,5 @@
 import { execFileSync } from 'node:child_process';
 
-const RUNS = 7;
-
 export function median(values) {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
@@ -10,14 +8,22 @@ export function percentile(values, rank) {
   return values.toSorted((a, b) => a - b)[Math.ceil((values.length * rank) / 100) - 1];
 }
 
-/** Runs each contender in a new process, in turns so that a busy moment hits them all. Returns the median wall time and the output. */
-export function race(contenders, options = {}) {
+/**
+ * Runs each contender in a new process, in turns so that a busy moment hits them all. Returns the median wall time and the output.
+ * One that runs past `timeout` is not started again, and its time is Infinity.
+ */
+export function race(contenders, { runs = 7, ...options } = {}) {
   const results = Object.entries(contenders).map(([name, args]) => ({ name, args, times: [] }));
-  for (let run = 0; run < RUNS; run++) {
-    for (const result of results) {
+  for (let run = 0; run < runs; run++) {
+    for (const result of results.filter(({ times }) => times[0] !== Infinity)) {
       const start = performance.now();
-      result.output = execFileSync(process.execPath, result.args, { encoding: 'utf8', maxBuffer: 2 ** 28, ...options });
-      result.times.push(performance.now() - start);
+      try {
+        result.output = execFileSync(process.execPath, result.args, { encoding: 'utf8', maxBuffer: 2 ** 28, ...options });
+        result.times.push(performance.now() - start);
+      } catch (error) {
+        if (error.code !== 'ETIMEDOUT') throw error;
+        result.times = [Infinity];
+      }
     }
   }
   return results.map(({ name, times, output }) => ({ name, ms: median(times), output }));
