@@ -47,7 +47,7 @@ function wordStart(bytes: Uint8Array, start: number): number {
 
 /** Past 's, 't, 'm, 'd, 're, 've or 'll in either case, if the apostrophe starts one. */
 function contractionEnd(bytes: Uint8Array, apostrophe: number): number {
-  const letters = String.fromCharCode(...bytes.subarray(apostrophe + 1, apostrophe + 3));
+  const letters = String.fromCharCode(bytes[apostrophe + 1]!, bytes[apostrophe + 2] ?? 0);
   return apostrophe + (/^[stmd]/i.test(letters) ? 2 : /^(re|ve|ll)/i.test(letters) ? 3 : 0);
 }
 

@@ -3,13 +3,13 @@ import { rememberByText } from '../formats/remember';
 import { ASCII_PIECE_END, END_OF_TEXT, UNDECIDED } from './ascii-pieces';
 import { estimate, featuresOf } from './claude-estimate';
 import { countMerged } from './merge';
+import { PADDING, PieceCache } from './piece-cache';
 import { NO_RANK, RankTable } from './rank-table';
 import { type ExactTokenizer, isExact, type Tokenizer } from './tokenizers';
 
 export type Count = (text: string) => number;
 
-const MOST_PIECES_KNOWN = 100_000;
-const LONGEST_PIECE_KNOWN = 256;
+const SHARED_BYTES = 2 ** 18;
 
 const exactCounters = new Map<Tokenizer, Count>();
 const rememberingCounters = new Map<Tokenizer, Count>();
@@ -33,20 +33,13 @@ function createCounter(tokenizer: ExactTokenizer): Count {
   const asciiPieceEnd = ASCII_PIECE_END[tokenizer];
   // The pattern matches at every position, so a sticky `test` finds each piece's end without building a match.
   const piecePattern = new RegExp(table.pattern, 'uy');
-  const known = new Map<string, number>();
-
-  const countUncommonPiece = (piece: string, bytes: Buffer, start: number, end: number): number => {
-    let tokens = known.get(piece);
-    if (tokens !== undefined) return tokens;
-    tokens = countMerged(table, bytes, start, end);
-    if (known.size >= MOST_PIECES_KNOWN) known.clear();
-    // The key is a copy: a slice would keep the whole text that it came from in memory.
-    if (end - start <= LONGEST_PIECE_KNOWN) known.set(bytes.toString('utf8', start, end), tokens);
-    return tokens;
-  };
+  const pieces = new PieceCache((bytes, start, end) => (table.rankOf(bytes, start, end) === NO_RANK ? countMerged(table, bytes, start, end) : 1));
+  const shared = bufferOf(SHARED_BYTES);
 
   return (text) => {
-    const bytes = Buffer.allocUnsafe(Buffer.byteLength(text) + 1);
+    // A code unit takes at most three bytes.
+    const room = 3 * text.length + PADDING;
+    const { bytes, view } = room <= SHARED_BYTES ? shared : bufferOf(room);
     const length = bytes.write(text);
     bytes[length] = END_OF_TEXT;
     let tokens = 0;
@@ -60,12 +53,17 @@ function createCounter(tokenizer: ExactTokenizer): Count {
         to = piecePattern.lastIndex;
         end = skipCodeUnits(bytes, start, to - from);
       }
-      tokens += end - start === 1 || table.rankOf(bytes, start, end) !== NO_RANK ? 1 : countUncommonPiece(text.slice(from, to), bytes, start, end);
+      tokens += end - start === 1 ? 1 : pieces.count(bytes, view, start, end);
       start = end;
       from = to;
     }
     return tokens;
   };
+}
+
+function bufferOf(size: number): { bytes: Buffer; view: DataView } {
+  const memory = new ArrayBuffer(size);
+  return { bytes: Buffer.from(memory), view: new DataView(memory) };
 }
 
 /** The place in UTF-8 that is so many UTF-16 code units past `start`. */

@@ -13,6 +13,8 @@ const ENTRY_HEAD = 4;
 export class RankTable {
   readonly pattern: string;
   private readonly view: DataView;
+  /** Half of a merge's look-ups are of two bytes. 0 means not looked up yet, as that rank is a single byte's. */
+  private readonly pairRanks = new Int32Array(2 ** 16);
 
   constructor(private readonly packed: Buffer) {
     this.view = new DataView(packed.buffer, packed.byteOffset, packed.length);
@@ -20,6 +22,11 @@ export class RankTable {
   }
 
   rankOf(text: Uint8Array, start: number, end: number): number {
+    if (end - start !== 2) return this.search(text, start, end);
+    return (this.pairRanks[(text[start]! << 8) | text[start + 1]!] ||= this.search(text, start, end));
+  }
+
+  private search(text: Uint8Array, start: number, end: number): number {
     const { packed, view } = this;
     const length = end - start;
     const bucket = bucketOf(text, start, end);

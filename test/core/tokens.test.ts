@@ -46,6 +46,12 @@ describe.each(['o200k_base', 'cl100k_base'])('%s', (tokenizer) => {
     expect(count(text)).toBe(reference.encode(text).length);
   });
 
+  test('equals js-tiktoken on a long text whose pieces share slots of the cache', () => {
+    const word = fc.string({ unit: fc.constantFrom(...'abcdez'), minLength: 3, maxLength: 9 });
+    const text = fc.sample(word, { seed: 20261225, numRuns: 15_000 }).join(' ');
+    expect(count(text)).toBe(reference.encode(text).length);
+  });
+
   test.skipIf(!hasCorpus)('equals the reference counts of the corpus', () => {
     const samples = referenceCounts();
     expect(samples.map(({ text }) => count(text))).toEqual(samples.map(({ counts }) => counts[tokenizer]));
