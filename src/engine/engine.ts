@@ -3,7 +3,7 @@ import type { Session } from '../budget/scan';
 import type { Conversation } from '../conversations/conversation';
 import { assertUnchanged, writeEdits } from '../files/apply';
 import { Disk } from '../files/disk';
-import { type Files, isInside, Refusal, unlessRefused } from '../files/files';
+import { type Files, isInside, Refusal, unlessRefused, upwardsFrom } from '../files/files';
 import { GitFiles } from '../files/git';
 import { UndoHistory } from '../files/undo';
 import type { Workspace } from '../fixes/fix';
@@ -80,7 +80,9 @@ export class Engine {
   refresh(where: 'everywhere' | 'outside'): boolean {
     // The poll asks this of every path that was ever read. Real paths are normal, so a prefix answers it.
     const prefixes = this.settings.roots.map((root) => path.join(this.disk.realPath(root), path.sep));
-    const isOutside = (file: string): boolean => !prefixes.some((prefix) => this.disk.realPath(file).startsWith(prefix));
+    // Folders above the workspace, such as home, change all the time for other reasons. The files that are read in them are still polled.
+    const above = new Set(this.settings.roots.flatMap((root) => [...upwardsFrom(root), ...upwardsFrom(this.disk.realPath(root))]));
+    const isOutside = (file: string): boolean => !above.has(file) && !prefixes.some((prefix) => this.disk.realPath(file).startsWith(prefix));
     const changed = [this.disk.refresh(where === 'outside' ? isOutside : undefined), this.measurements.refresh()].includes(true);
     if (changed) this.views.forget();
     return changed;

@@ -48,3 +48,13 @@ test('on the worker, a keystroke overtakes a report, which then includes it', as
   expect(report.totals).toEqual((await engine.report()).totals);
   expect((await engine.fileCost(box.path('CLAUDE.md'))).change.total).toBeGreaterThan(0);
 });
+
+test('the poll ignores a stray file above the workspace, and sees instructions there', async () => {
+  const box = sandbox({ 'CLAUDE.md': 'Be brief.' });
+  const engine = engineFor(box, { host: 'claude-code' });
+  await engine.report();
+  box.write({ '../stray.log': '' });
+  expect(engine.refresh('outside')).toBe(false);
+  box.write({ '../CLAUDE.md': 'Be kind.' });
+  expect(engine.refresh('outside')).toBe(true);
+});
