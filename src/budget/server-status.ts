@@ -1,4 +1,4 @@
-import { listOf } from '../formats/text';
+import { listOf } from '../formats/words';
 import type { Host } from '../hosts/host';
 import type { LoadedServer, Server } from '../hosts/setup';
 import type { Catalog, Failure } from '../servers/catalog';

@@ -1,7 +1,7 @@
 import type { Check, HostCheck, Part } from '../engine/check';
 import type { ReportFinding } from '../engine/report';
 import { exact, roughly } from '../engine/wording';
-import { listOf } from '../formats/text';
+import { listOf } from '../formats/words';
 
 const MOST_ROWS = 10;
 

@@ -1,4 +1,4 @@
-import { listOf, plural } from '../formats/text';
+import { counted, listOf } from '../formats/words';
 import { groupBy, sum, uniqueBy } from '../formats/values';
 import type { Conversation } from './conversation';
 import type { Delegation } from './ledger';
@@ -32,7 +32,7 @@ export function adviceFor(conversation: Conversation, delegations: readonly Dele
   ];
 }
 
-const tokens = (count: number): string => plural(count, 'token');
+const tokens = (count: number): string => counted(count, 'token');
 const resultsOf = (calls: readonly Call[]): number => sum(calls, ({ resultTokens }) => resultTokens);
 const stepsOf = ({ row }: Delegation): number[] => (row.step === null ? [] : [row.step]);
 const readingOf = ({ subagent }: Delegation): Call[] => subagent.thread.calls;
@@ -62,7 +62,7 @@ function runsOf(calls: readonly Call[], delegating: ReadonlySet<Call>): Call[][]
 function shouldDelegate(run: readonly Call[]): Advice[] {
   const steps = [...new Set(run.map(({ step }) => step))];
   if (steps.length <= WORTH_DELEGATING.steps && resultsOf(run) <= WORTH_DELEGATING.tokens) return [];
-  const evidence = `${plural(steps.length, 'step')} from request ${steps[0]} returned ${tokens(resultsOf(run))}, from ${listOf([...new Set(run.map(nameOf))], 4)}.`;
+  const evidence = `${counted(steps.length, 'step')} from request ${steps[0]} returned ${tokens(resultsOf(run))}, from ${listOf([...new Set(run.map(nameOf))], 4)}.`;
   return [{ kind: 'should-delegate', message: 'This run was large enough to delegate, if it stands alone and a short summary would do.', evidence, steps }];
 }
 
@@ -82,7 +82,7 @@ function readAgain(delegation: Delegation, direct: readonly Call[]): Advice[] {
   const again = later.filter(({ step, subject, isWrite, isAboutFile }) => !isWrite && subjects.has(subject) && (isAboutFile || step < firstWrite));
   if (!isRepeated(resultsOf(again), row.resultTokens)) return [];
   const message = `The main agent read again what “${row.name}” had read or written. Where it needs the details, do the work directly.`;
-  return [{ kind: 'read-again', message, evidence: `${plural(again.length, 'later call')} returned ${tokens(resultsOf(again))} of the same material.`, steps: [...stepsOf(delegation), ...again.map(({ step }) => step)] }];
+  return [{ kind: 'read-again', message, evidence: `${counted(again.length, 'later call')} returned ${tokens(resultsOf(again))} of the same material.`, steps: [...stepsOf(delegation), ...again.map(({ step }) => step)] }];
 }
 
 function taskTooSmall(delegation: Delegation): Advice[] {
@@ -90,7 +90,7 @@ function taskTooSmall(delegation: Delegation): Advice[] {
   const isSmall = toolCalls < TOO_SMALL.steps || work < TOO_SMALL.tokens;
   // One step that returns a great deal is just what a subagent is for, and one that has not reported is still at work.
   if (!isSmall || toolCalls > WORTH_DELEGATING.steps || work > WORTH_DELEGATING.tokens || isRunning || reportTokens === 0) return [];
-  const evidence = `${plural(toolCalls, 'step')} returned ${tokens(resultTokens)}, and the subagent’s requests took ${plural(inputTokens, 'input token')}.`;
+  const evidence = `${counted(toolCalls, 'step')} returned ${tokens(resultTokens)}, and the subagent’s requests took ${counted(inputTokens, 'input token')}.`;
   return [{ kind: 'task-too-small', message: `The task given to “${name}” was too small to isolate. Run such tasks directly.`, evidence, steps: stepsOf(delegation) }];
 }
 
@@ -100,7 +100,7 @@ function repeatedSetUp(delegations: readonly Delegation[]): Advice[] {
     const shared = [...groupBy(reads, ({ call }) => call.subject).values()].filter((same) => same.length > 1);
     const involved = [...new Set(shared.flat().map(({ delegation }) => delegation))];
     if (!isRepeated(resultsOf(shared.flat().map(({ call }) => call)), sum(involved, ({ row }) => row.resultTokens))) return [];
-    const evidence = `${plural(shared.length, 'read')} came up in more than one of them, which cost ${tokens(resultsOf(shared.flatMap((same) => same.slice(1).map(({ call }) => call))))} more than once would.`;
+    const evidence = `${counted(shared.length, 'read')} came up in more than one of them, which cost ${tokens(resultsOf(shared.flatMap((same) => same.slice(1).map(({ call }) => call))))} more than once would.`;
     return [{ kind: 'repeated-set-up', message: `${involved.length} subagents each repeated the same set-up. Give them what they share in the prompt, or give the work to one.`, evidence, steps: involved.flatMap(stepsOf) }];
   });
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { overlapOf } from '../budget/overlap';
 import { Thread } from '../conversations/thread';
 import { Refusal } from '../files/files';
-import { plural } from '../formats/text';
+import { counted } from '../formats/words';
 import { groupBy, sum } from '../formats/values';
 import { HOSTS } from '../hosts/registry';
 import { readCapture } from '../requests/read-capture';
@@ -27,7 +27,7 @@ export function inspect(file: string, options: InspectOptions): Report {
   const number = options.request ?? (requests.findLastIndex(({ tools }) => tools.length > 0) + 1 || requests.length);
   const request = requests[number - 1];
   const name = path.basename(file);
-  if (!request) throw new Refusal(`${name} has ${plural(requests.length, 'request')}, so there is no request ${number}.`);
+  if (!request) throw new Refusal(`${name} has ${counted(requests.length, 'request')}, so there is no request ${number}.`);
   const model = options.model ?? request.model ?? 'unknown model';
   const tokenizer = options.tokenizer ?? tokenizerOf(model) ?? DEFAULT_TOKENIZER;
   const count = counterFor(tokenizer);
@@ -111,7 +111,7 @@ function overlapFindings(servers: readonly { name: string; tools: Attributed[] }
   return withCatalogs.flatMap((second, index): ReportFinding[] => {
     const first = withCatalogs.slice(0, index).find((earlier) => overlapOf(earlier, second));
     if (!first) return [];
-    const message = `“${second.name}” offers the same ${plural(overlapOf(first, second)!.shared, 'tool')} as “${first.name}”. Its definitions take ${plural(tokensOf(second.name), 'token')}.`;
+    const message = `“${second.name}” offers the same ${counted(overlapOf(first, second)!.shared, 'tool')} as “${first.name}”. Its definitions take ${counted(tokensOf(second.name), 'token')}.`;
     return [{ rule: 'overlapping-servers', severity: 'warning', message, file, line: 1, subjects: [first.name, second.name], fixes: [] }];
   });
 }

@@ -4,7 +4,8 @@ import type { Session } from '../budget/scan';
 import type { FileEdit } from '../files/overlay';
 import type { Workspace } from '../fixes/fix';
 import { effectOf, type Plan } from '../fixes/plan';
-import { plural, withoutBom } from '../formats/text';
+import { withoutBom } from '../formats/text';
+import { counted } from '../formats/words';
 import { shortPath } from '../hosts/common/reader';
 import type { Place } from '../hosts/host';
 import { clipToBytes } from '../search/clip';
@@ -46,8 +47,8 @@ function diffOf({ file, before, after }: FileEdit): string {
   const isGenerated = GENERATED.test(path.basename(file));
   const redact = /\.(jsonc?|code-workspace)$/.test(file) && !isGenerated ? redactJson : file.endsWith('.toml') ? redactToml : file.endsWith('.md') ? redactMarkdown : redactText;
   const shown = (text: string | null): string => (text === null ? '' : redact(withoutBom(text)).replaceAll('\r\n', '\n'));
-  if (file.endsWith('.cjs')) return `  (a bundled script of ${plural((after ?? before ?? '').length, 'character')})`;
+  if (file.endsWith('.cjs')) return `  (a bundled script of ${counted((after ?? before ?? '').length, 'character')})`;
   const { hunks } = structuredPatch('', '', shown(before), shown(after), '', '', { context: CONTEXT_LINES });
   const lines = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`, ...lines.filter((line) => !line.startsWith('\\'))]);
-  return (isGenerated && lines.length > GENERATED_LINES ? [...lines.slice(0, GENERATED_LINES).map((line) => clipToBytes(line, GENERATED_WIDTH)), `  (${plural(lines.length - GENERATED_LINES, 'more line')})`] : lines).join('\n');
+  return (isGenerated && lines.length > GENERATED_LINES ? [...lines.slice(0, GENERATED_LINES).map((line) => clipToBytes(line, GENERATED_WIDTH)), `  (${counted(lines.length - GENERATED_LINES, 'more line')})`] : lines).join('\n');
 }

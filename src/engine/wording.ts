@@ -1,11 +1,10 @@
 // How figures and states are put into words. The panel bundles this too, so from the engine it imports only types.
 // Labels are functions, because a translation arrives after this module has loaded.
 import { t } from '@vscode/l10n';
+import { counted, exact } from '../formats/words';
 import type { Offer, Report, ReportFinding, ReportItem, ReportServer, ServerState, TransientPart } from './report';
 
-export function exact(tokens: number): string {
-  return tokens.toLocaleString('en-US');
-}
+export { counted, exact };
 
 /** 950, 24.4k, 1M. */
 export function compact(tokens: number): string {
@@ -16,29 +15,6 @@ export function compact(tokens: number): string {
 
 export function signed(tokens: number): string {
   return `${tokens < 0 ? '−' : '+'}${exact(Math.abs(tokens))}`;
-}
-
-const NOUNS = {
-  call: (n: string) => [t`${n} call`, t`${n} calls`],
-  conversation: (n: string) => [t`${n} conversation`, t`${n} conversations`],
-  'damaged line': (n: string) => [t`${n} damaged line`, t`${n} damaged lines`],
-  day: (n: string) => [t`${n} day`, t`${n} days`],
-  file: (n: string) => [t`${n} file`, t`${n} files`],
-  hour: (n: string) => [t`${n} hour`, t`${n} hours`],
-  'MCP server': (n: string) => [t`${n} MCP server`, t`${n} MCP servers`],
-  minute: (n: string) => [t`${n} minute`, t`${n} minutes`],
-  'more file': (n: string) => [t`${n} more file`, t`${n} more files`],
-  part: (n: string) => [t`${n} part`, t`${n} parts`],
-  request: (n: string) => [t`${n} request`, t`${n} requests`],
-  server: (n: string) => [t`${n} server`, t`${n} servers`],
-  skill: (n: string) => [t`${n} skill`, t`${n} skills`],
-  subagent: (n: string) => [t`${n} subagent`, t`${n} subagents`],
-  token: (n: string) => [t`${n} token`, t`${n} tokens`],
-  tool: (n: string) => [t`${n} tool`, t`${n} tools`],
-} satisfies Record<string, (n: string) => [one: string, many: string]>;
-
-export function counted(count: number, noun: keyof typeof NOUNS): string {
-  return NOUNS[noun](exact(count))[count === 1 ? 0 : 1];
 }
 
 export function percent(part: number, whole: number): string {

@@ -1,7 +1,7 @@
 import { activeServers } from '../budget/server-status';
 import { Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
-import { listOf } from '../formats/text';
+import { listOf, quotedList } from '../formats/words';
 import { shortPath } from '../hosts/common/reader';
 import type { Fix, Note, Workspace } from './fix';
 import { refuseIfBehindGateway, toolsOf } from './servers/behind-gateway';
@@ -16,7 +16,7 @@ export const disableServer: Fix = {
     const names = [...new Set(only)];
     if (names.length === 0) throw new Refusal('Name the server to switch off.');
     const notes = names.flatMap((name) => switchOff(workspace, draft, name));
-    return { title: `Switch off server${names.length === 1 ? '' : 's'} ${listOf(names.map((name) => `“${name}”`))}`, notes: [...notes, ...switchNotes(workspace, draft)] };
+    return { title: `Switch off server${names.length === 1 ? '' : 's'} ${quotedList(names)}`, notes: [...notes, ...switchNotes(workspace, draft)] };
   },
 };
 

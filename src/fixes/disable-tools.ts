@@ -1,7 +1,7 @@
 import { loadedServers } from '../budget/server-status';
 import { Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
-import { listOf, plural } from '../formats/text';
+import { counted, listOf } from '../formats/words';
 import { groupBy } from '../formats/values';
 import type { Fix, Note, Workspace } from './fix';
 import { refuseIfBehindGateway } from './servers/behind-gateway';
@@ -25,7 +25,7 @@ export const disableTools: Fix = {
     refuseUnlessExact(workspace, before, sentTools(workspace, draft), wanted);
     const unsent = named.filter(({ found }) => !found || !wanted.has(keyOf(found.server.name, found.tool))).map(({ written }) => `“${written}”`);
     if (unsent.length > 0) notes.push({ kind: 'info', text: `${host.label} does not send ${listOf(unsent, 5)} as it is.` });
-    return { title: wanted.size > 0 ? `Switch off ${plural(wanted.size, 'tool')}` : 'There is no tool to switch off', notes: [...notes, ...switchNotes(workspace, draft)] };
+    return { title: wanted.size > 0 ? `Switch off ${counted(wanted.size, 'tool')}` : 'There is no tool to switch off', notes: [...notes, ...switchNotes(workspace, draft)] };
   },
 };
 

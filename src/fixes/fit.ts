@@ -2,7 +2,7 @@ import { overlapOf } from '../budget/overlap';
 import { activeServers } from '../budget/server-status';
 import { Refusal } from '../files/files';
 import { Overlay } from '../files/overlay';
-import { plural } from '../formats/text';
+import { counted } from '../formats/words';
 import { sum } from '../formats/values';
 import type { FitStep, Fix, FixRequest, Note, Outcome, Workspace } from './fix';
 import { alwaysLoadedSections } from './split/sections';
@@ -79,13 +79,13 @@ export function fitWith(tryPlan: Planner): Fix {
         return { key: keyOf(request), title, saves: step?.saves ?? saves, isOn: step !== undefined };
       });
       const reached = own - savingOf(taken);
-      const gap = `This gets to ${plural(reached, 'token')}, ${plural(reached - target, 'token')} over the target.${allowLoss || without.length > 0 ? '' : ' Going further would remove a capability.'}`;
+      const gap = `This gets to ${counted(reached, 'token')}, ${counted(reached - target, 'token')} over the target.${allowLoss || without.length > 0 ? '' : ' Going further would remove a capability.'}`;
       const notes: Note[] = [
         ...(reached > target ? [{ kind: 'warning', text: gap } as const] : []),
-        ...(unmeasured > 0 ? [{ kind: 'warning', text: `${plural(unmeasured, 'server')} not measured, and so not counted.` } as const] : []),
+        ...(unmeasured > 0 ? [{ kind: 'warning', text: `${counted(unmeasured, 'server')} not measured, and so not counted.` } as const] : []),
         ...new Map(taken.flatMap((step) => step.notes).map((note) => [note.text, note])).values(),
       ];
-      const title = own <= target ? `Already within ${plural(target, 'token')}` : `Fit to a budget of ${plural(target, 'token')}`;
+      const title = own <= target ? `Already within ${counted(target, 'token')}` : `Fit to a budget of ${counted(target, 'token')}`;
       return { title, notes, fit: { target, reached, steps } };
     },
   };

@@ -2,7 +2,7 @@ import { isUnknown } from '../budget/server-status';
 import type { Scan, Session } from '../budget/scan';
 import { Refusal, unlessRefused, UnreadableFile } from '../files/files';
 import { type FileEdit, Overlay } from '../files/overlay';
-import { listOf } from '../formats/text';
+import { listOf } from '../formats/words';
 import { shortPath } from '../hosts/common/reader';
 import { disableServer } from './disable-server';
 import { disableTools } from './disable-tools';

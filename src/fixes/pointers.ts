@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isInside, portablePath, Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
-import { listOf, plural } from '../formats/text';
+import { counted, listOf } from '../formats/words';
 import { shortPath } from '../hosts/common/reader';
 import type { SkillSwitch } from '../hosts/host';
 import type { Fix, FixRequest, Note } from './fix';
@@ -42,7 +42,7 @@ export const pointers: Fix = {
       notes.push({ kind: 'info', text: `The pointer is ${shortPath(pointer.place, pointer.folder)}, with an index to grep and a script for ranked search.` }, ...grantReadAccess(draft, pointer, switches));
       writePointer(workspace, draft, pointer);
     }
-    const subject = chosen.length === 1 ? `“${chosen[0]!.skill.name}”` : plural(chosen.length, 'skill');
+    const subject = chosen.length === 1 ? `“${chosen[0]!.skill.name}”` : counted(chosen.length, 'skill');
     return {
       title: chosen.length === 1 ? `Convert skill ${subject} to a pointer` : `Convert ${subject} to pointers`,
       notes: [

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Gateway } from '../budget/gateways';
 import type { ServerStatus } from '../budget/server-status';
 import type { Overlay } from '../files/overlay';
-import { listOf } from '../formats/text';
+import { listOf } from '../formats/words';
 import { uniqueBy } from '../formats/values';
 import { catalogsFileOf, catalogsText } from '../gateway/catalogs-file';
 import { type Definitions, digestOf, launchOf, parseDefinitions, type ServerDefinition } from '../gateway/definitions';

@@ -2,7 +2,7 @@ import { capabilityOf, duplicateGroups } from '../budget/duplicates';
 import { type ActiveServer, activeServers, type ServerStatus } from '../budget/server-status';
 import { Refusal, unlessRefused } from '../files/files';
 import { Overlay } from '../files/overlay';
-import { listOf } from '../formats/text';
+import { quotedList } from '../formats/words';
 import { unwrap } from '../servers/unwrap';
 import { allowsOutside, type Fix, type Note, type Workspace } from './fix';
 import { filesMentioning, takeOut } from './servers/take-out';
@@ -15,7 +15,7 @@ export const removeDuplicates: Fix = {
     const { only } = request;
     const groups = duplicateGroups(workspace.scan(workspace.selected).servers);
     const unknown = only?.filter((name) => !groups.flat().some((server) => server.name === name)) ?? [];
-    if (unknown.length > 0) throw new Refusal(`${listOf(unknown.map((name) => `“${name}”`))} is not a duplicate of another server. To remove it anyway, use remove-server.`);
+    if (unknown.length > 0) throw new Refusal(`${quotedList(unknown)} is not a duplicate of another server. To remove it anyway, use remove-server.`);
 
     const removed: string[] = [];
     const notes: Note[] = [];
@@ -40,7 +40,7 @@ export const removeDuplicates: Fix = {
     }
     if (removed.length === 0 && notes[0]) throw new Refusal(notes[0].text);
     if (removed.length === 0) return { title: 'No server is configured twice', notes };
-    return { title: `Remove duplicate server${removed.length === 1 ? '' : 's'} ${listOf(removed.map((name) => `“${name}”`))}`, notes };
+    return { title: `Remove duplicate server${removed.length === 1 ? '' : 's'} ${quotedList(removed)}`, notes };
   },
 };
 

@@ -2,7 +2,7 @@ import { overlapOf } from '../budget/overlap';
 import type { Session } from '../budget/scan';
 import { activeServers, type ServerStatus } from '../budget/server-status';
 import { Refusal } from '../files/files';
-import { listOf } from '../formats/text';
+import { listOf, quotedList } from '../formats/words';
 import { allowsOutside, type Fix, type Note } from './fix';
 import { losesCapability } from './remove-duplicates';
 import { toolsOf } from './servers/behind-gateway';
@@ -25,7 +25,7 @@ export const removeServer: Fix = {
         losesCapability(before, after) && (twin ? !twinOf(server, after) : workspace.inUse.includes(session));
       return [...takeOut(workspace, draft, server, { allowOutside: allowsOutside(request), harms }), ...lossNotes(server, twin)];
     });
-    return { title: `Remove server${only.length === 1 ? '' : 's'} ${listOf(only.map((name) => `“${name}”`))}`, notes };
+    return { title: `Remove server${only.length === 1 ? '' : 's'} ${quotedList(only)}`, notes };
   },
 };
 

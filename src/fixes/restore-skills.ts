@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { exists, Refusal } from '../files/files';
-import { listOf, plural } from '../formats/text';
+import { counted, listOf } from '../formats/words';
 import { uniqueBy } from '../formats/values';
 import type { Fix } from './fix';
 import { writePointer } from './pointer/pointer-files';
@@ -41,7 +41,7 @@ export const restoreSkills: Fix = {
     if (restored.size === 0) return { title: 'No skill is hidden by a pointer', notes: hint ? [{ kind: 'info', text: hint.trim() }] : [] };
     const gone = [...restored].filter(([file]) => !exists(workspace.files, file)).map(([, name]) => name);
     const text = `No longer found: ${listOf(gone)}. If one was renamed, check that its new copy is not still hidden.`;
-    const subject = restored.size === 1 ? `skill “${[...restored.values()][0]}”` : plural(restored.size - gone.length, 'skill');
+    const subject = restored.size === 1 ? `skill “${[...restored.values()][0]}”` : counted(restored.size - gone.length, 'skill');
     return { title: `Restore ${subject} to the listing`, notes: gone.length > 0 ? [{ kind: 'warning', text }] : [] };
   },
 };

@@ -1,7 +1,7 @@
 import { activeServers, type ServerStatus } from '../budget/server-status';
 import { Refusal } from '../files/files';
 import { Overlay } from '../files/overlay';
-import { listOf, plural } from '../formats/text';
+import { counted, listOf, quotedList } from '../formats/words';
 import { groupBy, sum } from '../formats/values';
 import { shortPath } from '../hosts/common/reader';
 import { allowsOutside, type Fix, type FixRequest, isInWorkspace, type Note, type Workspace } from './fix';
@@ -46,14 +46,14 @@ export const toGateway: Fix = {
       }
     }
 
-    const staying = Array.from(groupBy(stays, ([, reason]) => reason), ([reason, same]) => `${quoted(same.map(([name]) => name))} ${same.length === 1 ? 'stays where it is' : 'stay where they are'}${same.length === 1 ? ', because' : '. For each,'} ${reason}.`);
+    const staying = Array.from(groupBy(stays, ([, reason]) => reason), ([reason, same]) => `${quotedList(same.map(([name]) => name))} ${same.length === 1 ? 'stays where it is' : 'stay where they are'}${same.length === 1 ? ', because' : '. For each,'} ${reason}.`);
     const moved = moves.flatMap((move) => move.moved);
     if (moved.length === 0 && staying.length > 0) throw new Refusal(staying.join(' '));
     if (moved.length === 0) return { title: 'There is no server to move behind a gateway', notes: [] };
     const saves = workspace.scan(workspace.selected).totals.resident - workspace.scan(workspace.selected, draft).totals.resident;
     if (!request.only && saves < LEAST_SAVING) throw new Refusal([`A gateway would save ${host.label} fewer than ${LEAST_SAVING} tokens here, which is not worth it.`, ...staying].join(' '));
     return {
-      title: `Move ${moved.length > 2 ? plural(moved.length, 'server') : quoted(moved.map(({ server }) => server.name))} behind a gateway`,
+      title: `Move ${moved.length > 2 ? counted(moved.length, 'server') : quotedList(moved.map(({ server }) => server.name))} behind a gateway`,
       notes: [...moves.flatMap((move) => notesOf(workspace, move, move.moved)), ...staying.map((text): Note => ({ kind: 'warning', text })), ...warningsOf(workspace, moved)],
       ifNoSaving: `In ${host.label} the gateway’s own tools would cost as much as those that it takes away.`,
     };
@@ -92,8 +92,8 @@ function notesOf({ selected: { place } }: Workspace, { gateway, definitionsFile,
   const limited = moved.filter(({ definition }) => definition.only ?? definition.except).map(({ server }) => server.name);
   const file = shortPath(place, definitionsFile);
   return [
-    `Moves ${quoted(moved.map(({ server }) => server.name))} to ${file}. The agent finds and calls ${moved.length === 1 ? 'its' : 'their'} ${plural(sum(moved, ({ catalog }) => catalog.tools.length), 'tool')} through “${gateway}”.`,
-    ...(limited.length > 0 ? [`The tools of ${quoted(limited)} that are off stay off, for everyone who uses this gateway, also where the rule was only yours. From now on \`only\` and \`except\` in ${file} decide that.`] : []),
+    `Moves ${quotedList(moved.map(({ server }) => server.name))} to ${file}. The agent finds and calls ${moved.length === 1 ? 'its' : 'their'} ${counted(sum(moved, ({ catalog }) => catalog.tools.length), 'tool')} through “${gateway}”.`,
+    ...(limited.length > 0 ? [`The tools of ${quotedList(limited)} that are off stay off, for everyone who uses this gateway, also where the rule was only yours. From now on \`only\` and \`except\` in ${file} decide that.`] : []),
     ...(asked.length > 0 ? [`${listOf(asked)} ${asked.length === 1 ? 'stays' : 'stay'} in the request, under a new name and a new rule to always ask.`] : []),
   ].map((text): Note => ({ kind: 'info', text })).concat(notes);
 }
@@ -106,10 +106,6 @@ function warningsOf(workspace: Workspace, moved: readonly PortableServer[]): Not
   return [
     `Approvals go by a tool’s name, so ${host.label} may ask anew, for reading and for other calls apart. What cannot be read from here does not carry over: ${unread}.`,
     ...(mentions.length > 0 ? [`The tools’ old names are in ${listOf(mentions, 3)}. Those mentions are not changed.`] : []),
-    ...(withExtras.length > 0 ? [`The agent still reaches the resources and prompts of ${quoted(withExtras)}, but they leave ${host.label}’s own menus.`] : []),
+    ...(withExtras.length > 0 ? [`The agent still reaches the resources and prompts of ${quotedList(withExtras)}, but they leave ${host.label}’s own menus.`] : []),
   ].map((text) => ({ kind: 'warning', text }));
-}
-
-function quoted(names: readonly string[]): string {
-  return listOf(names.map((name) => `“${name}”`));
 }

@@ -1,7 +1,7 @@
 import { loadedServers, type ServerStatus } from '../budget/server-status';
 import { Refusal } from '../files/files';
 import { Overlay } from '../files/overlay';
-import { listOf } from '../formats/text';
+import { listOf } from '../formats/words';
 import type { Fix, FixRequest, Note, Workspace } from './fix';
 import { portableServers } from './gateway/portable';
 import { cliFor, cliSkill } from './skill/cli-skill';

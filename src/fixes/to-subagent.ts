@@ -1,7 +1,7 @@
 import { loadedServers, type ServerStatus } from '../budget/server-status';
 import { exists, Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
-import { listOf } from '../formats/text';
+import { listOf } from '../formats/words';
 import type { Host } from '../hosts/host';
 import type { LoadedServer } from '../hosts/setup';
 import { allowsOutside, type Fix, type Note, type Workspace } from './fix';

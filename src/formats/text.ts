@@ -42,12 +42,8 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-/** "a, b and c", with a count in place of whatever passes `most`. */
-export function listOf(names: readonly string[], most = 6): string {
+/** For text that a fix writes for the agent, which is the same in every editor language. Messages use `listOf`. */
+export function englishList(names: readonly string[], most = 6): string {
   const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
 }

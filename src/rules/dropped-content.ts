@@ -1,4 +1,4 @@
-import { listOf } from '../formats/text';
+import { listOf } from '../formats/words';
 import { groupBy } from '../formats/values';
 import { problemsOf } from './invalid-files';
 import type { Finding, Rule } from './rule';

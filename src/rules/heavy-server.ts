@@ -1,7 +1,7 @@
 import { loadedServers, type ServerStatus } from '../budget/server-status';
 import type { Workspace } from '../fixes/fix';
 import { cliFor } from '../fixes/skill/cli-skill';
-import { plural } from '../formats/text';
+import { counted } from '../formats/words';
 import { groupBy, sum } from '../formats/values';
 import type { Server } from '../hosts/setup';
 import { addedBy } from './over-budget';
@@ -28,7 +28,7 @@ export const heavyServer: Rule = {
       .map(({ server, tokens }, rank): Finding => ({
         rule: 'heavy-server',
         severity: 'warning',
-        message: `“${server.name}” adds ${plural(tokens, 'token')} to every request for its ${plural(server.catalog.tools.length, 'tool')}. The whole budget is ${budget.toLocaleString('en-US')}.`,
+        message: `“${server.name}” adds ${counted(tokens, 'token')} to every request for its ${counted(server.catalog.tools.length, 'tool')}. The whole budget is ${budget.toLocaleString('en-US')}.`,
         source: server.source,
         subjects: [server.name],
         fixes: rank < MOST_WITH_OFFERS ? offersFor(workspace, server) : [],

@@ -1,4 +1,4 @@
-import { listOf, plural } from '../formats/text';
+import { counted, listOf } from '../formats/words';
 import { asFields, isFields, mapValues } from '../formats/values';
 import type { Tool } from '../servers/catalog';
 import { shorten } from './common/shorten';
@@ -22,7 +22,7 @@ export const longParameterDescription: Rule = {
     const trim = (tool: Tool): Tool | undefined =>
       descriptionsOf(tool).some((text) => cut(text) !== text) ? { ...tool, inputSchema: asFields(mapDescriptions(tool.inputSchema, cut)) } : undefined;
     return trimmedServers(scan, workspace, ignores, (tools) => tools.map(trim)).map((trimmed) => {
-      const what = `“${trimmed.server.name}” takes over ${plural(threshold, 'token')} to describe a parameter of ${listOf(trimmed.tools, 3)}. The excess is about`;
+      const what = `“${trimmed.server.name}” takes over ${counted(threshold, 'token')} to describe a parameter of ${listOf(trimmed.tools, 3)}. The excess is about`;
       return trimFinding('long-parameter-description', trimmed, what);
     });
   },

@@ -1,4 +1,4 @@
-import { listOf, plural } from '../formats/text';
+import { counted, listOf } from '../formats/words';
 import type { Tool } from '../servers/catalog';
 import { shorten } from './common/shorten';
 import { trimFinding, trimmedServers } from './common/trimmed-tools';
@@ -14,7 +14,7 @@ export const longToolDescription: Rule = {
   thresholds: { default: 250 },
   isAboutSaving: true,
   find(scan, workspace, { threshold, ignores }) {
-    const limit = threshold === undefined ? plural(STRICT_CHARACTERS, 'character') : plural(threshold, 'token');
+    const limit = threshold === undefined ? counted(STRICT_CHARACTERS, 'character') : counted(threshold, 'token');
     const trim = (tool: Tool): Tool | undefined => {
       const whole = tool.description ?? '';
       const description = threshold === undefined ? whole.slice(0, STRICT_CHARACTERS) : shorten(scan, whole, threshold);

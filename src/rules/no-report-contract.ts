@@ -1,4 +1,4 @@
-import { plural } from '../formats/text';
+import { counted } from '../formats/words';
 import { textOf } from './common/text-of';
 import type { Finding, Rule } from './rule';
 
@@ -23,7 +23,7 @@ export const noReportContract: Rule = {
       const limits = Array.from(text.matchAll(TOKEN_LIMIT), ([, digits = '', thousands]) => Number(digits.replaceAll(',', '')) * (thousands ? 1000 : 1));
       if (limits.length > 0 ? limits.some((limit) => limit <= threshold) : CONTRACTS.some((contract) => contract.test(text))) return [];
       const lack = limits.length > 0 ? 'allows a long report' : 'does not say what to report back';
-      const message = `“${name}” ${lack}, and its report stays in the main context. Ask for the answer, the evidence and its confidence, in at most ${plural(threshold, 'token')}.`;
+      const message = `“${name}” ${lack}, and its report stays in the main context. Ask for the answer, the evidence and its confidence, in at most ${counted(threshold, 'token')}.`;
       return [{ rule: 'no-report-contract', severity: 'info', message, source, subjects: [name], fixes: [] }];
     }),
 };

@@ -1,5 +1,6 @@
 import type { Item, Scan } from '../budget/scan';
-import { FIRST_LINE, listOf, plural } from '../formats/text';
+import { FIRST_LINE } from '../formats/text';
+import { counted, listOf } from '../formats/words';
 import { groupBy, sum } from '../formats/values';
 import type { Rule } from './rule';
 
@@ -17,7 +18,7 @@ export const overBudget: Rule = {
       .filter((part) => part.tokens > 0)
       .sort((a, b) => b.tokens - a.tokens);
     const largest = listOf(parts.slice(0, 3).map((part) => `${part.name} (${part.tokens.toLocaleString('en-US')})`));
-    const message = `This workspace adds ${plural(tokens, 'token')} to every request, and the budget is ${threshold.toLocaleString('en-US')}. Most comes from ${largest}.`;
+    const message = `This workspace adds ${counted(tokens, 'token')} to every request, and the budget is ${threshold.toLocaleString('en-US')}. Most comes from ${largest}.`;
     const source = parts.find((part) => part.source)?.source ?? { file: scan.session.place.roots[0], span: FIRST_LINE };
     return [{ rule: 'over-budget', severity: 'warning', message, source, isGeneral: true, subjects: [], fixes: [], avoidable: tokens - threshold }];
   },

@@ -1,6 +1,7 @@
 import type { Item } from '../budget/scan';
 import { parseMarkdown } from '../formats/frontmatter';
-import { listOf, oneLine, plural } from '../formats/text';
+import { oneLine } from '../formats/text';
+import { counted, listOf } from '../formats/words';
 import { counterFor } from '../tokens/counter';
 import { textOf } from './common/text-of';
 import type { Finding, Rule } from './rule';
@@ -36,7 +37,7 @@ export const repeatedInstructions: Rule = {
       return [{
         rule: 'repeated-instructions',
         severity: 'warning',
-        message: `${item.name} repeats about ${plural(tokens, 'token')} of ${listOf(names, 3)}, and ${session.host.label} sends both copies with every request. Keep the text in one file.`,
+        message: `${item.name} repeats about ${counted(tokens, 'token')} of ${listOf(names, 3)}, and ${session.host.label} sends both copies with every request. Keep the text in one file.`,
         source: { file, span: { line: repeats[0].line, column: 1, length: 0 } },
         related: originals.map(({ source }) => source!),
         subjects: [...names, item.name],

@@ -1,5 +1,5 @@
 import { loadedServers } from '../budget/server-status';
-import { plural } from '../formats/text';
+import { counted } from '../formats/words';
 import { sum } from '../formats/values';
 import { offer, type Rule } from './rule';
 
@@ -12,16 +12,16 @@ export const residentTools: Rule = {
   isAboutSaving: true,
   find({ servers, items }, workspace, { threshold = 0, ignores }) {
     const direct = loadedServers(servers).filter(({ gateway }) => !gateway);
-    const counted = direct.filter(({ name, source }) => !ignores(name, source.file));
-    const names = counted.map(({ name }) => name);
+    const weighed = direct.filter(({ name, source }) => !ignores(name, source.file));
+    const names = weighed.map(({ name }) => name);
     const own = items.filter(({ server = '', isBehindGateway }) => !isBehindGateway && names.includes(server));
     const tokens = sum(own, ({ resident }) => resident);
-    if (!counted[0] || counted.length < 2 || tokens <= threshold) return [];
-    const request = { id: 'to-gateway', ...(counted.length < direct.length && { only: names }) };
+    if (!weighed[0] || weighed.length < 2 || tokens <= threshold) return [];
+    const request = { id: 'to-gateway', ...(weighed.length < direct.length && { only: names }) };
     const inProject = offer(workspace, request);
-    const fixes = [...inProject, ...(counted.some(({ scope }) => scope === 'user') ? offer(workspace, { ...request, scope: 'all' }, 'Move your own servers behind a gateway too') : [])];
+    const fixes = [...inProject, ...(weighed.some(({ scope }) => scope === 'user') ? offer(workspace, { ...request, scope: 'all' }, 'Move your own servers behind a gateway too') : [])];
     if (!fixes.some(({ saves }) => (saves ?? 0) > threshold / 2)) return [];
-    const message = `${plural(counted.length, 'server')} add ${plural(tokens, 'token')} to every request. Behind a gateway, their tools are sent only when the agent asks for them.`;
-    return [{ rule: 'resident-tools', severity: 'warning', message, source: counted[0].source, related: counted.slice(1).map(({ source }) => source), subjects: names, fixes }];
+    const message = `${counted(weighed.length, 'server')} add ${counted(tokens, 'token')} to every request. Behind a gateway, their tools are sent only when the agent asks for them.`;
+    return [{ rule: 'resident-tools', severity: 'warning', message, source: weighed[0].source, related: weighed.slice(1).map(({ source }) => source), subjects: names, fixes }];
   },
 };

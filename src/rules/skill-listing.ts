@@ -1,5 +1,6 @@
 import { pointers } from '../fixes/pointers';
-import { FIRST_LINE, plural } from '../formats/text';
+import { FIRST_LINE } from '../formats/text';
+import { counted } from '../formats/words';
 import { groupBy, sum } from '../formats/values';
 import { SMALLEST_SAVING } from './policy';
 import { type Finding, offer, type Rule } from './rule';
@@ -21,7 +22,7 @@ export const skillListing: Rule = {
       if (!listed[0] || tokens < threshold) return [];
       const fixes = offer(workspace, { id: pointers.id, scope, ...(listed.length < all.length && { only: subjects }) }).filter(({ saves }) => (saves ?? 0) >= threshold);
       if (fixes.length === 0) return [];
-      const message = `The listing of ${plural(listed.length, `${scope} skill`)} adds ${plural(tokens, 'token')} to every request. One pointer can stand in for it.`;
+      const message = `The listing of ${counted(listed.length, `${scope} skill`)} adds ${counted(tokens, 'token')} to every request. One pointer can stand in for it.`;
       return [{ rule: 'skill-listing', severity: 'warning', message, source: { file: listed[0].root, span: FIRST_LINE }, isGeneral: true, subjects, fixes }];
     });
   },

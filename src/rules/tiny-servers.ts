@@ -1,5 +1,5 @@
 import { loadedServers } from '../budget/server-status';
-import { listOf } from '../formats/text';
+import { quotedList } from '../formats/words';
 import { sum } from '../formats/values';
 import type { Rule } from './rule';
 
@@ -19,7 +19,7 @@ export const tinyServers: Rule = {
     const subjects = tiny.map(({ name }) => name);
     const names = new Set(subjects);
     const avoidable = sum(items, ({ kind, server = '', resident }) => (kind === 'server-instructions' && names.has(server) ? resident : 0));
-    const message = `Servers with only one or two tools: ${listOf(subjects.map((name) => `“${name}”`))}. Each brings its own name, instructions and start-up, so merge those of one domain.`;
+    const message = `Servers with only one or two tools: ${quotedList(subjects)}. Each brings its own name, instructions and start-up, so merge those of one domain.`;
     return [{ rule: 'tiny-servers', severity: 'warning', message, source: tiny[0].source, subjects, fixes: [], avoidable }];
   },
 };

@@ -1,4 +1,4 @@
-import { listOf, plural } from '../formats/text';
+import { counted, listOf } from '../formats/words';
 import { groupBy } from '../formats/values';
 import type { Rule } from './rule';
 
@@ -15,7 +15,7 @@ export const tooManyTools: Rule = {
     const servers = [...groupBy(tools, ({ server = '' }) => server)].sort(([, a], [, b]) => b.length - a.length);
     const reason = threshold === undefined ? `Without tool search, ${session.host.label} has room for ${limit} beside its own.` : `The limit is ${limit}.`;
     const largest = listOf(servers.slice(0, 3).map(([name, own]) => `“${name}” (${own.length})`));
-    const message = `The servers offer ${plural(tools.length, 'tool')}. ${reason} Most come from ${largest}.`;
+    const message = `The servers offer ${counted(tools.length, 'tool')}. ${reason} Most come from ${largest}.`;
     return [{ rule: 'too-many-tools', severity: 'warning', message, source: servers[0]![1][0].source!, subjects: servers.map(([name]) => name), fixes: [] }];
   },
 };

@@ -1,4 +1,4 @@
-import { listOf } from '../formats/text';
+import { listOf } from '../formats/words';
 import { asFields, type Fields, groupBy, sum } from '../formats/values';
 import type { Tool } from '../servers/catalog';
 import { trimFinding, trimmedServers } from './common/trimmed-tools';

@@ -1,4 +1,4 @@
-import { listOf } from '../formats/text';
+import { listOf } from '../formats/words';
 import type { Launch } from './launch';
 import { redactArguments } from './redact';
 import { type Program, unwrap } from './unwrap';

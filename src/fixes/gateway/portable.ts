@@ -2,7 +2,7 @@
 import type { Session } from '../../budget/scan';
 import type { ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
-import { listOf } from '../../formats/text';
+import { listOf } from '../../formats/words';
 import { asFields, asNumber, asString, asStrings, mapValues } from '../../formats/values';
 import type { ServerDefinition } from '../../gateway/definitions';
 import { shortPath } from '../../hosts/common/reader';

@@ -1,5 +1,5 @@
 import { unlessRefused } from '../../files/files';
-import { listOf, plural } from '../../formats/text';
+import { counted, listOf } from '../../formats/words';
 import { groupBy } from '../../formats/values';
 import type { Skill } from '../../hosts/setup';
 import { isInWorkspace, type Note, type Workspace } from '../fix';
@@ -46,7 +46,7 @@ const HOST_RUN_KEYS = ['hooks', 'context', 'allowed-tools'];
 export function hostRunNotes(candidates: readonly Candidate[]): Note[] {
   return HOST_RUN_KEYS.flatMap((key): Note[] => {
     const names = candidates.filter(({ skill }) => skill.fields[key] !== undefined).map(({ skill }) => skill.name);
-    const text = `\`${key}\` takes effect only when the host runs a skill, so through the pointer it does nothing. It is set in ${plural(names.length, 'skill')}: ${listOf(names, 12)}.`;
+    const text = `\`${key}\` takes effect only when the host runs a skill, so through the pointer it does nothing. It is set in ${counted(names.length, 'skill')}: ${listOf(names, 12)}.`;
     return names.length > 0 ? [{ kind: 'warning', text }] : [];
   });
 }

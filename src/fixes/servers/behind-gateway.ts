@@ -1,6 +1,6 @@
 import type { ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
-import { listOf, plural } from '../../formats/text';
+import { counted, listOf } from '../../formats/words';
 import { shortPath } from '../../hosts/common/reader';
 import type { Place } from '../../hosts/host';
 
@@ -12,5 +12,5 @@ export function refuseIfBehindGateway(place: Place, { name, behind, source }: Se
 /** What goes with a server, for "The agent loses". */
 export function toolsOf({ name, catalog, gateway }: ServerStatus): string {
   const behind = Object.keys(gateway?.definitions?.servers ?? {}).map((server) => `“${server}”`);
-  return behind.length > 0 ? `every server behind “${name}”: ${listOf(behind)}` : `${catalog ? `the ${plural(catalog.tools.length, 'tool')}` : 'the tools'} of “${name}”`;
+  return behind.length > 0 ? `every server behind “${name}”: ${listOf(behind)}` : `${catalog ? `the ${counted(catalog.tools.length, 'tool')}` : 'the tools'} of “${name}”`;
 }

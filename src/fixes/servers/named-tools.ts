@@ -1,6 +1,6 @@
 import { isUnknown, type ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
-import { listOf } from '../../formats/text';
+import { listOf } from '../../formats/words';
 import type { Host } from '../../hosts/host';
 import { passes } from '../../servers/tool-filter';
 

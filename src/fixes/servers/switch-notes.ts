@@ -1,6 +1,6 @@
 import type { Session } from '../../budget/scan';
 import type { Overlay } from '../../files/overlay';
-import { listOf } from '../../formats/text';
+import { listOf } from '../../formats/words';
 import type { Note, Workspace } from '../fix';
 
 /** What switching off does beyond the obvious: to hosts that obey the same switch, and to a request that defers its tools. */

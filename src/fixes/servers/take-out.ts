@@ -2,7 +2,7 @@ import type { Session } from '../../budget/scan';
 import { activeServers, type ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
 import { Overlay } from '../../files/overlay';
-import { listOf } from '../../formats/text';
+import { listOf } from '../../formats/words';
 import { shortPath } from '../../hosts/common/reader';
 import { isInWorkspace, type Note, type Workspace } from '../fix';
 import { refuseIfBehindGateway } from './behind-gateway';

@@ -1,6 +1,6 @@
 import type { ServerStatus } from '../../budget/server-status';
 import { Refusal, unlessRefused } from '../../files/files';
-import { listOf } from '../../formats/text';
+import { listOf } from '../../formats/words';
 import { unwrap } from '../../servers/unwrap';
 import type { Workspace } from '../fix';
 import { entryReaders, refuseIfASubagentNamesIt } from '../gateway/readers';

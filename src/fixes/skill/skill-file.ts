@@ -1,6 +1,6 @@
 // The text of a generated skill. Hosts run markup in a skill, so of a server's own words only plain names get in.
 import { stringify } from 'yaml';
-import { listOf } from '../../formats/text';
+import { englishList } from '../../formats/text';
 import type { LoadedServer } from '../../hosts/setup';
 import { plainWords } from '../subagent/agent-file';
 import type { KnownCli } from './known-clis';
@@ -17,7 +17,7 @@ export interface ToolsCommand {
 /** The subcommand comes before the options, so that a shell rule can approve `tools read` and no more. */
 export function toolsSkillText(name: string, server: LoadedServer, { program, config, digest }: ToolsCommand): string {
   const service = plainWords(server.name);
-  const tools = listOf(server.catalog.tools.map((tool) => plainWords(tool.name)), TOOLS_NAMED);
+  const tools = englishList(server.catalog.tools.map((tool) => plainWords(tool.name)), TOOLS_NAMED);
   const run = (subcommand: string, rest: string): string => `\`${program} tools ${subcommand} --config ${config} --digest ${digest} ${rest}\``;
   return skillText(name, `Use for any task that needs ${service} (${tools}).`, [
     `Run the tools of ${service} in the shell, from the project's top folder.`,

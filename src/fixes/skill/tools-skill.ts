@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { ServerStatus } from '../../budget/server-status';
 import { exists, Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
-import { listOf } from '../../formats/text';
+import { listOf } from '../../formats/words';
 import { shortPath } from '../../hosts/common/reader';
 import { BUNDLE_PATH, DEFINITIONS_SUFFIX, GATEWAY_FOLDER } from '../../servers/gateway-launch';
 import type { Note, Workspace } from '../fix';

@@ -3,7 +3,7 @@ import type { Session } from '../../budget/scan';
 import { exists, Refusal } from '../../files/files';
 import { Overlay } from '../../files/overlay';
 import { anchorOf, headingsOf } from '../../formats/sections';
-import { listOf } from '../../formats/text';
+import { englishList } from '../../formats/text';
 import { SKILL_FILE } from '../../hosts/common/skill-files';
 import { isInWorkspace, type Workspace } from '../fix';
 import type { CostedSection } from './sections';
@@ -21,7 +21,7 @@ export function skillDestinations(workspace: Workspace, readers: readonly Sessio
   const reach = (root: string, among: readonly Session[]): number => among.filter((session) => rootsOf(session).includes(root)).length;
   const taken = new Set(sessions.flatMap((session) => workspace.scan(session).skills.map(({ name }) => name)));
   const name = freeName(section, (candidate) => taken.has(candidate) || readers.flatMap(rootsOf).some((root) => exists(files, path.join(root, candidate))));
-  const topics = listOf([section.heading, ...headingsOf(section.text).slice(1, 6).map(({ heading }) => heading)]).slice(0, 300);
+  const topics = englishList([section.heading, ...headingsOf(section.text).slice(1, 6).map(({ heading }) => heading)]).slice(0, 300);
   const frontmatter = `name: ${name}\ndescription: ${JSON.stringify(`The ${scope === 'project' ? 'project’s' : 'user’s'} own instructions on ${topics}. Read them before any task that touches this.`)}`;
   const destinations: Destination[] = [];
   for (let waiting = readers; waiting[0]; ) {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { stringify } from 'yaml';
-import { listOf } from '../../formats/text';
+import { englishList } from '../../formats/text';
 import type { Fields } from '../../formats/values';
 import type { LoadedServer } from '../../hosts/setup';
 
@@ -19,7 +19,7 @@ export function slugOf(server: string): string {
 
 export function agentFileText(server: LoadedServer, frontmatter: Fields): string {
   const name = plainWords(server.name);
-  const tools = listOf(server.catalog.tools.map((tool) => plainWords(tool.name)), TOOLS_NAMED);
+  const tools = englishList(server.catalog.tools.map((tool) => plainWords(tool.name)), TOOLS_NAMED);
   const description = `Use for any task that needs ${name}, whose tools only this agent has (${tools}). Give it the whole task.`;
   const yaml = stringify({ name: agentNameOf(server.name), description, ...frontmatter }, { lineWidth: 0, aliasDuplicateObjects: false, version: '1.1' });
   return `---

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { exists, Refusal } from '../../files/files';
 import { Overlay } from '../../files/overlay';
 import { parseMarkdown } from '../../formats/frontmatter';
-import { listOf, plural } from '../../formats/text';
+import { counted, listOf } from '../../formats/words';
 import { asStrings } from '../../formats/values';
 import { shortPath } from '../../hosts/common/reader';
 import type { SubagentOwner } from '../../hosts/host';
@@ -59,11 +59,11 @@ export function planMove(workspace: Workspace, draft: Overlay, owner: SubagentOw
   const listing = listingOf(after, agent)?.resident;
   if (!listing) throw new Refusal(`${host.label} would not offer the subagent “${agent}”, because your settings turn it off, so nothing could reach “${server.name}”.`);
 
-  const notes: Note[] = [{ kind: 'info', text: `Writes the subagent “${agent}” to ${shown}. Only it has the ${plural(server.catalog.tools.length, 'tool')} of “${server.name}”.` }, ...takenOut];
+  const notes: Note[] = [{ kind: 'info', text: `Writes the subagent “${agent}” to ${shown}. Only it has the ${counted(server.catalog.tools.length, 'tool')} of “${server.name}”.` }, ...takenOut];
   const warn = (text: string): number => notes.push({ kind: 'warning', text });
   if (serverName !== server.name) warn(`The subagent’s copy is named “${serverName}”, because the off switch goes by name. Approvals and sign-ins for “${server.name}” do not carry over.`);
   if (owner.copiesEntry && server.scope === 'user') warn(`This copies your own entry into the project. Check its paths before you commit ${path.basename(file)}.`);
-  if (owner.asAccepted) warn(`${host.label} asks you to accept “${agent}” when it next starts. Until then nothing reaches “${server.name}”. Accepting adds ${plural(listing, 'token')} for its listing.`);
+  if (owner.asAccepted) warn(`${host.label} asks you to accept “${agent}” when it next starts. Until then nothing reaches “${server.name}”. Accepting adds ${counted(listing, 'token')} for its listing.`);
   const readers = workspace.skipsNotes ? [] : otherReaders(workspace, trial, agent);
   if (readers.length > 0) warn(`${listOf(readers)} will list this subagent too.`);
   return { trial, notes, saves: before.totals.resident - after.totals.resident, dueOnAcceptance: owner.asAccepted ? after.totals.resident - workspace.scan(selected, trial).totals.resident : 0 };

@@ -1,4 +1,4 @@
-import { plural } from '../../formats/text';
+import { counted } from '../../formats/words';
 import { sum } from '../../formats/values';
 import type { Shape } from '../definitions';
 import { cutJson } from './json';
@@ -25,7 +25,7 @@ export function cutTexts(texts: readonly string[], limits: Limits): Cut | undefi
     const cut = cutText(text, isList ? { ...limits, rows: undefined } : { ...limits, maxCharacters: room });
     const shaped = cut?.texts[0] ?? text;
     if (isList ? shaped.length > room || kept.length === limits.rows : room === 0 && text !== '') {
-      omitted.add(`the last ${plural(texts.length - kept.length, isList ? 'row' : 'part')} of ${texts.length}`);
+      omitted.add(`the last ${counted(texts.length - kept.length, isList ? 'row' : 'part')} of ${texts.length}`);
       offset = Math.min(offset, start);
       break;
     }
@@ -45,7 +45,7 @@ export function cutError(texts: readonly string[], limit: number): Cut | undefin
   const whole = texts.join('\n');
   const half = Math.floor(limit / 2);
   const [head, tail] = [boundary(whole, half), boundary(whole, whole.length - half)];
-  const middle = `${plural(tail - head, 'character')} in the middle`;
+  const middle = `${counted(tail - head, 'character')} in the middle`;
   return { texts: [`${whole.slice(0, head)}\n[${middle} left out]\n${whole.slice(tail)}`], omitted: [middle], offset: head };
 }
 
@@ -66,6 +66,6 @@ function cutPlain(text: string, { rows, maxCharacters }: Limits): Cut | undefine
   const rowsEnd = rows && lineCount > rows ? sum(lines.slice(0, rows), (line) => line.length + 1) : text.length;
   const end = boundary(text, Math.min(rowsEnd, maxCharacters));
   if (end === text.length) return undefined;
-  const omitted = rows && end === rowsEnd ? `the last ${plural(lineCount - rows, 'line')} of ${lineCount}` : `the last ${plural(text.length - end, 'character')}`;
+  const omitted = rows && end === rowsEnd ? `the last ${counted(lineCount - rows, 'line')} of ${lineCount}` : `the last ${counted(text.length - end, 'character')}`;
   return { texts: [text.slice(0, end)], omitted: [omitted], offset: end };
 }

@@ -1,6 +1,6 @@
 // Keeps a tool's result within its limits, and gives the rest back on request.
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { plural } from '../../formats/text';
+import { counted } from '../../formats/words';
 import { sum } from '../../formats/values';
 import { matchesAny } from '../../servers/tool-filter';
 import type { Definitions, Shape } from '../definitions';
@@ -66,7 +66,7 @@ export class Results {
     const whole = texts.join('\n');
     const id = idOf(whole);
     const rest = this.store.put(id, whole) ? this.hint(id, offset) : 'The rest could not be kept, so ask the tool for less.';
-    return `[Cut from ${plural(sum(texts, (text) => text.length), 'character')}. Left out: ${omitted.join('; ')}. ${rest}]`;
+    return `[Cut from ${counted(sum(texts, (text) => text.length), 'character')}. Left out: ${omitted.join('; ')}. ${rest}]`;
   }
 }
 

@@ -1,7 +1,7 @@
 // Cuts JSON by whole fields and rows. Values are copied from the text, so that no number is rounded.
 import { type Node, parseTree } from 'jsonc-parser';
 import { keyOf } from '../../formats/jsonc';
-import { listOf, plural } from '../../formats/text';
+import { counted, listOf } from '../../formats/words';
 import type { Cut, Limits } from './cut';
 
 type Paths = readonly (readonly string[])[];
@@ -69,8 +69,8 @@ function cutTree(text: string, root: Node, { fields = [], rows: mostRows = Infin
   const shaped = write(root);
   const firstGone = shown && rows[shown.length];
   const omitted = [
-    ...(firstGone ? [`the last ${plural(rows.length - shown!.length, 'row')} of ${rows.length}`] : []),
-    ...(rowsElsewhere > 0 ? [`all ${plural(rowsElsewhere, 'row')} of other lists`] : []),
+    ...(firstGone ? [`the last ${counted(rows.length - shown!.length, 'row')} of ${rows.length}`] : []),
+    ...(rowsElsewhere > 0 ? [`all ${counted(rowsElsewhere, 'row')} of other lists`] : []),
     ...(dropped.size > 0 ? [`the ${dropped.size === 1 ? 'field' : 'fields'} ${listOf([...dropped])}`] : []),
   ];
   const reshaped = dropped.size + rowsElsewhere > 0;

@@ -1,4 +1,4 @@
-import { plural } from '../../formats/text';
+import { counted } from '../../formats/words';
 
 const MOST_MATCHES = 20;
 const CONTEXT = 100;
@@ -30,5 +30,5 @@ export function matchesIn(text: string, find: string, from: number, size: number
     else shown.push(`offset ${index}: ${excerpt}`);
   }
   const rest = next === undefined ? '' : ` The first ${shown.length} are shown; search again from offset ${next}.`;
-  return [...shown, `[Found ${plural(count, 'time')}.${rest}]`].join('\n\n');
+  return [...shown, `[Found ${counted(count, 'time')}.${rest}]`].join('\n\n');
 }

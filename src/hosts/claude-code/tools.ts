@@ -1,5 +1,5 @@
 import { rememberByObject } from '../../formats/remember';
-import { plural } from '../../formats/text';
+import { counted } from '../../formats/words';
 import { sum } from '../../formats/values';
 import type { Tool } from '../../servers/catalog';
 import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
@@ -66,5 +66,5 @@ function truncate(text: string, limit: number): string {
 }
 
 export function cutNotice(what: string, text: string, limit: number): string | undefined {
-  return text.length > limit ? `Claude Code cuts ${what} after ${limit.toLocaleString('en-US')} of its ${plural(text.length, 'character')}.` : undefined;
+  return text.length > limit ? `Claude Code cuts ${what} after ${limit.toLocaleString('en-US')} of its ${counted(text.length, 'character')}.` : undefined;
 }

@@ -1,5 +1,5 @@
 import { rememberByObject } from '../../formats/remember';
-import { listOf } from '../../formats/text';
+import { listOf } from '../../formats/words';
 import type { Tool } from '../../servers/catalog';
 import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { LoadedServer, Piece } from '../setup';

@@ -4,7 +4,8 @@ import { Recall } from '../../files/recall';
 import { MAX_FOLDERS_WALKED, walk, type WalkOptions } from '../../files/walk';
 import { type JsonDocument, type Leniency, parseJsonc } from '../../formats/jsonc';
 import { rememberByText } from '../../formats/remember';
-import { FIRST_LINE, listOf } from '../../formats/text';
+import { FIRST_LINE } from '../../formats/text';
+import { listOf } from '../../formats/words';
 import type { Place } from '../host';
 import type { Problem, Source } from '../setup';
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
-import { listOf } from '../../formats/text';
+import { listOf } from '../../formats/words';
 import { asStrings, type Fields } from '../../formats/values';
 import { Reader } from '../common/reader';
 import { aliasOf, hasVariable } from '../common/server-copy';

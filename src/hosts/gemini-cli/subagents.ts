@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { valueAt } from '../../formats/jsonc';
-import { listOf } from '../../formats/text';
+import { listOf } from '../../formats/words';
 import { asFields, uniqueBy } from '../../formats/values';
 import { readSubagents, type Subagent, subagentPiece } from '../common/agent-files';
 import type { Reader } from '../common/reader';

@@ -2,7 +2,7 @@ import { exists, Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
 import { parseJsonc, valueAt } from '../../formats/jsonc';
 import { removeIfEmpty, removeMembers, setProperties } from '../../formats/jsonc-edit';
-import { listOf } from '../../formats/text';
+import { listOf } from '../../formats/words';
 import { asFields, asString, groupBy } from '../../formats/values';
 import { editJson } from '../common/edit-json';
 import { Reader, shortPath } from '../common/reader';

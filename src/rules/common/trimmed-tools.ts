@@ -1,7 +1,7 @@
 import type { Scan } from '../../budget/scan';
 import { loadedServers } from '../../budget/server-status';
 import type { Workspace } from '../../fixes/fix';
-import { plural } from '../../formats/text';
+import { counted } from '../../formats/words';
 import { sum } from '../../formats/values';
 import { ServerReader } from '../../hosts/common/reader';
 import type { LoadedServer, Piece, Setup } from '../../hosts/setup';
@@ -53,7 +53,7 @@ export function trimmedServers(scan: Scan, { files }: Workspace, ignores: Settin
 
 /** `what` ends where the cost follows. There is no fix, since a tool's definition is in no file of the user's. */
 export function trimFinding(rule: string, { server, resident, onDemand }: Trimmed, what: string): Finding {
-  const cost = resident > 0 ? `${plural(resident, 'token')} in every request` : `${plural(onDemand, 'token')}, sent only when the agent looks those tools up`;
+  const cost = resident > 0 ? `${counted(resident, 'token')} in every request` : `${counted(onDemand, 'token')}, sent only when the agent looks those tools up`;
   const message = `${what} ${cost}. Only the server can change that, but you can switch off tools that you do not use.`;
   return { rule, severity: 'warning', message, source: server.source, subjects: [server.name], fixes: [], avoidable: resident };
 }
