@@ -4,7 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const common = { absWorkingDir: root, bundle: true, minify: true, logLevel: 'warning', metafile: true, legalComments: 'none' };
+const isDebug = process.argv.includes('--debug');
+const common = { absWorkingDir: root, bundle: true, minify: !isDebug, sourcemap: isDebug, logLevel: 'warning', metafile: true, legalComments: 'none' };
 // The CommonJS build of jsonc-parser hides its imports from bundlers.
 const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
 
@@ -16,9 +17,9 @@ const results = await Promise.all([
   build({ ...node, entryPoints: ['src/engine/worker.ts'], outfile: 'dist/worker.js' }),
   buildCli(),
   // This one is committed to users' repositories, so it stays readable.
-  build({ ...node, entryPoints: ['src/search/lookup-script.ts'], outfile: 'dist/lookup.cjs', minify: false, banner: { js: lookupBanner() } }),
+  build({ ...node, entryPoints: ['src/search/lookup-script.ts'], outfile: 'dist/lookup.cjs', minify: false, sourcemap: false, banner: { js: lookupBanner() } }),
   buildGateway(),
-  build({ ...common, entryPoints: ['webview/main.tsx'], outfile: 'dist/webview.js', target: 'chrome120', loader: { '.ttf': 'dataurl' } }),
+  build({ ...common, entryPoints: ['webview/main.tsx'], outfile: 'dist/webview.js', target: 'chrome120', sourcemap: isDebug && 'inline', loader: { '.ttf': 'dataurl' } }),
 ]);
 await writeRankTables();
 fs.writeFileSync(`${root}/dist/THIRD-PARTY-NOTICES.txt`, notices(['node_modules/js-tiktoken', ...results.flatMap(({ metafile }) => Object.keys(metafile.inputs))]));
@@ -33,7 +34,7 @@ function buildCli() {
 
 /** It is copied into users' repositories alone, so it carries its version and its notices. */
 async function buildGateway() {
-  const result = await build({ ...node, entryPoints: ['src/cli/gateway-main.ts'], outfile: 'dist/gateway.cjs', write: false });
+  const result = await build({ ...node, entryPoints: ['src/cli/gateway-main.ts'], outfile: 'dist/gateway.cjs', minify: true, sourcemap: false, write: false });
   const { version } = JSON.parse(fs.readFileSync(`${root}/package.json`, 'utf8'));
   const held = Object.entries(result.metafile.outputs['dist/gateway.cjs'].inputs).flatMap(([input, { bytesInOutput }]) => (bytesInOutput > 0 ? input : []));
   const head = `Context Budget gateway ${version}\n\n${licenceOf('.')}\nIt includes these packages:\n\n${notices(held)}`;
@@ -60,7 +61,7 @@ async function writeRankTables() {
 }
 
 async function importSource(file) {
-  const { outputFiles } = await build({ ...node, entryPoints: [file], write: false });
+  const { outputFiles } = await build({ ...node, entryPoints: [file], sourcemap: false, write: false });
   const module = { exports: {} };
   new Function('module', 'require', outputFiles[0].text)(module, createRequire(import.meta.url));
   return module.exports;

@@ -9,6 +9,8 @@ export class Disk implements Files {
   private readonly stamps = new Map<string, string>();
   private readonly texts = new Map<string, string | UnreadableFile | undefined>();
   private readonly listings = new Map<string, Entry[]>();
+  /** In each listed folder, the names that are no links. */
+  private readonly plainNames = new Map<string, Set<string>>();
   private readonly realPaths = new Map<string, string>();
 
   constructor(private readonly maxMegabytes = MAX_FILE_MEGABYTES) {}
@@ -23,7 +25,9 @@ export class Disk implements Files {
   list(folder: string): readonly Entry[] {
     let entries = this.listings.get(folder);
     if (!entries) {
-      entries = this.watch(folder)?.isDirectory() ? readEntries(folder) : [];
+      const found = this.watch(folder)?.isDirectory() ? readEntries(folder) : [];
+      entries = found.map((entry) => entryOf(folder, entry)).sort(byName);
+      this.plainNames.set(folder, new Set(found.filter((entry) => !entry.isSymbolicLink()).map(({ name }) => name)));
       this.listings.set(folder, entries);
     }
     return entries;
@@ -32,12 +36,9 @@ export class Disk implements Files {
   realPath(file: string): string {
     let real = this.realPaths.get(file);
     if (real === undefined) {
-      try {
-        real = fs.realpathSync.native(file);
-      } catch {
-        const parent = path.dirname(file);
-        real = parent === file ? file : path.join(this.realPath(parent), path.basename(file));
-      }
+      const [parent, name] = [path.dirname(file), path.basename(file)];
+      // Asking the system walks the whole path, and most paths are known to add no link to their folder's.
+      real = (this.plainNames.get(parent)?.has(name) ? undefined : resolved(file)) ?? (parent === file ? file : path.join(this.realPath(parent), name));
       this.realPaths.set(file, real);
     }
     return real;
@@ -50,6 +51,7 @@ export class Disk implements Files {
       this.stamps.delete(file);
       this.texts.delete(file);
       this.listings.delete(file);
+      this.plainNames.delete(file);
     }
     if (stale.length > 0) this.realPaths.clear();
     return stale.length > 0;
@@ -87,17 +89,23 @@ function readText(file: string, stats: fs.Stats | undefined, maxMegabytes: numbe
   }
 }
 
-function readEntries(folder: string): Entry[] {
+function resolved(file: string): string | undefined {
   try {
-    return fs
-      .readdirSync(folder, { withFileTypes: true })
-      .map((entry) => ({
-        name: entry.name,
-        isFolder: entry.isSymbolicLink() ? statOf(path.join(folder, entry.name))?.isDirectory() === true : entry.isDirectory(),
-      }))
-      .sort(byName);
+    return fs.existsSync(file) ? fs.realpathSync.native(file) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function readEntries(folder: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(folder, { withFileTypes: true });
   } catch {
     // A host cannot list this folder either, so nothing in it is sent.
     return [];
   }
+}
+
+function entryOf(folder: string, entry: fs.Dirent): Entry {
+  return { name: entry.name, isFolder: entry.isSymbolicLink() ? statOf(path.join(folder, entry.name))?.isDirectory() === true : entry.isDirectory() };
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Gateway } from '../budget/gateways';
 import type { ServerStatus } from '../budget/server-status';
+import { exists } from '../files/files';
 import type { Overlay } from '../files/overlay';
 import { listOf } from '../formats/words';
 import { uniqueBy } from '../formats/values';
@@ -8,7 +9,7 @@ import { catalogsFileOf, catalogsText } from '../gateway/catalogs-file';
 import { type Definitions, digestOf, launchOf, parseDefinitions, type ServerDefinition } from '../gateway/definitions';
 import { shortPath } from '../hosts/common/reader';
 import type { Source } from '../hosts/setup';
-import { BUNDLE_PATH } from '../servers/gateway-launch';
+import { BUNDLE_PATH, GATEWAY_FOLDER } from '../servers/gateway-launch';
 import type { Environment } from '../servers/launch';
 import { publishable } from '../servers/publishable';
 import { describeLaunch, redactText } from '../servers/redact';
@@ -41,7 +42,8 @@ export const refreshGateway: Fix = {
 export function gatewayUsers(workspace: Workspace): GatewayUser[] {
   const { servers, session } = workspace.scan(workspace.selected);
   // A skill has a copy for each host that looks in another folder.
-  const skills = uniqueBy(workspace.inUse.filter(({ place }) => place.roots[0] === session.place.roots[0]).flatMap((each) => workspace.scan(each).skills), ({ source }) => workspace.files.realPath(source.file));
+  const readers = exists(workspace.files, path.join(session.place.roots[0], GATEWAY_FOLDER)) ? workspace.inUse.filter(({ place }) => place.roots[0] === session.place.roots[0]) : [];
+  const skills = uniqueBy(readers.flatMap((each) => workspace.scan(each).skills), ({ source }) => workspace.files.realPath(source.file));
   const entries = servers.flatMap((entry) => (entry.gateway?.definitions ? [{ ...entry.gateway, definitions: entry.gateway.definitions, name: entry.name, source: entry.source, entry }] : []));
   const generated = skills.flatMap(({ name, source, body }) => {
     const [, config, digest] = (body.includes('--digest') && /--config (\S+\.gateway\.json) --digest (\w+)/.exec(body)) || [];

@@ -38,11 +38,14 @@ export const heavyServer: Rule = {
 };
 
 function offersFor(workspace: Workspace, server: ServerStatus): Offer[] {
-  const isWorthIt = ({ id, saves }: Offer): boolean => !['to-gateway', 'to-skill'].includes(id) || (saves ?? 0) >= SMALLEST_SAVING.default;
+  const isWorthIt = ({ saves }: Offer): boolean => (saves ?? 0) >= SMALLEST_SAVING.default;
   const only = [server.name];
   const command = cliFor(workspace, server);
-  const skills = [...(command ? offer(workspace, { id: 'to-skill', only, cli: true }, `Replace “${server.name}” with a skill for ${command}`) : []), ...offer(workspace, { id: 'to-skill', only })];
-  return [...['to-subagent', 'to-gateway'].flatMap((id) => offerFor(workspace, id, server)), ...skills.slice(0, 1), ...offerFor(workspace, 'disable-server', server)].filter(isWorthIt);
+  const gateway = offerFor(workspace, 'to-gateway', server).filter(isWorthIt);
+  const cliSkill = command ? offer(workspace, { id: 'to-skill', only, cli: true }, `Replace “${server.name}” with a skill for ${command}`) : [];
+  // A gateway does what the plain skill does, and keeps the server's state.
+  const skill = (command || gateway.length > 0 ? cliSkill : offer(workspace, { id: 'to-skill', only })).filter(isWorthIt);
+  return [...offerFor(workspace, 'to-subagent', server), ...gateway, ...skill, ...offerFor(workspace, 'disable-server', server)];
 }
 
 /** A project can often switch off a user's server, which leaves other projects alone. */

@@ -1,0 +1,57 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { config } from '@vscode/l10n';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { chinese, sourceMessages } from '../../scripts/messages.mjs';
+import { HOSTS } from '../../src/hosts/registry';
+import { engineFor, measured, sandbox } from '../support/engine';
+import { projectRoot, skill, tools } from '../support/sandbox.mjs';
+import { words } from '../support/transcripts.mjs';
+
+const read = (file) => fs.readFileSync(path.join(projectRoot, file), 'utf8');
+const marksOf = (text) => [...new Set(text.match(/\{\d+\}|`[^`]+`/g))].sort();
+
+test('every message has a Chinese translation with its placeholders and code, and no translation is left over', () => {
+  expect(Object.keys(chinese).sort()).toEqual(sourceMessages().sort());
+  expect(Object.entries(chinese).filter(([message, translation]) => !translation || marksOf(message).join() !== marksOf(translation).join())).toEqual([]);
+});
+
+test('every string of the manifest is in both languages', () => {
+  const keys = Array.from(read('package.json').matchAll(/"%([\w.]+)%"/g), ([, key]) => key).sort();
+  for (const file of ['package.nls.json', 'package.nls.zh-cn.json']) expect(Object.keys(JSON.parse(read(file))).sort()).toEqual(keys);
+});
+
+test('the language changes no figure, and nothing that a fix writes', async () => {
+  const box = sandbox();
+  const [depot, yard] = ['count', 'lift'].map((prefix) => box.server({ tools: tools(30, prefix), instructions: 'Count first.', resources: true }));
+  const instructions = `# Shop\n\nBe brief.\n\n## Releasing\n${words(200)}\n### Tags\n${words(200)}\n`;
+  box.write({
+    ...Object.fromEntries(['.mcp.json', '.gemini/settings.json', '.cursor/mcp.json'].map((file) => [file, { mcpServers: { depot, yard, again: depot } }])),
+    'opencode.json': { mcp: { depot: { type: 'local', command: [depot.command, ...depot.args] } } },
+    ...Object.fromEntries(['CLAUDE.md', 'AGENTS.md', 'GEMINI.md'].map((file) => [file, instructions])),
+    ...Object.fromEntries(tools(12, 'chore').map(({ name, description }) => [`.agents/skills/${name.replace('_', '-')}/SKILL.md`, skill(name.replace('_', '-'), description)])),
+  }).link('.claude/skills', '../.agents/skills');
+  await measured(box, 'claude-code');
+  const requests = [...['remove-duplicates', 'pointers', 'to-gateway', 'to-subagent', 'to-skill'].map((id) => ({ id })), { id: 'split-instructions', only: ['Releasing'] }];
+
+  const outcomeOf = async (open) => {
+    const reports = await Promise.all(HOSTS.map(({ id }) => open(box, { host: id, toolSearch: false }).report()));
+    const engine = open(box, { host: 'gemini-cli' });
+    const written = requests.map((request) => {
+      engine.apply(engine.preview(request).token);
+      const files = box.snapshot();
+      engine.undo();
+      return files;
+    });
+    const findings = reports.flatMap((report) => report.findings);
+    return { messages: findings.map(({ message }) => message), same: { totals: reports.map(({ totals }) => totals), savings: findings.map(({ rule, fixes }) => [rule, fixes.map(({ saves }) => saves)]), written } };
+  };
+  const english = await outcomeOf(engineFor);
+  config({ contents: chinese });
+  onTestFinished(() => config({ contents: {} }));
+  // Some messages are made as their module loads.
+  vi.resetModules();
+  const translated = await outcomeOf((await import('../support/engine')).engineFor);
+  expect(translated.same).toEqual(english.same);
+  expect(translated.messages.filter((message) => !/\p{Script=Han}/u.test(message))).toEqual([]);
+});
