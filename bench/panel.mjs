@@ -23,20 +23,28 @@ export async function panel() {
     await page.getByRole('textbox', { name: 'Filter' }).fill('.');
     const rows = await page.getByRole('tree', { name: 'On demand' }).evaluate((tree) => tree.scrollHeight / tree.querySelector('.row').offsetHeight);
     verdict(rows >= SKILLS + SERVERS * TOOLS_EACH, `${rows} rows in one bucket`);
-    report('a frame of scrolling, as work', await page.evaluate(timeSteps, 'scroll'), FRAME_MS);
-    report('a keystroke in the filter', await page.evaluate(timeSteps, 'filter'), RESPONSE_MS);
-    report('sorting', await page.evaluate(timeSteps, 'sort'), RESPONSE_MS);
+    await report(page, 'a frame of scrolling', 'scroll', FRAME_MS);
+    await report(page, 'a keystroke in the filter', 'filter', RESPONSE_MS);
+    await report(page, 'sorting', 'sort', RESPONSE_MS);
     await page.getByRole('tab', { name: 'Treemap' }).click();
-    report('a keystroke in the filter of the treemap', await page.evaluate(timeSteps, 'filter'), RESPONSE_MS);
+    await report(page, 'a keystroke in the filter of the treemap', 'filter', RESPONSE_MS);
   } finally {
     await browser.close();
     box.remove();
   }
 }
 
-function report(what, times, targetMs) {
+/** The verdict goes by the clock. The page's CPU time is given too, since it holds on a busy machine. */
+async function report(page, what, kind, targetMs) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const cpuMs = async () => 1000 * (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
+  const before = await cpuMs();
+  const times = await page.evaluate(timeSteps, kind);
+  const cpu = ((await cpuMs()) - before) / times.length;
+  await devtools.detach();
   const slow = times.toSorted((a, b) => a - b)[Math.floor(times.length * 0.95)];
-  verdict(slow < targetMs, `${what}: ${median(times).toFixed(1)} ms at the median and ${slow.toFixed(1)} ms at the 95th percentile of ${times.length}, against ${targetMs.toFixed(0)}`);
+  verdict(slow < targetMs, `${what}: median ${median(times).toFixed(1)} ms, 95th percentile ${slow.toFixed(1)} ms against ${targetMs.toFixed(0)}, mean CPU ${cpu.toFixed(1)} ms`);
 }
 
 /** Runs in the page. Each step starts with a frame, and is timed until that frame has been laid out and painted. */

@@ -47,7 +47,8 @@ function Server(props: ViewProps & AskingProps & { server: ReportServer }): VNod
           {fronted > 0 && <span class="badge">{t`gateway to ${counted(fronted, 'server')}`}</span>}{' '}
           <span class="state">{isMeasuring ? t`measuring…` : summaryOf(server, report)}</span>
         </p>
-        {reason && (
+        {/* For a measured server behind a gateway, the reason only repeats the badge. */}
+        {reason && !(behind && state === 'measured') && (
           <p class={state === 'failed' ? 'failure' : undefined}>
             <Prose text={reason} />
           </p>

@@ -52,11 +52,15 @@ export function gathered(nodes: readonly BudgetNode[], { width, height }: Size):
   return [...large, ...runs.map(nodeOfRun)];
 }
 
+export function isRun({ key }: BudgetNode): boolean {
+  return key.startsWith('run:');
+}
+
 function nodeOfRun(run: BudgetNode[]): BudgetNode {
   const [first] = run as [BudgetNode];
   if (run.length === 1) return first;
   const category = run.every((node) => node.category === first.category) ? first.category : 'host';
-  return { key: `run:${first.key}`, label: t`${first.label} and ${exact(run.length - 1)} more`, icon: 'ellipsis', category, tokens: sizeOfAll(run), children: run };
+  return { key: `run:${first.key}`, label: t`${exact(run.length)} items, from ${first.label}`, icon: 'ellipsis', category, tokens: sizeOfAll(run), children: run };
 }
 
 /** The first tile along the edge that an arrow key points to. */

@@ -7,7 +7,7 @@ import { hasEditor, send } from '../editor';
 import type { ViewProps } from '../header';
 import { type BudgetNode, bucketsOf, sizeOf, sizeOfAll } from '../nodes';
 import { Prose } from '../text';
-import { gathered, layOut, neighbour, type Size, type Tile } from './layout';
+import { gathered, isRun, layOut, neighbour, type Size, type Tile } from './layout';
 
 /** In pixels, around the contents of a group. */
 const HEADING = 26;
@@ -100,15 +100,17 @@ export function Treemap({ report, editor, filter }: ViewProps & { filter: string
 /** A tile's label, and if there is room, a look at what it holds. */
 function Face({ node, width, height, showsContents }: Tile & { showsContents?: boolean }): VNode {
   const inner = { width: width - 2 * MARGIN, height: height - HEADING - MARGIN };
-  const contents = showsContents && node.children && inner.width > 100 && inner.height > 44 ? layOut(node.children, inner) : [];
-  const shape = contents.length > 0 || height < 44 ? 'one-line' : width < 64 && height > 80 ? 'upright' : '';
+  const within = showsContents && node.children && inner.width > 100 && inner.height > 44 ? layOut(node.children, inner) : [];
+  // Runs within a run would say nothing.
+  const contents = within[0] && isRun(within[0].node) ? [] : within;
+  const shape = contents.length > 0 || height < 44 ? 'one-line' : width < 64 && height > 80 ? 'upright' : height > 64 ? 'two-lines' : '';
   return (
     <>
       <span class={`face ${shape}`} aria-hidden="true" hidden={width < (shape === 'upright' ? 18 : 44) || height < 20}>
         <span class="name">
-          {width > 84 && <Icon name={node.icon} />} {node.label}
+          {width > 110 && <Icon name={node.icon} />} {node.label}
         </span>
-        <span class="amount">{compact(sizeOf(node))}</span>
+        {(shape !== 'one-line' || width > 110) && <span class="amount">{compact(sizeOf(node))}</span>}
       </span>
       {contents.map((tile) => (
         <span key={tile.node.key} aria-hidden="true" title={`${tile.node.label}: ${counted(sizeOf(tile.node), 'token')}`} {...boxOf({ ...tile, left: tile.left + MARGIN, top: tile.top + HEADING })}>
