@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { launchChromium } from '../test/support/chromium.mjs';
 import { Sandbox, skill, tools } from '../test/support/sandbox.mjs';
-import { median, verdict } from './measure.mjs';
+import { median, percentile, verdict } from './measure.mjs';
 
 const SKILLS = 4500;
 const SERVERS = 10;
@@ -43,7 +43,7 @@ async function report(page, what, kind, targetMs) {
   const times = await page.evaluate(timeSteps, kind);
   const cpu = ((await cpuMs()) - before) / times.length;
   await devtools.detach();
-  const slow = times.toSorted((a, b) => a - b)[Math.floor(times.length * 0.95)];
+  const slow = percentile(times, 95);
   verdict(slow < targetMs, `${what}: median ${median(times).toFixed(1)} ms, 95th percentile ${slow.toFixed(1)} ms against ${targetMs.toFixed(0)}, mean CPU ${cpu.toFixed(1)} ms`);
 }
 

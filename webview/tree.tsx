@@ -8,6 +8,8 @@ import { type Order, sorted } from './sorting';
 import { Prose } from './text';
 
 const ROW_HEIGHT = 24;
+/** How much of its row the longest bar takes. */
+const SHARE_PERCENT = 16;
 const MOST_IN_VIEW = 26;
 /** Rows drawn past each edge, so that a scroll shows no gap before the next frame. */
 const SPARE_ROWS = 8;
@@ -91,25 +93,7 @@ export function Tree({ label, nodes, order, isFiltered }: { label: string; nodes
         <div role="none" style={{ height: rows.length * ROW_HEIGHT }}>
           {drawn.map((index) => {
             const row = rows[index]!;
-            const { node, parent, isOpen, position, siblings } = row;
-            return (
-              <div
-                key={index}
-                id={`${id}-${index}`}
-                class={`row tone-${node.category}`}
-                role="treeitem"
-                aria-level={parent ? 2 : 1}
-                aria-posinset={position + 1}
-                aria-setsize={siblings}
-                aria-expanded={isOpen}
-                aria-selected={index === selected}
-                title={[`${node.label}: ${typeof node.tokens === 'number' ? counted(node.tokens, 'token') : node.tokens}`, node.why].filter(Boolean).join('\n')}
-                style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
-                onClick={() => (setSelectedKey(node.key), activate(row))}
-              >
-                <Cells {...row} largest={largest} isSelected={index === selected} />
-              </div>
-            );
+            return <RowView key={index} id={`${id}-${index}`} row={row} index={index} largest={largest} isSelected={index === selected} onClick={() => (setSelectedKey(row.node.key), activate(row))} />;
           })}
         </div>
       </div>
@@ -120,22 +104,37 @@ export function Tree({ label, nodes, order, isFiltered }: { label: string; nodes
   );
 }
 
-function Cells({ node: { label, aside, icon, tokens, action }, isOpen, largest, isSelected }: Row & { largest: number; isSelected: boolean }): VNode {
-  return (
-    <>
-      <Icon name={isOpen === undefined ? 'blank' : isOpen ? 'chevron-down' : 'chevron-right'} />
-      <Icon name={icon} />
-      <span class="label">
-        {label}
-        {aside && <small> {aside}</small>}
-      </span>
-      {action && <IconButton icon={action.icon} label={action.label} tabIndex={isSelected ? 0 : -1} onClick={action.run} />}
-      {typeof tokens === 'number' && (
-        <span class="share">
-          <span class={tokens > largest ? 'fill overflows' : 'fill'} style={{ width: `${Math.min((100 * tokens) / largest, 100)}%` }} />
+function RowView({ id, row, index, largest, isSelected, onClick }: { id: string; row: Row; index: number; largest: number; isSelected: boolean; onClick(): void }): VNode {
+  const { node, parent, isOpen, position, siblings } = row;
+  const { label, aside, icon, category, tokens, why, action } = node;
+  const isKnown = typeof tokens === 'number';
+  // A scroll draws only the rows that it brings in. Any other change makes every `row` anew.
+  return useMemo(
+    () => (
+      <div
+        id={id}
+        class={`row tone-${category}`}
+        role="treeitem"
+        aria-level={parent ? 2 : 1}
+        aria-posinset={position + 1}
+        aria-setsize={siblings}
+        aria-expanded={isOpen}
+        aria-selected={isSelected}
+        title={[`${label}: ${isKnown ? counted(tokens, 'token') : tokens}`, why].filter(Boolean).join('\n')}
+        style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
+        onClick={onClick}
+      >
+        {isOpen !== undefined && <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />}
+        <Icon name={icon} />
+        <span class="label">
+          {label}
+          {aside && <small> {aside}</small>}
         </span>
-      )}
-      <span class={typeof tokens === 'number' ? 'amount' : 'amount unknown'}>{typeof tokens === 'number' ? compact(tokens) : tokens}</span>
-    </>
+        {action && <IconButton icon={action.icon} label={action.label} tabIndex={isSelected ? 0 : -1} onClick={action.run} />}
+        {isKnown && <span class={tokens > largest ? 'share fill overflows' : 'share fill'} style={{ width: `${SHARE_PERCENT * Math.min(tokens / largest, 1)}%` }} />}
+        <span class={isKnown ? 'amount' : 'amount unknown'}>{isKnown ? compact(tokens) : tokens}</span>
+      </div>
+    ),
+    [row, isSelected],
   );
 }
