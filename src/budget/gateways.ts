@@ -1,5 +1,6 @@
 // A gateway's tools follow from its files, and the servers behind it stay in the budget as on demand.
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { exists } from '../files/files';
 import { parseJsonc } from '../formats/jsonc';
 import { rememberByText } from '../formats/remember';
@@ -42,9 +43,9 @@ export function piecesBehindGateways(servers: readonly ServerStatus[]): Piece[] 
       const common = { server, source, isBehindGateway: true };
       const tools = catalog.tools
         .filter(({ name }) => !direct.some((other) => other.server === server && other.tool.name === name))
-        .map((tool): Piece => ({ ...common, kind: 'tool', name: tool.name, onDemand: [describedText(server, tool)], why: `Behind “${front}”: its definition is sent only once the agent asks for it.` }));
-      const why = `Behind “${front}”: sent once, when the agent first turns to this server.`;
-      return catalog.instructions ? [...tools, { ...common, kind: 'server-instructions', name: `${server} instructions`, onDemand: [catalog.instructions], why }] : tools;
+        .map((tool): Piece => ({ ...common, kind: 'tool', name: tool.name, onDemand: [describedText(server, tool)], why: t`Behind “${front}”: its definition is sent only once the agent asks for it.` }));
+      const why = t`Behind “${front}”: sent once, when the agent first turns to this server.`;
+      return catalog.instructions ? [...tools, { ...common, kind: 'server-instructions', name: t`${server} instructions`, onDemand: [catalog.instructions], why }] : tools;
     });
   });
 }
@@ -55,9 +56,9 @@ function withServersBehind(reader: Reader, server: Server, launch: GatewayLaunch
   const text = reader.text(file);
   const parsed = text === undefined ? undefined : parseDefinitions(text);
   if (!parsed || 'flaw' in parsed) {
-    const cause = `${reader.show(file)} ${parsed ? `is invalid: ${parsed.flaw.message}` : 'is missing'}`;
-    const reason = `It does not start, because ${cause}.`;
-    reader.invalid(parsed ? { file, span: parsed.flaw.span } : server.source, `“${server.name}” does not start, because ${cause}.`, { subject: server.name });
+    const cause = parsed ? t`${reader.show(file)} is invalid: ${parsed.flaw.message}` : t`${reader.show(file)} is missing`;
+    const reason = t`It does not start, because ${cause}.`;
+    reader.invalid(parsed ? { file, span: parsed.flaw.span } : server.source, t`“${server.name}” does not start, because ${cause}.`, { subject: server.name });
     return [{ ...statusOf({ ...server, off: { state: 'failed', reason } }, host, catalogs), gateway: { ...launch, file, catalogs: {} } }];
   }
   const { definitions } = parsed;
@@ -66,7 +67,7 @@ function withServersBehind(reader: Reader, server: Server, launch: GatewayLaunch
   const json = parseJsonc(text!);
   for (const [profile, patterns] of Object.entries(definitions.profiles ?? {})) {
     const idle = patterns.find((pattern) => !Object.entries(stored).some(([name, { tools }]) => tools.some((tool) => matchesAny([pattern], toolId(name, tool.name)))));
-    if (idle) reader.invalid({ file, span: json.spanOf(['profiles', profile]) }, `“${idle}” matches no stored tool, so it adds nothing to this profile.`, { severity: 'warning' });
+    if (idle) reader.invalid({ file, span: json.spanOf(['profiles', profile]) }, t`“${idle}” matches no stored tool, so it adds nothing to this profile.`, { severity: 'warning' });
   }
   const variables = { ...reader.place.env, ...(env as Record<string, string>) };
   const behind = Object.entries(definitions.servers).map(([name, definition]): ServerStatus => {
@@ -81,7 +82,7 @@ function withServersBehind(reader: Reader, server: Server, launch: GatewayLaunch
       inputs: [],
       fields: definition,
       toolFilter: only || except ? { only, except } : undefined,
-      withheld: `It is behind “${server.name}”, so its tools are sent only when the agent asks for them.`,
+      withheld: t`It is behind “${server.name}”, so its tools are sent only when the agent asks for them.`,
     };
     const kept = Object.hasOwn(stored, name) ? { ...stored[name]!, origin: 'gateway' as const } : undefined;
     return { ...statusOf(inner, host, (own) => catalogs(own, host) ?? kept), behind: server.name };
@@ -92,8 +93,8 @@ function withServersBehind(reader: Reader, server: Server, launch: GatewayLaunch
 
 function refusalOf(reader: Reader, { digest, profile, usesBundle }: GatewayLaunch, definitions: Definitions, definitionsFile: string): Server['off'] {
   const [file, bundle] = [reader.show(definitionsFile), bundleBeside(definitionsFile)];
-  if (usesBundle && !exists(reader.files, bundle)) return { state: 'failed', reason: `The gateway does not start, because ${reader.show(bundle)} is missing.` };
-  if (digest !== undefined && digest !== digestOf(definitions)) return { state: 'failed', reason: `The gateway does not start, because the servers in ${file} differ from the digest in its entry.` };
-  if (profile !== undefined && !Object.hasOwn(definitions.profiles ?? {}, profile)) return { state: 'failed', reason: `The gateway does not start, because ${file} has no profile “${profile}”.` };
+  if (usesBundle && !exists(reader.files, bundle)) return { state: 'failed', reason: t`The gateway does not start, because ${reader.show(bundle)} is missing.` };
+  if (digest !== undefined && digest !== digestOf(definitions)) return { state: 'failed', reason: t`The gateway does not start, because the servers in ${file} differ from the digest in its entry.` };
+  if (profile !== undefined && !Object.hasOwn(definitions.profiles ?? {}, profile)) return { state: 'failed', reason: t`The gateway does not start, because ${file} has no profile “${profile}”.` };
   return undefined;
 }

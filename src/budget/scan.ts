@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Files } from '../files/files';
 import { sum } from '../formats/values';
 import { Reader, ServerReader } from '../hosts/common/reader';
@@ -114,12 +115,12 @@ function tokensOf(sent: Sent = [], tokenizer: Tokenizer): number {
 }
 
 function baselineItem(host: Host, baseline: number, corrections: readonly Item[]): Item {
-  const origin = host.checkedAgainst ? `Measured on version ${host.checkedAgainst}.` : 'This figure is an estimate.';
+  const origin = host.checkedAgainst ? t`Measured on version ${host.checkedAgainst}.` : t`This figure is an estimate.`;
   return {
     kind: 'baseline',
-    name: `${host.label} itself`,
+    name: t`${host.label} itself`,
     resident: baseline + sum(corrections, (item) => item.resident),
     onDemand: 0,
-    why: ['The host’s own prompt and built-in tools, sent even in an empty workspace. It is outside your budget.', origin, ...corrections.map(({ why }) => why)].join(' '),
+    why: [t`The host’s own prompt and built-in tools, sent even in an empty workspace. It is outside your budget.`, origin, ...corrections.map(({ why }) => why)].join(' '),
   };
 }

@@ -1,4 +1,5 @@
-import { listOf } from '../formats/words';
+import { t } from '@vscode/l10n';
+import { quotedList } from '../formats/words';
 import type { Host } from '../hosts/host';
 import type { LoadedServer, Server } from '../hosts/setup';
 import type { Catalog, Failure } from '../servers/catalog';
@@ -26,15 +27,15 @@ export interface ActiveServer extends ServerStatus {
   launch: Launch;
 }
 
-const NAMES_ONLY = 'The transcript has its tools’ names, which is what is resident, but not their definitions.';
+const NAMES_ONLY = t`The transcript has its tools’ names, which is what is resident, but not their definitions.`;
 
 export function statusOf(server: Server, host: Host, catalogs: Catalogs): ServerStatus {
   if (server.off) return { ...server, ...server.off };
   const known = server.launch && catalogs(server.launch, host);
   if (known && 'tools' in known) return { ...server, state: 'measured', reason: server.withheld ?? (known.origin === 'transcript-names' ? NAMES_ONLY : undefined), catalog: { ...known, tools: known.tools.filter(({ name }) => passes(server.toolFilter, name)) } };
   if (known) return { ...server, ...known };
-  if (server.inputs.length > 0) return { ...server, state: 'needs-input', reason: `It needs a value for ${listOf(server.inputs.map(({ id }) => `“${id}”`))} before it can be measured.` };
-  return { ...server, state: 'unmeasured', reason: 'Its tools have not been listed yet.' };
+  if (server.inputs.length > 0) return { ...server, state: 'needs-input', reason: t`It needs a value for ${quotedList(server.inputs.map(({ id }) => id))} before it can be measured.` };
+  return { ...server, state: 'unmeasured', reason: t`Its tools have not been listed yet.` };
 }
 
 export function loadedServers(servers: readonly ServerStatus[]): (ServerStatus & LoadedServer)[] {

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { sum } from '../formats/values';
 import type { Conversation, Subagent } from './conversation';
 import type { Call } from './thread';
@@ -30,7 +31,7 @@ export interface Delegation {
 export function delegationsOf({ main, threads, subagents }: Conversation): Delegation[] {
   const allCalls = new Map(threads.toReversed().flatMap(({ callsById }) => [...callsById]));
   return [...subagents.values()].map((subagent) => {
-    const { thread, callIds, name = 'subagent' } = subagent;
+    const { thread, callIds, name = t`subagent` } = subagent;
     const starting = [...callIds].flatMap((callId) => allCalls.get(callId) ?? []);
     const isRunning = starting.at(-1)?.resultTokens === 0;
     const promptTokens = sum(starting, ({ inputTokens }) => inputTokens) || thread.firstPromptTokens;

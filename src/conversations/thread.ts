@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { digest } from '../files/private-store';
 import { asFields, asString, sum } from '../formats/values';
 import type { TranscriptEvent } from '../hosts/transcript';
@@ -45,7 +46,7 @@ export interface Call {
   resultTokens: number;
 }
 
-const SENDERS = { user: 'To the agent', assistant: 'From the agent', skill: 'Skill bodies', summary: 'Summary', host: 'Host context' };
+const SENDERS = { user: t`To the agent`, assistant: t`From the agent`, skill: t`Skill bodies`, summary: t`Summary`, host: t`Host context` };
 
 /** One context, the main one or a subagent's, built up from its events. It keeps counts and names, never text. */
 export class Thread {
@@ -93,12 +94,12 @@ export class Thread {
       case 'message':
         return this.addMessage(event);
       case 'reasoning':
-        return void this.append({ part: 'reasoning', name: 'Reasoning', id: event.id }, event.text, 'model');
+        return void this.append({ part: 'reasoning', name: t`Reasoning`, id: event.id }, event.text, 'model');
       case 'tool-call':
         return this.addCall(event);
       case 'tool-result': {
         const call = this.callsById.get(event.callId);
-        const tokens = this.append({ part: 'tool-results', name: call ? nameOf(call) : 'Unknown tool', id: event.id }, event.text, 'outside');
+        const tokens = this.append({ part: 'tool-results', name: call ? nameOf(call) : t`Unknown tool`, id: event.id }, event.text, 'outside');
         if (call) Object.assign(call, { resultTokens: call.resultTokens + tokens, stretch: this.stretch });
         return;
       }
@@ -125,7 +126,7 @@ export class Thread {
     const text = asString(input) ?? JSON.stringify(input ?? {});
     const target = targetOf(input);
     const { offset, view_range: range, start_line: start } = asFields(input);
-    const inputTokens = this.append({ part: 'messages', name: 'Tool calls', id }, text, 'model');
+    const inputTokens = this.append({ part: 'messages', name: t`Tool calls`, id }, text, 'model');
     const subject = digest(target === undefined ? [tool, text] : [target, offset || range || start || 0]);
     const call = { ...this.blankCall(callId, tool), mcp, subject, isAboutFile: target !== undefined, isWrite: /write|edit|create|patch|replace/i.test(tool), inputTokens };
     this.calls.push(call);

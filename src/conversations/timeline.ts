@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { sum } from '../formats/values';
 import type { Conversation } from './conversation';
 import type { Bands, Request, Thread } from './thread';
@@ -22,7 +23,7 @@ export interface Usage {
 
 export function timelineOf({ main, subagents }: Conversation): Point[] {
   const points = main.requests.map(pointOf);
-  for (const { callIds, name = 'subagent' } of subagents.values()) {
+  for (const { callIds, name = t`subagent` } of subagents.values()) {
     for (const callId of callIds) points[(main.callsById.get(callId)?.step ?? 0) - 1]?.delegations.push(name);
   }
   return points;

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Scan } from '../budget/scan';
 import { isUnknown, type ServerStatus } from '../budget/server-status';
 import type { Conversation } from '../conversations/conversation';
@@ -55,8 +56,8 @@ function withReportedBaseline(scan: Scan, newest: Conversation | undefined): Pic
   const first = newest && newest.host.transcripts === session.host.transcripts ? newest.main.requests[0] : undefined;
   const baseline = first ? first.input - first.counted.history - first.counted.results - totals.resident : 0;
   if (totals.baseline !== null || baseline <= 0 || servers.some(isUnknown)) return scan;
-  const why = 'Reported by the host: the first request of the newest conversation, less your files and your message.';
-  const item = { kind: 'baseline', name: `${session.host.label} itself`, resident: baseline, onDemand: 0, why } as const;
+  const why = t`Reported by the host: the first request of the newest conversation, less your files and your message.`;
+  const item = { kind: 'baseline', name: t`${session.host.label} itself`, resident: baseline, onDemand: 0, why } as const;
   return { totals: { ...totals, baseline, resident: totals.resident + baseline }, items: [item, ...items] };
 }
 

@@ -1,4 +1,5 @@
 import { setImmediate as makeWay } from 'node:timers/promises';
+import { t } from '@vscode/l10n';
 import type { Scan } from '../budget/scan';
 import { activeServers } from '../budget/server-status';
 import { adviceFor } from '../conversations/advice';
@@ -132,7 +133,7 @@ export class Conversations {
   private lookUp(id: string, found = this.find().found): Found {
     const exact = id === 'newest' ? found[0] : found.find(({ source }) => source.id === id);
     const [match, other] = exact ? [exact] : found.filter(({ source }) => id !== '' && source.id.startsWith(id));
-    if (!match || other) throw new Refusal(other ? `More than one conversation’s id starts with “${id}”.` : `This workspace has no conversation “${id}”.`);
+    if (!match || other) throw new Refusal(other ? t`More than one conversation’s id starts with “${id}”.` : t`This workspace has no conversation “${id}”.`);
     return match;
   }
 

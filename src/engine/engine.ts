@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import type { Session } from '../budget/scan';
 import type { Conversation } from '../conversations/conversation';
 import { assertUnchanged, writeEdits } from '../files/apply';
@@ -195,7 +196,7 @@ export class Engine {
   /** Takes a server's catalog from a saved `tools/list`, and returns how many tools it has. */
   importTools(server: string, file: string): number {
     const text = this.reader().text(file);
-    if (text === undefined) throw new Refusal(`${path.basename(file)} does not exist or cannot be read.`);
+    if (text === undefined) throw new Refusal(t`${path.basename(file)} does not exist or cannot be read.`);
     const catalog = parseToolsList(text, path.basename(file));
     this.measurements.import(this.views.edited.scan(this.views.edited.selected), server, catalog);
     this.views.forget();
@@ -245,7 +246,7 @@ export class Engine {
     for (const scope of ['project', 'user'] as const) {
       const edits = tryPlan(this.views.saved, { id: refreshPointers.id, scope })?.edits;
       if (!edits) continue;
-      unlessRefused(() => (assertUnchanged(edits, 'it was read'), writeEdits(edits)));
+      unlessRefused(() => (assertUnchanged(edits), writeEdits(edits)));
       this.reread();
     }
   }
@@ -257,7 +258,7 @@ export class Engine {
   }
 
   private planFor(token: string): Plan {
-    if (this.previewed?.token !== token) throw new Refusal('This preview is out of date. Open the fix again.');
+    if (this.previewed?.token !== token) throw new Refusal(t`This preview is out of date. Open the fix again.`);
     return this.previewed.plan;
   }
 

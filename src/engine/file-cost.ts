@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Item, Scan } from '../budget/scan';
 import type { Workspace } from '../fixes/fix';
 import { sum } from '../formats/values';
@@ -23,7 +24,7 @@ export function fileCostOf(file: string, edited: Workspace, saved: Workspace): F
       resident,
       onDemand,
       change: { resident: resident - total(ownBefore, 'resident'), onDemand: onDemand - total(ownBefore, 'onDemand'), total: now.totals.resident - before.totals.resident },
-      why: why ?? 'As it is now, the host does not load it.',
+      why: why ?? t`As it is now, the host does not load it.`,
     };
   }
   return undefined;

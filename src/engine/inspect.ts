@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { overlapOf } from '../budget/overlap';
 import { Thread } from '../conversations/thread';
 import { Refusal } from '../files/files';
@@ -27,8 +28,8 @@ export function inspect(file: string, options: InspectOptions): Report {
   const number = options.request ?? (requests.findLastIndex(({ tools }) => tools.length > 0) + 1 || requests.length);
   const request = requests[number - 1];
   const name = path.basename(file);
-  if (!request) throw new Refusal(`${name} has ${counted(requests.length, 'request')}, so there is no request ${number}.`);
-  const model = options.model ?? request.model ?? 'unknown model';
+  if (!request) throw new Refusal(t`${name} has ${counted(requests.length, 'request')}, so there is no request ${number}.`);
+  const model = options.model ?? request.model ?? t`unknown model`;
   const tokenizer = options.tokenizer ?? tokenizerOf(model) ?? DEFAULT_TOKENIZER;
   const count = counterFor(tokenizer);
   const tools = attributeTools(request.tools);
@@ -48,7 +49,8 @@ export function inspect(file: string, options: InspectOptions): Report {
   return {
     schemaVersion: 1,
     host: 'request',
-    hostLabel: `${request.api} request`,
+    // Named, since “{0} request” is the message for a count.
+    hostLabel: t('{api} request', { api: request.api }),
     checkedAgainst: null,
     model,
     modelAssumedLike: null,
@@ -89,18 +91,18 @@ function isTagged(text: string): boolean {
 function promptItems(opening: readonly RequestPart[], count: Count): ReportItem[] {
   return [...groupBy(opening, ({ type }) => type)].map(([type, parts]) => ({
     kind: 'instructions',
-    name: type === 'system' ? 'System prompt' : 'Context added to the first message',
+    name: type === 'system' ? t`System prompt` : t`Context added to the first message`,
     resident: sum(parts, (part) => ('text' in part ? count(part.text) : 0)),
     onDemand: 0,
-    why: type === 'system' ? 'Sent ahead of the conversation.' : 'Tagged blocks that the agent puts beside what the user typed.',
+    why: type === 'system' ? t`Sent ahead of the conversation.` : t`Tagged blocks that the agent puts beside what the user typed.`,
   }));
 }
 
 function toolItem({ fields, server, bareName }: Attributed, isLoaded: boolean, count: Count): ReportItem {
   const tokens = count(JSON.stringify(fields));
   return fields.defer_loading === true && !isLoaded
-    ? { kind: 'tool', name: bareName, server, resident: 0, onDemand: tokens, why: 'Marked `defer_loading`, so the provider keeps it out of the context until it is searched for.' }
-    : { kind: 'tool', name: bareName, server, resident: tokens, onDemand: 0, why: isLoaded ? 'It was deferred, and a search has loaded it.' : 'Its whole definition is in the request.' };
+    ? { kind: 'tool', name: bareName, server, resident: 0, onDemand: tokens, why: t('Marked `defer_loading`, so the provider keeps it out of the context until it is searched for.') }
+    : { kind: 'tool', name: bareName, server, resident: tokens, onDemand: 0, why: isLoaded ? t`It was deferred, and a search has loaded it.` : t`Its whole definition is in the request.` };
 }
 
 function overlapFindings(servers: readonly { name: string; tools: Attributed[] }[], file: string, tokensOf: (server: string) => number): ReportFinding[] {
@@ -111,7 +113,7 @@ function overlapFindings(servers: readonly { name: string; tools: Attributed[] }
   return withCatalogs.flatMap((second, index): ReportFinding[] => {
     const first = withCatalogs.slice(0, index).find((earlier) => overlapOf(earlier, second));
     if (!first) return [];
-    const message = `“${second.name}” offers the same ${counted(overlapOf(first, second)!.shared, 'tool')} as “${first.name}”. Its definitions take ${counted(tokensOf(second.name), 'token')}.`;
+    const message = t`“${second.name}” offers the same ${counted(overlapOf(first, second)!.shared, 'tool')} as “${first.name}”. Its definitions take ${counted(tokensOf(second.name), 'token')}.`;
     return [{ rule: 'overlapping-servers', severity: 'warning', message, file, line: 1, subjects: [first.name, second.name], fixes: [] }];
   });
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import pLimit from 'p-limit';
 import type { Scan } from '../budget/scan';
 import { activeServers, type Catalogs } from '../budget/server-status';
@@ -89,7 +90,7 @@ export class Measurements {
 
   import({ servers, session }: Scan, name: string, catalog: Catalog): void {
     const server = activeServers(servers).find((candidate) => candidate.name === name);
-    if (!server) throw new Refusal(`${session.host.label} loads no server named “${name}” here.`);
+    if (!server) throw new Refusal(t`${session.host.label} loads no server named “${name}” here.`);
     this.cache.set(server.launch, session.host.capabilities, catalog);
     this.failures.delete(fingerprintOf(server.launch));
   }
@@ -97,12 +98,13 @@ export class Measurements {
   launchesOf({ servers, session }: Scan): LaunchRequest[] {
     return [...groupBy(activeServers(servers).filter(({ gateway }) => !gateway), ({ launch }) => fingerprintOf(launch))].map(([fingerprint, same]) => {
       const [{ launch, source, state, inputs }] = same;
+      const command = describeLaunch(launch, 'consent');
       const isElsewhere = launch.transport === 'stdio' && launch.cwd !== session.place.roots[0];
       return {
         fingerprint,
         names: same.map(({ name }) => name),
         file: shortPath(session.place, source.file),
-        description: describeLaunch(launch, 'consent') + (isElsewhere ? ` (in ${shortPath(session.place, launch.cwd)})` : ''),
+        description: isElsewhere ? t`${command} (in ${shortPath(session.place, launch.cwd)})` : command,
         isRemote: launch.transport !== 'stdio',
         isMeasured: state === 'measured',
         inputs,
@@ -134,7 +136,7 @@ export class Measurements {
         else this.failures.set(fingerprint, result);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        this.failures.set(fingerprint, { state: 'failed', reason: `Its tools were listed, but not kept: ${error.message}` });
+        this.failures.set(fingerprint, { state: 'failed', reason: t`Its tools were listed, but not kept: ${error.message}` });
       }
       shell.progress({ name, done: ++done, total: agreed.length });
     });

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { structuredPatch } from 'diff';
 import type { Session } from '../budget/scan';
 import type { FileEdit } from '../files/overlay';
@@ -24,7 +25,7 @@ const GENERATED = /^(index\.tsv|pointer\.json)$|\.(cjs|tools\.json)$/;
 
 export function previewOf(workspace: Workspace, place: Place, plan: Plan, token: string): Preview {
   const { selected, inUse, files } = workspace;
-  const labelOf = ({ host, place: { roots } }: Session): string => (inUse.filter((other) => other.host === host).length > 1 ? `${host.label} in ${path.basename(roots[0])}` : host.label);
+  const labelOf = ({ host, place: { roots } }: Session): string => (inUse.filter((other) => other.host === host).length > 1 ? t`${host.label} in ${path.basename(roots[0])}` : host.label);
   const others = inUse.filter((session) => session !== selected).map((session) => ({ ...effectOf(workspace, session, plan.edits), hostLabel: labelOf(session) }));
   const realPlace = { home: files.realPath(place.home), roots: place.roots.map((root) => files.realPath(root)) as [string] };
   const weight = ({ file, before }: FileEdit): number => (before === null ? Number(GENERATED.test(path.basename(file))) : file.endsWith('.md') ? 2 : 0);
@@ -47,7 +48,7 @@ function diffOf({ file, before, after }: FileEdit): string {
   const isGenerated = GENERATED.test(path.basename(file));
   const redact = /\.(jsonc?|code-workspace)$/.test(file) && !isGenerated ? redactJson : file.endsWith('.toml') ? redactToml : file.endsWith('.md') ? redactMarkdown : redactText;
   const shown = (text: string | null): string => (text === null ? '' : redact(withoutBom(text)).replaceAll('\r\n', '\n'));
-  if (file.endsWith('.cjs')) return `  (a bundled script of ${counted((after ?? before ?? '').length, 'character')})`;
+  if (file.endsWith('.cjs')) return `  (${t`a bundled script of ${counted((after ?? before ?? '').length, 'character')}`})`;
   const { hunks } = structuredPatch('', '', shown(before), shown(after), '', '', { context: CONTEXT_LINES });
   const lines = hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`, ...lines.filter((line) => !line.startsWith('\\'))]);
   return (isGenerated && lines.length > GENERATED_LINES ? [...lines.slice(0, GENERATED_LINES).map((line) => clipToBytes(line, GENERATED_WIDTH)), `  (${counted(lines.length - GENERATED_LINES, 'more line')})`] : lines).join('\n');

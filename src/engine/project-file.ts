@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import type { z } from 'zod';
 import type { Overrides, Session } from '../budget/scan';
 import type { Files } from '../files/files';
@@ -25,11 +26,11 @@ export function readProject(files: Files, place: Place): Project {
   const json = reader.json(path.join(place.roots[0], PROJECT_FILE));
   if (!json || json.error) return { problems };
   if (json.value.version !== 1) {
-    reader.invalid(json.sourceOf(['version']), 'This release reads only `"version": 1`, so nothing in this file is used.');
+    reader.invalid(json.sourceOf(['version']), t('This release reads only `"version": 1`, so nothing in this file is used.'));
     return { problems };
   }
   const mistakes = (projectSchema.safeParse(json.value).error?.issues ?? []).flatMap(mistakesOf);
-  for (const { at, cause } of mistakes) reader.invalid(json.sourceOf(at), `\`${at.join('.')}\` ${cause}, so \`${at[0]}\` is not used.`);
+  for (const { at, cause } of mistakes) reader.invalid(json.sourceOf(at), t('{0}, so `{1}` is not used.', cause, String(at[0])));
   const sound = Object.entries(json.value).filter(([key]) => !mistakes.some(({ at }) => at[0] === key));
   const settings = projectSchema.safeParse(Object.fromEntries(sound)).data;
   return { ...settings, problems, budgetSource: json.sourceOf(['budget']) };
@@ -51,9 +52,15 @@ export function policyFor(files: Files, { host, place }: Session, settings: Sett
   return { preset, budget, rules: { ...project.rules, ...Object.fromEntries(own) } };
 }
 
-function mistakesOf(issue: z.core.$ZodIssue): { at: string[]; cause: string }[] {
+interface Mistake {
+  at: string[];
+  cause: string;
+}
+
+function mistakesOf(issue: z.core.$ZodIssue): Mistake[] {
   const at = issue.path.map(String);
-  if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => ({ at: [...at, key], cause: 'is not a known key' }));
-  if (issue.code === 'invalid_key') return [{ at, cause: 'is not a known key' }];
-  return [{ at, cause: `is not valid (${issue.message.replace(/^[A-Z][\w ]*: /, '')})` }];
+  const unknownKey = (keys: string[]): Mistake => ({ at: keys, cause: t('`{0}` is not a known key', keys.join('.')) });
+  if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => unknownKey([...at, key]));
+  if (issue.code === 'invalid_key') return [unknownKey(at)];
+  return [{ at, cause: t('`{0}` is not valid ({1})', at.join('.'), issue.message.replace(/^[A-Z][\w ]*: /, '')) }];
 }

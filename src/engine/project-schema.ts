@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { z } from 'zod';
 import { HOSTS } from '../hosts/registry';
 import { RULE_DOCS } from '../rules';
@@ -33,7 +34,7 @@ export const projectSchema = z.strictObject({
   hosts: z.array(hostId).min(1).optional().describe('The coding agents in use. The first is shown, and `check` checks each.'),
   preset: presetSchema.optional().describe('The limits that apply where this file sets none.'),
   budget: z
-    .union([tokens, z.partialRecord(hostId, tokens)], 'expected a whole number of tokens, or an object with one for each host’s id')
+    .union([tokens, z.partialRecord(hostId, tokens)], t`expected a whole number of tokens, or an object with one for each host’s id`)
     .optional()
     .describe('The most resident tokens above the host’s own prompt: one number, or one for each host.'),
   models: z.partialRecord(hostId, overrides).optional().describe('For each host, what to assume in place of its own settings.'),

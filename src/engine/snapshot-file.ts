@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { z } from 'zod';
 import type { Session } from '../budget/scan';
 import type { Catalogs } from '../budget/server-status';
@@ -27,7 +28,7 @@ export function readSnapshot(files: Files, place: Place): { entries: SnapshotEnt
   const file = path.join(place.roots[0], SNAPSHOT_FILE);
   const text = reader.text(file);
   const entries = text === undefined ? [] : parseSnapshot(text);
-  if (!entries) reader.invalid({ file, span: FIRST_LINE }, 'This snapshot is damaged or of another version, so it is not used. `context-budget snapshot` writes it anew.');
+  if (!entries) reader.invalid({ file, span: FIRST_LINE }, t('This snapshot is damaged or of another version, so it is not used. `context-budget snapshot` writes it anew.'));
   return { entries: entries ?? [], problems: reader.problems };
 }
 

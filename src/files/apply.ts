@@ -1,35 +1,36 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import writeFileAtomic from 'write-file-atomic';
 import { Disk, statOf } from './disk';
 import { Refusal, UnreadableFile, upwardsFrom } from './files';
 import type { FileEdit } from './overlay';
 
 /** Throws unless every file still holds exactly the bytes that its edit starts from. */
-export function assertUnchanged(edits: readonly FileEdit[], since: string, advice = ''): void {
+export function assertUnchanged(edits: readonly FileEdit[], whenChanged = (file: string): string => t`${file} has changed since the preview. Nothing was changed.`): void {
   for (const { file, before } of edits) {
     const bytes = bytesOf(file);
-    if (bytes && !isUtf8(bytes)) throw new Refusal(`${file} is not valid UTF-8, so editing it would damage it. Nothing was changed.`);
-    if ((bytes?.toString() ?? null) !== before) throw new Refusal(`${file} has changed since ${since}. Nothing was changed.${advice}`);
+    if (bytes && !isUtf8(bytes)) throw new Refusal(t`${file} is not valid UTF-8, so editing it would damage it. Nothing was changed.`);
+    if ((bytes?.toString() ?? null) !== before) throw new Refusal(whenChanged(file));
   }
 }
 
 export function bytesOf(file: string): Buffer | undefined {
   const stats = statOf(file);
   // Reading a FIFO would block for ever.
-  if (stats && !stats.isFile()) throw new UnreadableFile(file, 'it is not a regular file').asRefusal();
+  if (stats && !stats.isFile()) throw new UnreadableFile(file, t`it is not a regular file`).asRefusal();
   try {
     return stats && fs.readFileSync(file);
   } catch (error) {
-    throw new UnreadableFile(file, `the system refused (${(error as NodeJS.ErrnoException).code})`).asRefusal();
+    throw new UnreadableFile(file, t`the system refused (${(error as NodeJS.ErrnoException).code!})`).asRefusal();
   }
 }
 
 /** An edit's path had every link resolved when it was planned. A link on it now is broken or new, and could lead anywhere. */
 export function assertNoLink(realPath: string): void {
   const link = upwardsFrom(realPath).find((part) => statOf(part, fs.lstatSync)?.isSymbolicLink());
-  if (link) throw new Refusal(`${link} is a link that is broken or new, so nothing is written through it. Nothing was changed.`);
+  if (link) throw new Refusal(t`${link} is a link that is broken or new, so nothing is written through it. Nothing was changed.`);
 }
 
 /** The folders that the edits need and that do not exist yet. */
@@ -53,7 +54,7 @@ export function writeEdits(edits: readonly FileEdit[]): void {
     } catch (error) {
       for (const { file, before } of written) put(file, before);
       removeEmptyFolders(newFolders);
-      throw new Refusal(`${edit.file} could not be written (${(error as NodeJS.ErrnoException).code}). Nothing was changed.`);
+      throw new Refusal(t`${edit.file} could not be written (${(error as NodeJS.ErrnoException).code!}). Nothing was changed.`);
     }
   }
 }

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { byName, type Entry, type Files, UnreadableFile } from './files';
 
 export const MAX_FILE_MEGABYTES = 32;
@@ -80,12 +81,12 @@ function stampOf(stats: fs.Stats | undefined): string {
 function readText(file: string, stats: fs.Stats | undefined, maxMegabytes: number): string | UnreadableFile | undefined {
   if (!stats) return undefined;
   // Reading a FIFO would block for ever.
-  if (!stats.isFile()) return new UnreadableFile(file, stats.isDirectory() ? 'it is a folder' : 'it is not a regular file');
-  if (stats.size > maxMegabytes * 2 ** 20) return new UnreadableFile(file, `it is larger than the limit of ${maxMegabytes} MB`);
+  if (!stats.isFile()) return new UnreadableFile(file, stats.isDirectory() ? t`it is a folder` : t`it is not a regular file`);
+  if (stats.size > maxMegabytes * 2 ** 20) return new UnreadableFile(file, t`it is larger than the limit of ${maxMegabytes} MB`);
   try {
     return fs.readFileSync(file, 'utf8');
   } catch (error) {
-    return new UnreadableFile(file, `the system refused (${(error as NodeJS.ErrnoException).code})`);
+    return new UnreadableFile(file, t`the system refused (${(error as NodeJS.ErrnoException).code!})`);
   }
 }
 

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 
 /** The read-only view of the file system that the core gets. All paths are absolute. */
 export interface Files {
@@ -22,7 +23,7 @@ export class UnreadableFile extends Error {
   }
 
   asRefusal(): Refusal {
-    return new Refusal(`${this.file} cannot be read: ${this.message}.`);
+    return new Refusal(t`${this.file} cannot be read: ${this.message}.`);
   }
 }
 

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import writeFileAtomic from 'write-file-atomic';
 import { Refusal } from './files';
 
@@ -10,7 +11,7 @@ export function writePrivateJson(file: string, value: unknown): void {
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     writeFileAtomic.sync(file, JSON.stringify(value), { mode: 0o600 });
   } catch (error) {
-    throw new Refusal(`${file} could not be written (${(error as NodeJS.ErrnoException).code}).`);
+    throw new Refusal(t`${file} could not be written (${(error as NodeJS.ErrnoException).code!}).`);
   }
 }
 

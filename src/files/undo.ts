@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { z } from 'zod';
 import { assertUnchanged, bytesOf, missingFolders, removeEmptyFolders, removeTemporaryFiles, writeEdits } from './apply';
 import { Disk, statOf } from './disk';
@@ -10,7 +11,7 @@ import { digest, parseStored, writePrivateJson } from './private-store';
 export const UNDO_DAYS = 30;
 /** No write takes this long, so an older unfinished record only shares its process id with a live process. */
 const LONGEST_WRITE_MS = 60_000;
-const BUSY = 'Another window or command is changing this workspace. Nothing was changed. Try again.';
+const BUSY = t`Another window or command is changing this workspace. Nothing was changed. Try again.`;
 
 const undoRecord = z.object({
   version: z.literal(1),
@@ -36,7 +37,7 @@ export class UndoHistory {
     writePrivateJson(unfinished(recordFile), { version: 1, title, edits, createdFolders: missingFolders(edits) } satisfies UndoRecord);
     try {
       this.assertAlone();
-      assertUnchanged(edits, 'the preview');
+      assertUnchanged(edits);
       writeEdits(edits);
     } catch (error) {
       fs.rmSync(unfinished(recordFile));
@@ -57,7 +58,8 @@ export class UndoHistory {
       const current = bytesOf(file)?.toString() ?? null;
       return current === before ? [] : [{ file, before: generated ? current : after, after: before }];
     });
-    const check = (): void => assertUnchanged(reversed, `the fix (${record.title})`, ' Take the fix back by hand or with restore-skills; “undo --skip” then moves on to the one before.');
+    const check = (): void =>
+      assertUnchanged(reversed, (file) => t`${file} has changed since the fix (${record.title}). Nothing was changed. Take the fix back by hand or with restore-skills; “undo --skip” then moves on to the one before.`);
     // Once before the claim, since a claimed record is taken back if this process dies.
     check();
     if (!claim(recordFile, unfinished(recordFile))) throw new Refusal(BUSY);
@@ -130,7 +132,7 @@ export class UndoHistory {
 
   private lastFile(): string {
     const name = this.names().at(-1);
-    if (!name) throw new Refusal(`There is no fix to undo in this workspace. Fixes can be undone for ${UNDO_DAYS} days.`);
+    if (!name) throw new Refusal(t`There is no fix to undo in this workspace. Fixes can be undone for ${UNDO_DAYS} days.`);
     return path.join(this.folder, name);
   }
 
@@ -138,7 +140,7 @@ export class UndoHistory {
     const recordFile = this.lastFile();
     const record = readRecord(recordFile);
     if (record) return { recordFile, record };
-    throw new Refusal(fs.existsSync(recordFile) ? `${recordFile} is damaged or was written by a newer version. Nothing was changed. “undo --skip” moves on to the fix before.` : BUSY);
+    throw new Refusal(fs.existsSync(recordFile) ? t`${recordFile} is damaged or was written by a newer version. Nothing was changed. “undo --skip” moves on to the fix before.` : BUSY);
   }
 }
 

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { type Document, isMap, isScalar, parseDocument, visit, type YAMLError } from 'yaml';
 import { frontmatterBlock, looseFields } from './frontmatter-block';
 import { isDeeperThan, MAX_NESTING, TOO_DEEP } from './nesting';
@@ -28,7 +29,7 @@ export interface Markdown {
 export const parseMarkdown: (text: string) => Markdown = rememberByText((text) => {
   const block = frontmatterBlock(text);
   if (typeof block === 'string') {
-    const flaw = { message: block === 'unclosed' ? 'the frontmatter has no closing `---` line' : whyAbsent(text), span: FIRST_LINE };
+    const flaw = { message: block === 'unclosed' ? t('the frontmatter has no closing `---` line') : whyAbsent(text), span: FIRST_LINE };
     return { state: block, fields: {}, body: withoutBom(text), flaw, cutByComment: [], spanOf: () => FIRST_LINE };
   }
   const { yaml, offset, body } = block;
@@ -38,7 +39,7 @@ export const parseMarkdown: (text: string) => Markdown = rememberByText((text) =
     return at < 0 ? FIRST_LINE : spanAt(offset + at, key.length);
   };
   if (yaml.length > MAX_FRONTMATTER_CHARACTERS) {
-    const flaw = { message: `the frontmatter is longer than the limit of ${MAX_FRONTMATTER_CHARACTERS} characters`, span: spanAt(offset) };
+    const flaw = { message: t`the frontmatter is longer than the limit of ${MAX_FRONTMATTER_CHARACTERS} characters`, span: spanAt(offset) };
     return { state: 'broken', fields: looseFields(yaml.slice(0, MAX_FRONTMATTER_CHARACTERS)), body, flaw, cutByComment: [], spanOf };
   }
   const strict = readYaml(yaml, true);
@@ -61,8 +62,8 @@ export function setFrontmatterLine(text: string, key: string, line: string | nul
 }
 
 function whyAbsent(text: string): string {
-  if (text.trim() === '') return 'the file is empty';
-  return text.includes('\0') ? 'the file is not UTF-8 text' : 'the file does not start with a `---` frontmatter block';
+  if (text.trim() === '') return t`the file is empty`;
+  return text.includes('\0') ? t`the file is not UTF-8 text` : t('the file does not start with a `---` frontmatter block');
 }
 
 function readYaml(yaml: string, uniqueKeys: boolean): Pick<Markdown, 'fields' | 'cutByComment'> | { message: string; code?: YAMLError['code']; offset: number } {
@@ -70,7 +71,7 @@ function readYaml(yaml: string, uniqueKeys: boolean): Pick<Markdown, 'fields' | 
   const [error] = document.errors;
   if (error) return { message: describe(error.code), code: error.code, offset: error.pos[0] };
   const { contents } = document;
-  if (contents !== null && !isMap(contents)) return { message: 'the frontmatter is not a list of `key: value` lines', offset: 0 };
+  if (contents !== null && !isMap(contents)) return { message: t('the frontmatter is not a list of `key: value` lines'), offset: 0 };
   const cut = contents?.items.filter(({ value }) => isScalar(value) && value.type === 'PLAIN' && /^[ \t]+#/.test(yaml.slice(value.range[1])));
   try {
     const fields = asFields(document.toJS());
@@ -80,7 +81,7 @@ function readYaml(yaml: string, uniqueKeys: boolean): Pick<Markdown, 'fields' | 
     if (repeated !== undefined) return { message: describe('DUPLICATE_KEY'), code: 'DUPLICATE_KEY', offset: repeated };
     return { fields, cutByComment: cut?.map(({ key }) => String(key)) ?? [] };
   } catch {
-    return { message: 'a value starts with `*`, or aliases expand too far', offset: 0 };
+    return { message: t('a value starts with `*`, or aliases expand too far'), offset: 0 };
   }
 }
 
@@ -99,15 +100,15 @@ function repeatedKeyIn(document: Document): number | undefined {
 /** The library's own messages can quote the text, which may be a secret. */
 function describe(code: YAMLError['code']): string {
   const causes: Partial<Record<YAMLError['code'], string>> = {
-    BLOCK_AS_IMPLICIT_KEY: 'a value contains `: ` and is not in quotes',
-    BAD_SCALAR_START: 'a value starts with a reserved character, such as a backtick or `@`, and is not in quotes',
-    MISSING_CHAR: 'a quote or bracket is not closed, or a `:` is missing',
-    DUPLICATE_KEY: 'a key appears twice',
+    BLOCK_AS_IMPLICIT_KEY: t('a value contains `: ` and is not in quotes'),
+    BAD_SCALAR_START: t('a value starts with a reserved character, such as a backtick or `@`, and is not in quotes'),
+    MISSING_CHAR: t('a quote or bracket is not closed, or a `:` is missing'),
+    DUPLICATE_KEY: t`a key appears twice`,
     RESOURCE_EXHAUSTION: TOO_DEEP,
-    TAB_AS_INDENT: 'a line is indented with a tab',
-    UNEXPECTED_TOKEN: 'text follows a closing quote or bracket',
+    TAB_AS_INDENT: t`a line is indented with a tab`,
+    UNEXPECTED_TOKEN: t`text follows a closing quote or bracket`,
   };
-  return causes[code] ?? `the YAML is invalid (${code.replaceAll('_', ' ').toLowerCase()})`;
+  return causes[code] ?? t`the YAML is invalid (${code.replaceAll('_', ' ').toLowerCase()})`;
 }
 
 function repair(yaml: string): string {

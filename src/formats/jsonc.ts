@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { nestingFlaw, TOO_DEEP } from './nesting';
 import { rememberByText } from './remember';
@@ -58,7 +59,7 @@ export function keyOf(property: Node): string {
 type SpanAt = ReturnType<typeof spanFinder>;
 
 function readTree(text: string, spanAt: SpanAt): { root?: Node; error?: Flaw } {
-  if (text.includes('\0')) return { error: { message: 'it is not UTF-8 text', span: FIRST_LINE } };
+  if (text.includes('\0')) return { error: { message: t`it is not UTF-8 text`, span: FIRST_LINE } };
   const tooDeep = nestingFlaw(text, 'json');
   if (tooDeep) return { error: tooDeep };
   const errors: ParseError[] = [];
@@ -72,12 +73,30 @@ function readTree(text: string, spanAt: SpanAt): { root?: Node; error?: Flaw } {
   }
   const [first] = errors;
   if (first) return { error: { message: describe(first), span: spanAt(first.offset, first.length) } };
-  return !root || root.type === 'object' ? { root } : { error: { message: 'the top level must be an object', span: spanAt(root.offset) } };
+  return !root || root.type === 'object' ? { root } : { error: { message: t`the top level must be an object`, span: spanAt(root.offset) } };
 }
 
-/** "CommaExpected" becomes "comma expected". The text itself is never quoted: it may be a secret. */
+/** The text itself is never quoted: it may be a secret. */
 function describe({ error }: ParseError): string {
-  return printParseErrorCode(error).replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  const causes: Record<string, string> = {
+    InvalidSymbol: t`invalid symbol`,
+    InvalidNumberFormat: t`invalid number format`,
+    PropertyNameExpected: t`property name expected`,
+    ValueExpected: t`value expected`,
+    ColonExpected: t`colon expected`,
+    CommaExpected: t`comma expected`,
+    CloseBraceExpected: t`close brace expected`,
+    CloseBracketExpected: t`close bracket expected`,
+    EndOfFileExpected: t`end of file expected`,
+    InvalidCommentToken: t`invalid comment token`,
+    UnexpectedEndOfComment: t`unexpected end of comment`,
+    UnexpectedEndOfString: t`unexpected end of string`,
+    UnexpectedEndOfNumber: t`unexpected end of number`,
+    InvalidUnicode: t`invalid unicode`,
+    InvalidEscapeCharacter: t`invalid escape character`,
+    InvalidCharacter: t`invalid character`,
+  };
+  return causes[printParseErrorCode(error)]!;
 }
 
 function lenienciesIn(text: string, spanAt: SpanAt): JsonDocument['leniencies'] {

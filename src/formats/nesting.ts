@@ -1,8 +1,9 @@
+import { t } from '@vscode/l10n';
 import { type Flaw, spanFinder } from './text';
 
 /** Parsers and whatever walks their result use the stack, so deeper input is refused before any of them sees it. */
 export const MAX_NESTING = 256;
-export const TOO_DEEP = `it is nested deeper than the limit of ${MAX_NESTING} levels`;
+export const TOO_DEEP = t`it is nested deeper than the limit of ${MAX_NESTING} levels`;
 
 /** Strings and comments come first, so that a bracket inside one is passed over. One that is not closed runs to its furthest end. */
 const BRACKETS = {

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { type AST, ParseError, parseTOML } from 'toml-eslint-parser';
 import { MAX_NESTING, nestingFlaw, TOO_DEEP } from './nesting';
 import { rememberByText } from './remember';
@@ -74,8 +75,8 @@ function indexOf(entries: readonly TomlEntry[]): PathIndex {
 }
 
 function read(text: string, spanAt: ReturnType<typeof spanFinder>): Partial<TomlDocument> {
-  if (text.includes('\0')) return { error: { message: 'it is not UTF-8 text', span: FIRST_LINE } };
-  if (text.length > MAX_TOML_MEGABYTES * 2 ** 20) return { error: { message: `it is larger than the limit of ${MAX_TOML_MEGABYTES} MB`, span: FIRST_LINE } };
+  if (text.includes('\0')) return { error: { message: t`it is not UTF-8 text`, span: FIRST_LINE } };
+  if (text.length > MAX_TOML_MEGABYTES * 2 ** 20) return { error: { message: t`it is larger than the limit of ${MAX_TOML_MEGABYTES} MB`, span: FIRST_LINE } };
   const tooDeep = nestingFlaw(text, 'toml');
   if (tooDeep) return { error: tooDeep };
   try {

@@ -1,5 +1,6 @@
 // The file that says which servers are behind a gateway. It is committed and edited by hand, so it holds variables in place of secrets.
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import * as z from 'zod/mini';
 import { digest } from '../files/private-store';
 import { parseJsonc } from '../formats/jsonc';
@@ -46,16 +47,18 @@ export type Shape = z.infer<typeof shapeSchema>;
 
 export function parseDefinitions(text: string): { definitions: Definitions } | { flaw: Flaw } {
   const { value, error, spanOf } = parseJsonc(text);
-  if (error) return { flaw: { ...error, message: `it is not valid JSON (${error.message})` } };
-  const flaw = (at: readonly PropertyKey[], cause: string): { flaw: Flaw } => ({ flaw: { message: `\`${at.join('.')}\` ${cause}`, span: spanOf(at.map(String)) } });
-  if (value.version !== 1) return flaw(['version'], 'must be 1 for this release');
+  if (error) return { flaw: { ...error, message: t`it is not valid JSON (${error.message})` } };
+  const flaw = (at: readonly PropertyKey[], describe: (key: string) => string): { flaw: Flaw } => ({ flaw: { message: describe(at.join('.')), span: spanOf(at.map(String)) } });
+  if (value.version !== 1) return flaw(['version'], (key) => t('`{0}` must be 1 for this release', key));
   const parsed = definitionsSchema.safeParse(value);
   if (!parsed.success) {
     const issue = parsed.error.issues[0]!;
-    return issue.code === 'unrecognized_keys' ? flaw([...issue.path, issue.keys[0]!], 'is not a known key') : flaw(issue.path, 'is missing or has the wrong kind of value');
+    return issue.code === 'unrecognized_keys'
+      ? flaw([...issue.path, issue.keys[0]!], (key) => t('`{0}` is not a known key', key))
+      : flaw(issue.path, (key) => t('`{0}` is missing or has the wrong kind of value', key));
   }
   const unclear = Object.entries(parsed.data.servers).find(([, { command, url }]) => (command === undefined) === (url === undefined) || (command ?? url)?.trim() === '');
-  return unclear ? flaw(['servers', unclear[0]], 'needs either a `command` or a `url`') : { definitions: parsed.data };
+  return unclear ? flaw(['servers', unclear[0]], (key) => t('`{0}` needs either a `command` or a `url`', key)) : { definitions: parsed.data };
 }
 
 /** Covers what starts and what may be called. Profiles, result shapes and the order of keys can change freely. */

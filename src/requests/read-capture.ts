@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { Disk } from '../files/disk';
 import { Refusal, UnreadableFile } from '../files/files';
 import { parseJsonc, valueAt } from '../formats/jsonc';
@@ -10,7 +11,7 @@ import type { ModelRequest } from './request';
 
 export const MAX_CAPTURE_MEGABYTES = 256;
 
-const APIS = 'Anthropic Messages, OpenAI Chat Completions, OpenAI Responses or Gemini';
+const APIS = t`Anthropic Messages, OpenAI Chat Completions, OpenAI Responses or Gemini`;
 
 /** The model requests in a file that holds one request body, or a HAR. Of a HAR, only bodies are read, and never headers or cookies. */
 export function readCapture(file: string): [ModelRequest, ...ModelRequest[]] {
@@ -19,21 +20,21 @@ export function readCapture(file: string): [ModelRequest, ...ModelRequest[]] {
   const entries = valueAt(asFields(json), ['log', 'entries']);
   const [first, ...rest] = Array.isArray(entries) ? asList(entries).flatMap(requestOfEntry) : [parseBody(json) ?? []].flat();
   if (first) return [first, ...rest];
-  throw new Refusal(Array.isArray(entries) ? `${name} is a HAR file, but none of its entries has the body of an ${APIS} request.` : `${name} is neither the body of an ${APIS} request, nor a HAR file of them.`);
+  throw new Refusal(Array.isArray(entries) ? t`${name} is a HAR file, but none of its entries has the body of an ${APIS} request.` : t`${name} is neither the body of an ${APIS} request, nor a HAR file of them.`);
 }
 
 function readJson(file: string, name: string): unknown {
   let text: string | undefined;
   try {
     text = new Disk(MAX_CAPTURE_MEGABYTES).read(file);
-    if (text === undefined) throw new Refusal(`${name} does not exist.`);
+    if (text === undefined) throw new Refusal(t`${name} does not exist.`);
     return parseShallow(withoutBom(text));
   } catch (error) {
-    if (error instanceof UnreadableFile) throw new Refusal(`${name} cannot be read: ${error.message}.`);
+    if (error instanceof UnreadableFile) throw new UnreadableFile(name, error.message).asRefusal();
     if (text === undefined) throw error;
     // The slower parser forgives comments and trailing commas, and gives a line without quoting the text.
     const { value, error: flaw } = parseJsonc(text);
-    if (flaw) throw new Refusal(`${name}:${flaw.span.line} is not valid JSON (${flaw.message}).`);
+    if (flaw) throw new Refusal(t`${name}:${flaw.span.line} is not valid JSON (${flaw.message}).`);
     return value;
   }
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { listOf } from '../formats/words';
 import { groupBy } from '../formats/values';
 import { problemsOf } from './invalid-files';
@@ -12,7 +13,7 @@ export const droppedContent: Rule = {
     const findings = [...groupBy(cut, ({ source }) => `${source?.file}:${source?.span.line}`).values()].map(([first, ...others]): Finding => ({
       rule: 'dropped-content',
       severity: 'warning',
-      message: `${first.dropped}${others.length > 0 ? ` Text is also dropped from ${listOf(others.map(({ name }) => name), 4)}.` : ''}`,
+      message: others.length > 0 ? t`${first.dropped!} Text is also dropped from ${listOf(others.map(({ name }) => name), 4)}.` : first.dropped!,
       source: first.source!,
       subjects: [first, ...others].map(({ name }) => name),
       fixes: [],

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { duplicateGroups } from '../budget/duplicates';
 import type { ActiveServer } from '../budget/server-status';
 import { inOrderOfRemoval, removeDuplicates } from '../fixes/remove-duplicates';
@@ -15,11 +16,13 @@ export const duplicateServer: Rule = {
       const removal = ({ name, scope }: ActiveServer): Offer[] => offer(workspace, { id: removeDuplicates.id, only: [name], ...(scope === 'user' && { scope }) });
       const otherWay = removal(kept);
       return ordered.slice(0, -1).map((extra): Finding => {
-        const where = kept.source.file === extra.source.file ? '' : ` in ${shortPath(session.place, kept.source.file)}`;
+        const message = kept.source.file === extra.source.file
+          ? t`“${extra.name}” is the same server as “${kept.name}”, so ${session.host.label} loads its tools twice.`
+          : t`“${extra.name}” is the same server as “${kept.name}” in ${shortPath(session.place, kept.source.file)}, so ${session.host.label} loads its tools twice.`;
         return {
           rule: 'duplicate-server',
           severity: 'warning',
-          message: `“${extra.name}” is the same server as “${kept.name}”${where}, so ${session.host.label} loads its tools twice.`,
+          message,
           source: extra.source,
           related: [kept.source],
           subjects: [kept.name, extra.name],

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { groupBy } from '../formats/values';
 import { shortPath } from '../hosts/common/reader';
 import type { Skill } from '../hosts/setup';
@@ -17,11 +18,14 @@ export const duplicateSkill: Rule = {
     for (const [first, ...copies] of [...sameName, ...sameText]) if (copies.length >= threshold) for (const copy of copies) originals.set(copy, first);
     const costs = new Map(items.map(({ kind, source, resident }) => [kind === 'skill' && source?.file, resident]));
     return [...originals].map(([copy, original]): Finding => {
-      const what = copy.body === original.body && copy.description === original.description ? 'text' : 'name';
+      const file = shortPath(session.place, original.source.file);
+      const message = copy.body === original.body && copy.description === original.description
+        ? t`“${copy.name}” has the same text as ${file}, and ${session.host.label} lists both. Keep one of them.`
+        : t`“${copy.name}” has the same name as ${file}, and ${session.host.label} lists both. Keep one of them.`;
       return {
         rule: 'duplicate-skill',
         severity: 'warning',
-        message: `“${copy.name}” has the same ${what} as ${shortPath(session.place, original.source.file)}, and ${session.host.label} lists both. Keep one of them.`,
+        message,
         source: copy.source,
         related: [original.source],
         subjects: [...new Set([original.name, copy.name])],

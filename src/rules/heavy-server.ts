@@ -1,7 +1,8 @@
+import { t } from '@vscode/l10n';
 import { loadedServers, type ServerStatus } from '../budget/server-status';
 import type { Workspace } from '../fixes/fix';
 import { cliFor } from '../fixes/skill/cli-skill';
-import { counted } from '../formats/words';
+import { counted, exact } from '../formats/words';
 import { groupBy, sum } from '../formats/values';
 import type { Server } from '../hosts/setup';
 import { addedBy } from './over-budget';
@@ -28,7 +29,7 @@ export const heavyServer: Rule = {
       .map(({ server, tokens }, rank): Finding => ({
         rule: 'heavy-server',
         severity: 'warning',
-        message: `“${server.name}” adds ${counted(tokens, 'token')} to every request for its ${counted(server.catalog.tools.length, 'tool')}. The whole budget is ${budget.toLocaleString('en-US')}.`,
+        message: t`“${server.name}” adds ${counted(tokens, 'token')} to every request for its ${counted(server.catalog.tools.length, 'tool')}. The whole budget is ${exact(budget)}.`,
         source: server.source,
         subjects: [server.name],
         fixes: rank < MOST_WITH_OFFERS ? offersFor(workspace, server) : [],
@@ -42,7 +43,7 @@ function offersFor(workspace: Workspace, server: ServerStatus): Offer[] {
   const only = [server.name];
   const command = cliFor(workspace, server);
   const gateway = offerFor(workspace, 'to-gateway', server).filter(isWorthIt);
-  const cliSkill = command ? offer(workspace, { id: 'to-skill', only, cli: true }, `Replace “${server.name}” with a skill for ${command}`) : [];
+  const cliSkill = command ? offer(workspace, { id: 'to-skill', only, cli: true }, t`Replace “${server.name}” with a skill for ${command}`) : [];
   // A gateway does what the plain skill does, and keeps the server's state.
   const skill = (command || gateway.length > 0 ? cliSkill : offer(workspace, { id: 'to-skill', only })).filter(isWorthIt);
   return [...offerFor(workspace, 'to-subagent', server), ...gateway, ...skill, ...offerFor(workspace, 'disable-server', server)];

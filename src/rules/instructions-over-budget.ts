@@ -1,5 +1,6 @@
+import { t } from '@vscode/l10n';
 import { isInWorkspace } from '../fixes/fix';
-import { counted, listOf } from '../formats/words';
+import { counted, exact, listOf } from '../formats/words';
 import { sum } from '../formats/values';
 import { shortPath } from '../hosts/common/reader';
 import { offer, type Rule } from './rule';
@@ -19,8 +20,7 @@ export const instructionsOverBudget: Rule = {
     if (!loaded[0] || tokens <= threshold) return [];
     const { source } = loaded[0];
     const subjects = loaded.map(({ name }) => name);
-    const cost = `Instructions add ${counted(tokens, 'token')} to every request, from ${listOf(subjects, 3)}, and their budget is ${threshold.toLocaleString('en-US')}.`;
-    const message = `${cost} Move what only some tasks need into a skill or a scoped rule.`;
+    const message = t`Instructions add ${counted(tokens, 'token')} to every request, from ${listOf(subjects, 3)}, and their budget is ${exact(threshold)}. Move what only some tasks need into a skill or a scoped rule.`;
     const fixes = offer(workspace, { id: 'split-instructions', only: [shortPath(session.place, source.file)], ...(!isInWorkspace(workspace, source.file) && { scope: 'user' }) });
     return [{ rule: 'instructions-over-budget', severity: 'warning', message, source, subjects, fixes, avoidable: tokens - threshold }];
   },

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { counted, listOf } from '../formats/words';
 import { asFields, isFields, mapValues } from '../formats/values';
 import type { Tool } from '../servers/catalog';
@@ -22,8 +23,8 @@ export const longParameterDescription: Rule = {
     const trim = (tool: Tool): Tool | undefined =>
       descriptionsOf(tool).some((text) => cut(text) !== text) ? { ...tool, inputSchema: asFields(mapDescriptions(tool.inputSchema, cut)) } : undefined;
     return trimmedServers(scan, workspace, ignores, (tools) => tools.map(trim)).map((trimmed) => {
-      const what = `“${trimmed.server.name}” takes over ${counted(threshold, 'token')} to describe a parameter of ${listOf(trimmed.tools, 3)}. The excess is about`;
-      return trimFinding('long-parameter-description', trimmed, what);
+      const describe = (cost: string): string => t`“${trimmed.server.name}” takes over ${counted(threshold, 'token')} to describe a parameter of ${listOf(trimmed.tools, 3)}. The excess is about ${cost}.`;
+      return trimFinding('long-parameter-description', trimmed, describe);
     });
   },
 };

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { counted, listOf } from '../formats/words';
 import type { Tool } from '../servers/catalog';
 import { shorten } from './common/shorten';
@@ -21,6 +22,6 @@ export const longToolDescription: Rule = {
       return description === whole ? undefined : { ...tool, description };
     };
     return trimmedServers(scan, workspace, ignores, (tools) => tools.map(trim)).map((trimmed) =>
-      trimFinding('long-tool-description', trimmed, `“${trimmed.server.name}” takes over ${limit} to describe ${listOf(trimmed.tools, 3)}. The excess is about`));
+      trimFinding('long-tool-description', trimmed, (cost) => t`“${trimmed.server.name}” takes over ${limit} to describe ${listOf(trimmed.tools, 3)}. The excess is about ${cost}.`));
   },
 };

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { counted } from '../formats/words';
 import { textOf } from './common/text-of';
 import type { Finding, Rule } from './rule';
@@ -22,8 +23,8 @@ export const noReportContract: Rule = {
       const text = textOf(workspace, source.file);
       const limits = Array.from(text.matchAll(TOKEN_LIMIT), ([, digits = '', thousands]) => Number(digits.replaceAll(',', '')) * (thousands ? 1000 : 1));
       if (limits.length > 0 ? limits.some((limit) => limit <= threshold) : CONTRACTS.some((contract) => contract.test(text))) return [];
-      const lack = limits.length > 0 ? 'allows a long report' : 'does not say what to report back';
-      const message = `“${name}” ${lack}, and its report stays in the main context. Ask for the answer, the evidence and its confidence, in at most ${counted(threshold, 'token')}.`;
+      const lack = limits.length > 0 ? t`“${name}” allows a long report` : t`“${name}” does not say what to report back`;
+      const message = t`${lack}, and its report stays in the main context. Ask for the answer, the evidence and its confidence, in at most ${counted(threshold, 'token')}.`;
       return [{ rule: 'no-report-contract', severity: 'info', message, source, subjects: [name], fixes: [] }];
     }),
 };

@@ -1,6 +1,7 @@
+import { t } from '@vscode/l10n';
 import type { Item, Scan } from '../budget/scan';
 import { FIRST_LINE } from '../formats/text';
-import { counted, listOf } from '../formats/words';
+import { counted, exact, listOf } from '../formats/words';
 import { groupBy, sum } from '../formats/values';
 import type { Rule } from './rule';
 
@@ -17,8 +18,8 @@ export const overBudget: Rule = {
       .map(([name, items]) => ({ name, tokens: sum(items, ({ resident }) => resident), source: items[0].source }))
       .filter((part) => part.tokens > 0)
       .sort((a, b) => b.tokens - a.tokens);
-    const largest = listOf(parts.slice(0, 3).map((part) => `${part.name} (${part.tokens.toLocaleString('en-US')})`));
-    const message = `This workspace adds ${counted(tokens, 'token')} to every request, and the budget is ${threshold.toLocaleString('en-US')}. Most comes from ${largest}.`;
+    const largest = listOf(parts.slice(0, 3).map((part) => t`${part.name} (${exact(part.tokens)})`));
+    const message = t`This workspace adds ${counted(tokens, 'token')} to every request, and the budget is ${exact(threshold)}. Most comes from ${largest}.`;
     const source = parts.find((part) => part.source)?.source ?? { file: scan.session.place.roots[0], span: FIRST_LINE };
     return [{ rule: 'over-budget', severity: 'warning', message, source, isGeneral: true, subjects: [], fixes: [], avoidable: tokens - threshold }];
   },
@@ -31,5 +32,6 @@ export function addedBy({ totals }: Scan): number {
 
 function partOf({ kind, name, server }: Item): string {
   if (server !== undefined) return `“${server}”`;
-  return kind === 'skill' || kind === 'subagent' ? `${kind}s` : name;
+  if (kind === 'skill') return t`skills`;
+  return kind === 'subagent' ? t`subagents` : name;
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { duplicateGroups } from '../budget/duplicates';
 import { type Overlap, overlapOf } from '../budget/overlap';
 import type { Scan } from '../budget/scan';
@@ -25,14 +26,14 @@ function find({ servers }: Scan, workspace: Workspace): Finding[] {
 
 function findingFor(workspace: Workspace, first: ActiveServer, second: ActiveServer, overlap: Overlap): Finding {
   const { sentences, reachesElsewhere } = launchDifferences(first, second);
-  const extras = ([[first, overlap.onlyInFirst], [second, overlap.onlyInSecond]] as const).flatMap(([{ name }, tools]) => (tools.length > 0 ? [`Only “${name}” has ${listOf(tools, 4)}.`] : []));
+  const extras = ([[first, overlap.onlyInFirst], [second, overlap.onlyInSecond]] as const).flatMap(([{ name }, tools]) => (tools.length > 0 ? [t`Only “${name}” has ${listOf(tools, 4)}.`] : []));
   const keep = (kept: ActiveServer, { name, scope }: ActiveServer): Offer[] =>
-    offer(workspace, { id: removeServer.id, only: [name], ...(scope === 'user' && { scope }) }, `Keep “${kept.name}” and remove “${name}”`);
+    offer(workspace, { id: removeServer.id, only: [name], ...(scope === 'user' && { scope }) }, t`Keep “${kept.name}” and remove “${name}”`);
   return {
     rule: 'overlapping-servers',
     // Two databases or two accounts are usually meant.
     severity: reachesElsewhere ? 'info' : 'warning',
-    message: [`“${second.name}” offers the same ${counted(overlap.shared, 'tool')} as “${first.name}”.`, ...extras, ...sentences].join(' '),
+    message: [t`“${second.name}” offers the same ${counted(overlap.shared, 'tool')} as “${first.name}”.`, ...extras, ...sentences].join(' '),
     source: second.source,
     related: [first.source],
     subjects: [first.name, second.name],

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Item } from '../budget/scan';
 import { parseMarkdown } from '../formats/frontmatter';
 import { oneLine } from '../formats/text';
@@ -37,7 +38,7 @@ export const repeatedInstructions: Rule = {
       return [{
         rule: 'repeated-instructions',
         severity: 'warning',
-        message: `${item.name} repeats about ${counted(tokens, 'token')} of ${listOf(names, 3)}, and ${session.host.label} sends both copies with every request. Keep the text in one file.`,
+        message: t`${item.name} repeats about ${counted(tokens, 'token')} of ${listOf(names, 3)}, and ${session.host.label} sends both copies with every request. Keep the text in one file.`,
         source: { file, span: { line: repeats[0].line, column: 1, length: 0 } },
         related: originals.map(({ source }) => source!),
         subjects: [...names, item.name],

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Rule } from './rule';
 
 /** A second entry of one name looks like a duplicate, but the host loads only one. Another host may need it, so there is no fix. */
@@ -7,5 +8,5 @@ export const shadowedServer: Rule = {
   find: ({ servers }) =>
     servers
       .filter(({ state }) => state === 'shadowed')
-      .map(({ name, source, reason }) => ({ rule: 'shadowed-server', severity: 'info', message: `This “${name}” costs nothing: ${reason}`, source, subjects: [name], fixes: [] })),
+      .map(({ name, source, reason }) => ({ rule: 'shadowed-server', severity: 'info', message: t`This “${name}” costs nothing: ${reason!}`, source, subjects: [name], fixes: [] })),
 };

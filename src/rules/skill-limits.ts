@@ -1,4 +1,5 @@
-import { counted } from '../formats/words';
+import { t } from '@vscode/l10n';
+import { counted, exact } from '../formats/words';
 import { counterFor } from '../tokens/counter';
 import type { Finding, Rule } from './rule';
 
@@ -19,9 +20,9 @@ export const skillLimits: Rule = {
       if (!item || plugin || isCommand) return [];
       const excess = description.slice(DESCRIPTION_CHARACTERS);
       const sentences: string[] = [];
-      if (excess) sentences.push(`The description of “${name}” has ${counted(description.length, 'character')}, and the limit is ${DESCRIPTION_CHARACTERS.toLocaleString('en-US')}.`);
+      if (excess) sentences.push(t`The description of “${name}” has ${counted(description.length, 'character')}, and the limit is ${exact(DESCRIPTION_CHARACTERS)}.`);
       if (item.onDemand > threshold) {
-        sentences.push(`The body of “${name}” has ${counted(item.onDemand, 'token')}, and the limit is ${threshold.toLocaleString('en-US')}. Move detail into files that it links to.`);
+        sentences.push(t`The body of “${name}” has ${counted(item.onDemand, 'token')}, and the limit is ${exact(threshold)}. Move detail into files that it links to.`);
       }
       if (sentences.length === 0) return [];
       const count = counterFor(tokenizer);

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { pointers } from '../fixes/pointers';
 import { FIRST_LINE } from '../formats/text';
 import { counted } from '../formats/words';
@@ -22,7 +23,7 @@ export const skillListing: Rule = {
       if (!listed[0] || tokens < threshold) return [];
       const fixes = offer(workspace, { id: pointers.id, scope, ...(listed.length < all.length && { only: subjects }) }).filter(({ saves }) => (saves ?? 0) >= threshold);
       if (fixes.length === 0) return [];
-      const message = `The listing of ${counted(listed.length, `${scope} skill`)} adds ${counted(tokens, 'token')} to every request. One pointer can stand in for it.`;
+      const message = t`The listing of ${counted(listed.length, `${scope} skill`)} adds ${counted(tokens, 'token')} to every request. One pointer can stand in for it.`;
       return [{ rule: 'skill-listing', severity: 'warning', message, source: { file: listed[0].root, span: FIRST_LINE }, isGeneral: true, subjects, fixes }];
     });
   },

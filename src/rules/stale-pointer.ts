@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { Refusal } from '../files/files';
 import { isPointer } from '../fixes/pointer/record';
 import { planFix } from '../fixes/plan';
@@ -19,6 +20,6 @@ export const stalePointer: Rule = {
         if (!(error instanceof Refusal)) throw error;
         return [{ ...finding, message: error.message, fixes: [] }];
       }
-      return [{ ...finding, message: `The index of “${name}” no longer matches the skills that it stands for.`, fixes: offer(workspace, request) }];
+      return [{ ...finding, message: t`The index of “${name}” no longer matches the skills that it stands for.`, fixes: offer(workspace, request) }];
     }),
 };

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { loadedServers } from '../budget/server-status';
 import { quotedList } from '../formats/words';
 import { sum } from '../formats/values';
@@ -19,7 +20,7 @@ export const tinyServers: Rule = {
     const subjects = tiny.map(({ name }) => name);
     const names = new Set(subjects);
     const avoidable = sum(items, ({ kind, server = '', resident }) => (kind === 'server-instructions' && names.has(server) ? resident : 0));
-    const message = `Servers with only one or two tools: ${quotedList(subjects)}. Each brings its own name, instructions and start-up, so merge those of one domain.`;
+    const message = t`Servers with only one or two tools: ${quotedList(subjects)}. Each brings its own name, instructions and start-up, so merge those of one domain.`;
     return [{ rule: 'tiny-servers', severity: 'warning', message, source: tiny[0].source, subjects, fixes: [], avoidable }];
   },
 };

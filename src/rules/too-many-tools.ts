@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { counted, listOf } from '../formats/words';
 import { groupBy } from '../formats/values';
 import type { Rule } from './rule';
@@ -13,9 +14,9 @@ export const tooManyTools: Rule = {
     const tools = items.filter(({ kind, server, source, isBehindGateway }) => kind === 'tool' && !isBehindGateway && source && !ignores(server, source.file));
     if (tools.length === 0 || tools.length <= limit) return [];
     const servers = [...groupBy(tools, ({ server = '' }) => server)].sort(([, a], [, b]) => b.length - a.length);
-    const reason = threshold === undefined ? `Without tool search, ${session.host.label} has room for ${limit} beside its own.` : `The limit is ${limit}.`;
-    const largest = listOf(servers.slice(0, 3).map(([name, own]) => `“${name}” (${own.length})`));
-    const message = `The servers offer ${counted(tools.length, 'tool')}. ${reason} Most come from ${largest}.`;
+    const reason = threshold === undefined ? t`Without tool search, ${session.host.label} has room for ${limit} beside its own.` : t`The limit is ${limit}.`;
+    const largest = listOf(servers.slice(0, 3).map(([name, own]) => t`“${name}” (${own.length})`));
+    const message = t`The servers offer ${counted(tools.length, 'tool')}. ${reason} Most come from ${largest}.`;
     return [{ rule: 'too-many-tools', severity: 'warning', message, source: servers[0]![1][0].source!, subjects: servers.map(([name]) => name), fixes: [] }];
   },
 };

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { listOf } from '../formats/words';
 import { asFields, type Fields, groupBy, sum } from '../formats/values';
 import type { Tool } from '../servers/catalog';
@@ -32,8 +33,8 @@ export const wastedSchema: Rule = {
       const wasted = trimmed.resident + trimmed.onDemand;
       if (wasted <= threshold) return [];
       const share = Math.round((100 * wasted) / Math.max(sum(itemsByServer.get(server.name) ?? [], ({ resident, onDemand }) => resident + onDemand), wasted));
-      const what = `Schema blocks that are repeated or never referred to, in ${listOf(tools, 2)}, are ${share}% of the cost of “${server.name}”:`;
-      return [trimFinding('wasted-schema', trimmed, what)];
+      const describe = (cost: string): string => t`Schema blocks that are repeated or never referred to, in ${listOf(tools, 2)}, are ${share}% of the cost of “${server.name}”: ${cost}.`;
+      return [trimFinding('wasted-schema', trimmed, describe)];
     });
   },
 };

@@ -6,6 +6,7 @@ import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontex
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ListRootsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
+import { t } from '@vscode/l10n';
 import type * as z from 'zod/mini';
 import { version } from '../../package.json';
 import type { ClientCapabilities } from './catalog';
@@ -82,7 +83,7 @@ export class Connection {
   }
 
   private async openRemote(launch: RemoteLaunch, options: RequestOptions): Promise<ListingClient> {
-    if (!/^https?:\/\//i.test(launch.url) || !URL.canParse(launch.url)) throw new Error('The URL is not a valid http or https address.');
+    if (!/^https?:\/\//i.test(launch.url) || !URL.canParse(launch.url)) throw new Error(t`The URL is not a valid http or https address.`);
     const url = new URL(launch.url);
     const init = { requestInit: { headers: launch.headers }, fetch: this.fetch };
     const overSse = (): Promise<ListingClient> => this.connect(this.own(new SSEClientTransport(url, init)), options);
@@ -121,7 +122,7 @@ export class Connection {
   };
 
   private own(transport: Transport): Transport {
-    if (this.isClosed) throw new Error('The connection is closed.');
+    if (this.isClosed) throw new Error(t`The connection is closed.`);
     void this.transport?.close();
     return (this.transport = transport);
   }

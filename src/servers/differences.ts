@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { listOf } from '../formats/words';
 import type { Launch } from './launch';
 import { redactArguments } from './redact';
@@ -11,8 +12,8 @@ interface Named {
 /** How two launches differ, without any secret. `reachesElsewhere` says that they seem to use another account, address or folder. */
 export function launchDifferences(first: Named, second: Named): { sentences: string[]; reachesElsewhere: boolean } {
   const [a, b] = [unwrap(first.launch), unwrap(second.launch)];
-  if (a.kind === 'url' && b.kind === 'url' && a.name !== b.name) return { sentences: ['They are at different addresses.'], reachesElsewhere: true };
-  if (a.name !== b.name) return { sentences: ['They run different programs.'], reachesElsewhere: false };
+  if (a.kind === 'url' && b.kind === 'url' && a.name !== b.name) return { sentences: [t`They are at different addresses.`], reachesElsewhere: true };
+  if (a.name !== b.name) return { sentences: [t`They run different programs.`], reachesElsewhere: false };
 
   const sides = [{ name: first.name, ...extraArguments(a, b) }, { name: second.name, ...extraArguments(b, a) }];
   const variables = Object.keys({ ...a.env, ...b.env }).filter((variable) => a.env[variable] !== b.env[variable]);
@@ -20,10 +21,10 @@ export function launchDifferences(first: Named, second: Named): { sentences: str
   const isMoved = folderOf(first) !== folderOf(second) || a.runnerOptions.join() !== b.runnerOptions.join();
   return {
     sentences: [
-      ...sides.flatMap(({ name, shown }) => (shown.length > 0 ? [`Only “${name}” is started with ${shown.join(' ')}.`] : [])),
-      ...(a.version === b.version ? [] : ['They run different versions.']),
-      ...(variables.length > 0 ? [`They differ in ${listOf(variables)}.`] : []),
-      ...(isMoved ? ['They run with different folders or runner options.'] : []),
+      ...sides.flatMap(({ name, shown }) => (shown.length > 0 ? [t`Only “${name}” is started with ${shown.join(' ')}.`] : [])),
+      ...(a.version === b.version ? [] : [t`They run different versions.`]),
+      ...(variables.length > 0 ? [t`They differ in ${listOf(variables)}.`] : []),
+      ...(isMoved ? [t`They run with different folders or runner options.`] : []),
     ],
     reachesElsewhere: variables.length > 0 || isMoved || sides.every(({ hasValue }) => hasValue),
   };

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { z } from 'zod';
 import { Refusal } from '../files/files';
 import { parseJsonc } from '../formats/jsonc';
@@ -7,11 +8,11 @@ import { type Catalog, toolSchema } from './catalog';
 /** A saved answer to `tools/list`: the whole JSON-RPC response, its result, or only the list of tools. */
 export function parseToolsList(text: string, fileName: string): Catalog {
   const { value, error } = parseJsonc(/^\uFEFF?\s*\[/.test(text) ? `{"tools": ${text.trim()}\n}` : text);
-  if (error) throw new Refusal(`${fileName}:${error.span.line} is not valid JSON (${error.message}).`);
+  if (error) throw new Refusal(t`${fileName}:${error.span.line} is not valid JSON (${error.message}).`);
   const result = asFields(value.result ?? value);
   const { data: tools, error: flaw } = z.array(toolSchema).safeParse(result.tools);
   const [index, key] = flaw?.issues[0]?.path ?? [];
-  if (!tools) throw new Refusal(`${fileName} is not the result of tools/list: ${index === undefined ? 'it has no `tools` list' : `tool ${Number(index) + 1} has no valid \`${String(key ?? 'name')}\``}.`);
-  if (typeof result.nextCursor === 'string') throw new Refusal(`${fileName} is only one page of the list, since it has a \`nextCursor\`. Join the pages first.`);
+  if (!tools) throw new Refusal(t`${fileName} is not the result of tools/list: ${index === undefined ? t('it has no `tools` list') : t('tool {0} has no valid `{1}`', Number(index) + 1, String(key ?? 'name'))}.`);
+  if (typeof result.nextCursor === 'string') throw new Refusal(t('{0} is only one page of the list, since it has a `nextCursor`. Join the pages first.', fileName));
   return { tools, instructions: asString(result.instructions), hasResources: false, measuredAt: Date.now(), origin: 'import' };
 }

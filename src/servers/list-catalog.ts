@@ -1,4 +1,5 @@
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
+import { t } from '@vscode/l10n';
 import * as z from 'zod/mini';
 import { isDeeperThan } from '../formats/nesting';
 import { type Catalog, MAX_TOOL_NESTING, type Tool, toolSchema } from './catalog';
@@ -22,15 +23,15 @@ async function listTools(client: ListingClient, request: RequestOptions): Promis
   let cursor: string | undefined;
   for (let pages = 0; pages < MAX_PAGES; pages++) {
     const page = await client.request({ method: 'tools/list', params: cursor === undefined ? {} : { cursor } }, toolsPage, request);
-    if (page.tools.some((tool) => isDeeperThan(MAX_TOOL_NESTING, tool))) throw new Error(`One of the server’s tools is nested deeper than the limit of ${MAX_TOOL_NESTING} levels.`);
+    if (page.tools.some((tool) => isDeeperThan(MAX_TOOL_NESTING, tool))) throw new Error(t`One of the server’s tools is nested deeper than the limit of ${MAX_TOOL_NESTING} levels.`);
     characters += JSON.stringify(page.tools).length;
-    if (characters > MAX_CATALOG_MEGABYTES * 2 ** 20) throw new Error(`The server’s tool list is larger than the limit of ${MAX_CATALOG_MEGABYTES} MB.`);
+    if (characters > MAX_CATALOG_MEGABYTES * 2 ** 20) throw new Error(t`The server’s tool list is larger than the limit of ${MAX_CATALOG_MEGABYTES} MB.`);
     for (const tool of z.array(toolSchema).parse(page.tools)) tools.set(tool.name, tool);
     // An empty string is a valid cursor.
     cursor = page.nextCursor ?? undefined;
     if (cursor === undefined) return [...tools.values()];
   }
-  throw new Error(`The server’s tool list did not end after ${MAX_PAGES} pages.`);
+  throw new Error(t`The server’s tool list did not end after ${MAX_PAGES} pages.`);
 }
 
 /** Some servers quote their connection string in a description, and catalogs are cached. */

@@ -1,3 +1,5 @@
+import { t } from '@vscode/l10n';
+
 /** As much as the SDK allows over stdio. */
 const MAX_MESSAGE_MEGABYTES = 10;
 const NEWLINE = 0x0a;
@@ -17,7 +19,7 @@ export function withLimitedMessages(response: Response, onExceeded: (reason: Err
         if (byte !== RETURN) previous = byte;
       }
       if (bytes <= MAX_MESSAGE_MEGABYTES * 2 ** 20) return controller.enqueue(chunk);
-      const reason = new Error(`The server sent a message larger than the limit of ${MAX_MESSAGE_MEGABYTES} MB.`);
+      const reason = new Error(t`The server sent a message larger than the limit of ${MAX_MESSAGE_MEGABYTES} MB.`);
       onExceeded(reason);
       controller.error(reason);
     },

@@ -1,5 +1,6 @@
 import { auth, type OAuthClientProvider, type OAuthDiscoveryState } from '@modelcontextprotocol/sdk/client/auth.js';
 import { type OAuthClientInformationMixed, type OAuthTokens, OAuthTokensSchema } from '@modelcontextprotocol/sdk/shared/auth.js';
+import { t } from '@vscode/l10n';
 import { z } from 'zod';
 import { within } from './deadline';
 import { listenForRedirect } from './redirect-listener';
@@ -79,9 +80,9 @@ export class OAuthSession {
         saveTokens: (tokens) => this.save(client!, tokens),
       });
       await this.run(provider, challenge);
-      if (!page || !/^https?:$/.test(page.protocol)) throw new Error('The sign-in page is not an http or https address.');
+      if (!page || !/^https?:$/.test(page.protocol)) throw new Error(t`The sign-in page is not an http or https address.`);
       const { href } = page;
-      const answer = await within(SIGN_IN_MINUTES * 60, signal, `It was not completed within ${SIGN_IN_MINUTES} minutes.`, () =>
+      const answer = await within(SIGN_IN_MINUTES * 60, signal, t`It was not completed within ${SIGN_IN_MINUTES} minutes.`, () =>
         Promise.race([listener.answer, this.store.openBrowser!(href).then(() => listener.answer)]),
       );
       const authorizationCode = codeOf(answer, discovery?.authorizationServerMetadata?.issuer);
@@ -115,7 +116,7 @@ export class OAuthSession {
     const requests = new AbortController();
     const fetchFn = (url: string | URL, init?: RequestInit): Promise<Response> => fetch(url, { ...init, signal: requests.signal });
     try {
-      return await within(timeoutSeconds, signal, `The authorization server did not answer within ${timeoutSeconds} s.`, () => auth(provider, { ...step, serverUrl: this.url, fetchFn }));
+      return await within(timeoutSeconds, signal, t`The authorization server did not answer within ${timeoutSeconds} s.`, () => auth(provider, { ...step, serverUrl: this.url, fetchFn }));
     } finally {
       requests.abort();
     }
@@ -137,9 +138,9 @@ export class OAuthSession {
 }
 
 function codeOf(answer: URLSearchParams, issuer: string | undefined): string {
-  if (issuer && answer.has('iss') && answer.get('iss') !== issuer) throw new Error('The answer came from another authorization server.');
+  if (issuer && answer.has('iss') && answer.get('iss') !== issuer) throw new Error(t`The answer came from another authorization server.`);
   const [code, error] = [answer.get('code'), answer.get('error')];
-  if (error) throw new Error([error === 'access_denied' ? 'Access was denied.' : `The authorization server answered “${error}”.`, answer.get('error_description') ?? ''].join(' '));
-  if (!code) throw new Error('The authorization server sent no code.');
+  if (error) throw new Error([error === 'access_denied' ? t`Access was denied.` : t`The authorization server answered “${error}”.`, answer.get('error_description') ?? ''].join(' '));
+  if (!code) throw new Error(t`The authorization server sent no code.`);
   return code;
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Catalog, Failure } from './catalog';
 import { type ClientSettings, Connection } from './connect';
 import { within } from './deadline';
@@ -65,7 +66,7 @@ async function attempt(launch: Launch, options: ProbeOptions, hasToken = false):
       signedIn: launch.transport === 'stdio' ? undefined : hasToken,
       modernOnly: connection.isModern || undefined,
     });
-    return { result: withoutEchoedSecrets(await within(timeoutSeconds, signal, `The server did not list its tools within ${timeoutSeconds} s.`, list), secrets.likely) };
+    return { result: withoutEchoedSecrets(await within(timeoutSeconds, signal, t`The server did not list its tools within ${timeoutSeconds} s.`, list), secrets.likely) };
   } catch (error) {
     const result = explainFailure(connection.ending ?? error, launch, connection.transport, secrets.possible);
     return { result, challenge: result.state === 'needs-sign-in' ? connection.challenge : undefined };

@@ -3,6 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ReadBuffer, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import { t } from '@vscode/l10n';
 import spawn from 'cross-spawn';
 import type { Environment, LocalLaunch } from './launch';
 
@@ -43,7 +44,7 @@ export class ProcessTransport implements Transport {
     // A write to a server that has died fails, and the exit below tells why.
     child.stdin?.on('error', () => undefined);
     child.once('exit', (code, signal) => {
-      if (!this.closed) this.ending = signal ? `was ended by ${signal}` : `exited with code ${code}`;
+      if (!this.closed) this.ending = signal ? t`The server was ended by ${signal}.` : t`The server exited with code ${String(code)}.`;
       // Its last output may still be in the pipes, which a grandchild can hold open for ever.
       void Promise.race([new Promise((resolve) => child.once('close', resolve)), delay(GRACE_MS, undefined, { ref: false })]).then(() => this.close());
     });
@@ -62,7 +63,7 @@ export class ProcessTransport implements Transport {
   /** The started process for one client, in place of the one before. A client closes its transport when it is refused, which must not end the process. */
   lend(): Transport {
     const lent: Transport = {
-      start: () => (this.closed ? Promise.reject(new Error('The connection is closed.')) : Promise.resolve()),
+      start: () => (this.closed ? Promise.reject(new Error(t`The connection is closed.`)) : Promise.resolve()),
       send: (message) => this.send(message),
       close: () => Promise.resolve(lent.onclose?.()),
     };
@@ -76,7 +77,7 @@ export class ProcessTransport implements Transport {
     try {
       this.buffer.append(chunk);
     } catch {
-      this.ending = 'sent a message larger than the limit of 10 MB';
+      this.ending = t`The server sent a message larger than the limit of 10 MB.`;
       return void this.close();
     }
     for (;;) {
@@ -88,7 +89,7 @@ export class ProcessTransport implements Transport {
       } catch {
         // Many servers print log lines between their messages.
         if (++this.strayLines <= MAX_STRAY_LINES) continue;
-        this.ending = `printed more than ${MAX_STRAY_LINES.toLocaleString('en-US')} lines that are not messages`;
+        this.ending = t`The server printed more than ${MAX_STRAY_LINES.toLocaleString('en-US')} lines that are not messages.`;
         return void this.close();
       }
     }

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { t } from '@vscode/l10n';
 
 export interface RedirectListener {
   url: string;
@@ -20,9 +21,9 @@ export async function listenForRedirect(): Promise<RedirectListener> {
       const query = new URLSearchParams(/^\/callback\?(.*)/.exec(request.url ?? '')?.[1]);
       const isOurs = query.get('state') === state;
       response.writeHead(isOurs ? 200 : 400, { 'content-type': 'text/plain; charset=utf-8', 'cache-control': 'no-store', connection: 'close' });
-      if (!isOurs) return void response.end('This is not the sign-in that Context Budget is waiting for.\n');
+      if (!isOurs) return void response.end(`${t`This is not the sign-in that Context Budget is waiting for.`}\n`);
       response.once('close', () => resolve(query));
-      response.end(`${query.has('code') ? 'Context Budget received the sign-in.' : 'The sign-in was not completed.'} You can close this page.\n`);
+      response.end(`${query.has('code') ? t`Context Budget received the sign-in. You can close this page.` : t`The sign-in was not completed. You can close this page.`}\n`);
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

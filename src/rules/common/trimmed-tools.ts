@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Scan } from '../../budget/scan';
 import { loadedServers } from '../../budget/server-status';
 import type { Workspace } from '../../fixes/fix';
@@ -51,9 +52,9 @@ export function trimmedServers(scan: Scan, { files }: Workspace, ignores: Settin
   });
 }
 
-/** `what` ends where the cost follows. There is no fix, since a tool's definition is in no file of the user's. */
-export function trimFinding(rule: string, { server, resident, onDemand }: Trimmed, what: string): Finding {
-  const cost = resident > 0 ? `${counted(resident, 'token')} in every request` : `${counted(onDemand, 'token')}, sent only when the agent looks those tools up`;
-  const message = `${what} ${cost}. Only the server can change that, but you can switch off tools that you do not use.`;
+/** There is no fix, since a tool's definition is in no file of the user's. */
+export function trimFinding(rule: string, { server, resident, onDemand }: Trimmed, describe: (cost: string) => string): Finding {
+  const cost = resident > 0 ? t`${counted(resident, 'token')} in every request` : t`${counted(onDemand, 'token')}, sent only when the agent looks those tools up`;
+  const message = t`${describe(cost)} Only the server can change that, but you can switch off tools that you do not use.`;
   return { rule, severity: 'warning', message, source: server.source, subjects: [server.name], fixes: [], avoidable: resident };
 }
