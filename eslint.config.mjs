@@ -1,9 +1,7 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import ts from 'typescript-eslint';
-
-/** A folder may import only from those before it. */
-const LAYERS = ['files', 'formats', 'tokens', 'servers', 'search', 'gateway', 'hosts', 'budget', 'conversations', 'requests', 'fixes', 'rules', 'engine', 'cli', 'extension'];
+import { LAYERS } from './scripts/layers.mjs';
 
 const restrict = (files, patterns) => ({ files, rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } });
 const onlyTheExtension = { regex: '^vscode$', message: 'Only src/extension imports vscode.' };
