@@ -1,10 +1,11 @@
+import { t } from '@vscode/l10n';
 import { activeServers } from '../budget/server-status';
 import { Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
 import { listOf, quotedList } from '../formats/words';
 import { shortPath } from '../hosts/common/reader';
 import type { Fix, Note, Workspace } from './fix';
-import { refuseIfBehindGateway, toolsOf } from './servers/behind-gateway';
+import { lossOf, refuseIfBehindGateway } from './servers/behind-gateway';
 import { switchNotes } from './servers/switch-notes';
 import { mentionsToNote } from './servers/take-out';
 
@@ -14,9 +15,9 @@ export const disableServer: Fix = {
   summary: 'switch off the servers named in --only, keeping their entries',
   plan(workspace, { only = [] }, draft) {
     const names = [...new Set(only)];
-    if (names.length === 0) throw new Refusal('Name the server to switch off.');
+    if (names.length === 0) throw new Refusal(t`Name the server to switch off.`);
     const notes = names.flatMap((name) => switchOff(workspace, draft, name));
-    return { title: `Switch off server${names.length === 1 ? '' : 's'} ${quotedList(names)}`, notes: [...notes, ...switchNotes(workspace, draft)] };
+    return { title: names.length === 1 ? t`Switch off server ${quotedList(names)}` : t`Switch off servers ${quotedList(names)}`, notes: [...notes, ...switchNotes(workspace, draft)] };
   },
 };
 
@@ -24,13 +25,12 @@ function switchOff(workspace: Workspace, draft: Overlay, name: string): Note[] {
   const { host, place } = workspace.selected;
   const entries = (): ReturnType<Workspace['servers']> => workspace.servers(workspace.selected, draft).filter((server) => server.name === name);
   const all = entries();
-  if (all.length === 0) throw new Refusal(`${host.label} has no server named “${name}” here.`);
+  if (all.length === 0) throw new Refusal(t`${host.label} has no server named “${name}” here.`);
   const [server] = activeServers(all);
-  if (!server) return [{ kind: 'info', text: `${host.label} does not load “${name}” as it is.` }];
+  if (!server) return [{ kind: 'info', text: t`${host.label} does not load “${name}” as it is.` }];
   refuseIfBehindGateway(place, server);
   if (!host.switchServerOff) {
-    const instead = 'Switch it off in the editor’s list of MCP servers and mark it as off in the Context Budget panel, or delete its entry with remove-server.';
-    throw new Refusal(`${host.label} has no switch in a file that is known to turn “${name}” off. ${instead}`);
+    throw new Refusal(t`${host.label} has no switch in a file that is known to turn “${name}” off. Switch it off in the editor’s list of MCP servers and mark it as off in the Context Budget panel, or delete its entry with remove-server.`);
   }
   // Switching one entry off can bring out another of the same name that it hid.
   for (let left = all.length; left > 0; left--) {
@@ -38,12 +38,12 @@ function switchOff(workspace: Workspace, draft: Overlay, name: string): Note[] {
     if (next) host.switchServerOff(draft, place, next);
   }
   if (activeServers(entries()).length > 0) {
-    throw new Refusal(`${host.label} would still load “${name}”, because it ignores this project’s settings or a stronger one overrules them. Switch it off in ${shortPath(place, server.source.file)}.`);
+    throw new Refusal(t`${host.label} would still load “${name}”, because it ignores this project’s settings or a stronger one overrules them. Switch it off in ${shortPath(place, server.source.file)}.`);
   }
   const mentions = mentionsToNote(workspace, server);
   return [
-    { kind: 'info', text: `Switches “${name}” off for ${host.label} in this project. Its entry stays in ${shortPath(place, server.source.file)}.` },
-    { kind: 'warning', text: `The agent loses ${toolsOf(server)}.` },
-    ...(mentions.length > 0 ? [{ kind: 'warning', text: `Its tools are named in ${listOf(mentions, 3)}. Those mentions are not changed.` } as const] : []),
+    { kind: 'info', text: t`Switches “${name}” off for ${host.label} in this project. Its entry stays in ${shortPath(place, server.source.file)}.` },
+    { kind: 'warning', text: lossOf(server) },
+    ...(mentions.length > 0 ? [{ kind: 'warning', text: t`Its tools are named in ${listOf(mentions, 3)}. Those mentions are not changed.` } as const] : []),
   ];
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { overlapOf } from '../budget/overlap';
 import { activeServers } from '../budget/server-status';
 import { Refusal } from '../files/files';
@@ -68,7 +69,7 @@ export function fitWith(tryPlan: Planner): Fix {
     id: 'fit',
     summary: 'reach the target of --to with the least intrusive fixes',
     plan(workspace, { target, without = [], allowLoss = false }, draft) {
-      if (target === undefined) throw new Refusal('Give a target with --to.');
+      if (target === undefined) throw new Refusal(t`Give a target with --to.`);
       const { totals, servers } = workspace.scan(workspace.selected);
       const own = totals.resident - (totals.baseline ?? 0);
       const unmeasured = activeServers(servers).filter(({ catalog }) => !catalog).length;
@@ -79,13 +80,13 @@ export function fitWith(tryPlan: Planner): Fix {
         return { key: keyOf(request), title, saves: step?.saves ?? saves, isOn: step !== undefined };
       });
       const reached = own - savingOf(taken);
-      const gap = `This gets to ${counted(reached, 'token')}, ${counted(reached - target, 'token')} over the target.${allowLoss || without.length > 0 ? '' : ' Going further would remove a capability.'}`;
+      const gap = t`This gets to ${counted(reached, 'token')}, ${counted(reached - target, 'token')} over the target.`;
       const notes: Note[] = [
-        ...(reached > target ? [{ kind: 'warning', text: gap } as const] : []),
-        ...(unmeasured > 0 ? [{ kind: 'warning', text: `${counted(unmeasured, 'server')} not measured, and so not counted.` } as const] : []),
+        ...(reached > target ? [{ kind: 'warning', text: allowLoss || without.length > 0 ? gap : t`${gap} Going further would remove a capability.` } as const] : []),
+        ...(unmeasured > 0 ? [{ kind: 'warning', text: t`${counted(unmeasured, 'server')} not measured, and so not counted.` } as const] : []),
         ...new Map(taken.flatMap((step) => step.notes).map((note) => [note.text, note])).values(),
       ];
-      const title = own <= target ? `Already within ${counted(target, 'token')}` : `Fit to a budget of ${counted(target, 'token')}`;
+      const title = own <= target ? t`Already within ${counted(target, 'token')}` : t`Fit to a budget of ${counted(target, 'token')}`;
       return { title, notes, fit: { target, reached, steps } };
     },
   };

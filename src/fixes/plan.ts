@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { isUnknown } from '../budget/server-status';
 import type { Scan, Session } from '../budget/scan';
 import { Refusal, unlessRefused, UnreadableFile } from '../files/files';
@@ -68,7 +69,7 @@ export function effectOf(workspace: Workspace, session: Session, edits: readonly
 
 function outcomeOf(workspace: Workspace, request: FixRequest): Outcome & Pick<Plan, 'edits'> {
   const fix = FIXES.find(({ id }) => id === request.id);
-  if (!fix) throw new Refusal(`There is no fix “${request.id}”.`);
+  if (!fix) throw new Refusal(t`There is no fix “${request.id}”.`);
   const draft = new Overlay(workspace.files);
   try {
     return { ...fix.plan(workspace, request, draft), edits: draft.edits() };
@@ -81,6 +82,6 @@ function outcomeOf(workspace: Workspace, request: FixRequest): Outcome & Pick<Pl
 function outsideNotes(workspace: Workspace, request: FixRequest, edits: readonly FileEdit[]): Note[] {
   const outside = edits.filter(({ file }) => !isInWorkspace(workspace, file)).map(({ file }) => shortPath(workspace.selected.place, file));
   if (outside.length === 0) return [];
-  if (!allowsOutside(request)) throw new Refusal(`This would write outside the workspace, to ${listOf(outside, 3)}. Choose the scope “user” or “all” to allow that.`);
-  return [{ kind: 'warning', text: `This writes outside the workspace, to ${listOf(outside, 3)}, so it affects your other projects too.` }];
+  if (!allowsOutside(request)) throw new Refusal(t`This would write outside the workspace, to ${listOf(outside, 3)}. Choose the scope “user” or “all” to allow that.`);
+  return [{ kind: 'warning', text: t`This writes outside the workspace, to ${listOf(outside, 3)}, so it affects your other projects too.` }];
 }

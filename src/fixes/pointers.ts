@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { isInside, portablePath, Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
 import { counted, listOf } from '../formats/words';
@@ -12,8 +13,8 @@ import { placePointers } from './pointer/placement';
 import { writePointer } from './pointer/pointer-files';
 import { fileOf, type Pointer } from './pointer/record';
 
-const TRADE_OFF =
-  'The trade-off: the agent no longer sees each skill’s description, so it has to think of looking. It may miss a skill that it would have picked from the listing.';
+const NONE_LEFT = { project: t`No project skill is left to convert`, user: t`No user skill is left to convert`, all: t`No skill is left to convert` };
+const TRADE_OFF = t`The trade-off: the agent no longer sees each skill’s description, so it has to think of looking. It may miss a skill that it would have picked from the listing.`;
 
 /** Takes skills out of the listing, and lists one short skill that tells the agent how to find them. */
 export const pointers: Fix = {
@@ -24,7 +25,7 @@ export const pointers: Fix = {
     const chosen = wanted.filter(({ obstacle }) => !obstacle);
     if (chosen.length === 0) {
       if (wanted.length > 0) throw new Refusal(obstacleNotes(wanted).map(({ text }) => text).join(' '));
-      return { title: `No ${request.scope === 'all' ? '' : `${request.scope ?? 'project'} `}skill is left to convert`, notes: [] };
+      return { title: NONE_LEFT[request.scope ?? 'project'], notes: [] };
     }
     const { switches, hidden } = hide(workspace, draft, chosen);
     const placed = placePointers(workspace, chosen, draft);
@@ -39,20 +40,20 @@ export const pointers: Fix = {
       const emptyFiles = draft.edits().filter(({ before }) => /^\{\s*\}\s*$/.test(before ?? '')).map(({ file }) => portablePath(pointer.folder, file));
       if (emptyFiles.length > 0) record.emptyFiles = [...new Set([...(record.emptyFiles ?? []), ...emptyFiles])];
       record.bare = request.bare ?? workspace.barePointer ?? record.bare;
-      notes.push({ kind: 'info', text: `The pointer is ${shortPath(pointer.place, pointer.folder)}, with an index to grep and a script for ranked search.` }, ...grantReadAccess(draft, pointer, switches));
+      notes.push({ kind: 'info', text: t`The pointer is ${shortPath(pointer.place, pointer.folder)}, with an index to grep and a script for ranked search.` }, ...grantReadAccess(draft, pointer, switches));
       writePointer(workspace, draft, pointer);
     }
     const subject = chosen.length === 1 ? `“${chosen[0]!.skill.name}”` : counted(chosen.length, 'skill');
     return {
-      title: chosen.length === 1 ? `Convert skill ${subject} to a pointer` : `Convert ${subject} to pointers`,
+      title: chosen.length === 1 ? t`Convert skill ${subject} to a pointer` : t`Convert ${subject} to pointers`,
       notes: [
         { kind: 'warning', text: TRADE_OFF },
         ...hostRunNotes(chosen),
-        { kind: 'info', text: `The skills stay where they are. This ${listOf(switches.map(({ summary }) => summary))}.` },
+        { kind: 'info', text: t`The skills stay where they are. This ${listOf(switches.map(({ summary }) => summary))}.` },
         ...notes,
         ...obstacleNotes(wanted),
       ],
-      ifNoSaving: `A pointer for ${subject} would save nothing in ${workspace.selected.host.label}: the request would be no smaller than it is now.`,
+      ifNoSaving: t`A pointer for ${subject} would save nothing in ${workspace.selected.host.label}: the request would be no smaller than it is now.`,
     };
   },
 };
@@ -61,14 +62,15 @@ function pick(candidates: readonly Candidate[], { only, scope = 'project' }: Fix
   const namesOf = ({ views }: Candidate): string[] => views.map(({ skill }) => skill.name);
   const inScope = candidates.filter(({ skill }) => scope === 'all' || skill.scope === scope);
   if (!only) {
-    if (inScope.length === 0 && candidates.length > 0 && scope === 'project') throw new Refusal('Only your user-level skills are listed. Choose the scope “user” to convert them, which writes outside the workspace.');
+    if (inScope.length === 0 && candidates.length > 0 && scope === 'project') throw new Refusal(t`Only your user-level skills are listed. Choose the scope “user” to convert them, which writes outside the workspace.`);
     return inScope;
   }
   const [wanted, known] = [new Set(only), new Set(inScope.flatMap(namesOf))];
   const missing = only.find((name) => !known.has(name));
   if (missing === undefined) return inScope.filter((candidate) => namesOf(candidate).some((name) => wanted.has(name)));
   const elsewhere = candidates.find((candidate) => namesOf(candidate).includes(missing));
-  throw new Refusal(elsewhere ? `“${missing}” is a ${elsewhere.skill.scope} skill. Choose the scope “all” to convert it.` : `No skill named “${missing}” is listed. It may be hidden already, manual-only or invalid.`);
+  if (!elsewhere) throw new Refusal(t`No skill named “${missing}” is listed. It may be hidden already, manual-only or invalid.`);
+  throw new Refusal(elsewhere.skill.scope === 'user' ? t`“${missing}” is a user skill. Choose the scope “all” to convert it.` : t`“${missing}” is a project skill. Choose the scope “all” to convert it.`);
 }
 
 function grantReadAccess(draft: Overlay, pointer: Pointer, switches: readonly SkillSwitch[]): Note[] {
@@ -76,9 +78,10 @@ function grantReadAccess(draft: Overlay, pointer: Pointer, switches: readonly Sk
   const root = path.dirname(pointer.folder);
   const linkedOut = pointer.record.skills.map((skill) => path.dirname(fileOf(pointer, skill))).filter((folder) => !isInside(root, folder));
   return switches.flatMap(({ id, readAccess }): Note[] => {
-    const rules = readAccess?.grant(draft, pointer.place, [root, ...linkedOut]) ?? [];
+    if (!readAccess) return [];
+    const rules = readAccess.grant(draft, pointer.place, [root, ...linkedOut]);
     if (rules.length === 0) return [];
     pointer.record.readRules[id] = [...(pointer.record.readRules[id] ?? []), ...rules];
-    return [{ kind: 'warning', text: `The agent may not read outside a project without asking, so this adds ${listOf(rules.map((rule) => `\`${rule}\``), 3)} to ${readAccess?.summary}.` }];
+    return [{ kind: 'warning', text: t`The agent may not read outside a project without asking, so this adds ${listOf(rules.map((rule) => `\`${rule}\``), 3)} to ${readAccess.summary}.` }];
   });
 }

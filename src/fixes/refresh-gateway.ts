@@ -1,9 +1,10 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import type { Gateway } from '../budget/gateways';
 import type { ServerStatus } from '../budget/server-status';
 import { exists } from '../files/files';
 import type { Overlay } from '../files/overlay';
-import { listOf } from '../formats/words';
+import { listOf, quotedList } from '../formats/words';
 import { uniqueBy } from '../formats/values';
 import { catalogsFileOf, catalogsText } from '../gateway/catalogs-file';
 import { type Definitions, digestOf, launchOf, parseDefinitions, type ServerDefinition } from '../gateway/definitions';
@@ -35,7 +36,7 @@ export const refreshGateway: Fix = {
       ...storeTools(workspace, draft, user),
       ...(user.usesBundle ? writeBundle(workspace, draft, path.dirname(path.dirname(user.file))) : []),
     ]);
-    return { title: notes.length > 0 ? 'Refresh the gateway' : 'No gateway needs a refresh', notes: uniqueBy(notes, ({ text }) => text) };
+    return { title: notes.length > 0 ? t`Refresh the gateway` : t`No gateway needs a refresh`, notes: uniqueBy(notes, ({ text }) => text) };
   },
 };
 
@@ -61,16 +62,17 @@ function acceptDefinitions({ selected: { place } }: Workspace, draft: Overlay, {
   replaceDigest(draft, source.file, digest, digestOf(definitions));
   const handedOver = entry?.launch?.transport === 'stdio' ? (entry.launch.env as Environment) : {};
   return [
-    { kind: 'warning', text: `The servers or their permissions in ${shortPath(place, file)} have changed. Read that file first: this lets “${name}” start the following.` },
+    { kind: 'warning', text: t`The servers or their permissions in ${shortPath(place, file)} have changed. Read that file first: this lets “${name}” start the following.` },
     ...Object.entries(definitions.servers).map(([server, definition]): Note => ({ kind: 'info', text: `${server}: ${describeLaunch(launchOf(definition, handedOver, place.roots[0]), 'consent')} (${limitsOf(definition)})` })),
   ];
 }
 
 function limitsOf({ cwd, only, except = [], ask = [] }: ServerDefinition): string {
+  const allowed = only ? t`only ${listOf(only) || t`no tool`}` : t`every tool`;
   return [
-    ...(cwd === undefined ? [] : [`in ${redactText(cwd)}`]),
-    `${only ? `only ${listOf(only) || 'no tool'}` : 'every tool'}${except.length > 0 ? ` except ${listOf(except)}` : ''}`,
-    ...(ask.length > 0 ? [`${listOf(ask)} listed directly, where your host’s rules decide whether it asks`] : []),
+    ...(cwd === undefined ? [] : [t`in ${redactText(cwd)}`]),
+    except.length > 0 ? t`${allowed} except ${listOf(except)}` : allowed,
+    ...(ask.length > 0 ? [t`${listOf(ask)} listed directly, where your host’s rules decide whether it asks`] : []),
   ].join('; ');
 }
 
@@ -84,5 +86,5 @@ function storeTools(workspace: Workspace, draft: Overlay, { name, file, entry }:
   });
   if (changed.length === 0) return [];
   draft.write(catalogsFileOf(file), catalogsText({ ...stored, ...Object.fromEntries(changed) }));
-  return [{ kind: 'info', text: `Stores the tools that ${listOf(changed.map(([server]) => `“${server}”`))} listed when last measured, so that a search finds them.` }];
+  return [{ kind: 'info', text: t`Stores the tools that ${quotedList(changed.map(([server]) => server))} listed when last measured, so that a search finds them.` }];
 }

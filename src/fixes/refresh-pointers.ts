@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Fix } from './fix';
 import { refreshPointer } from './pointer/pointer-files';
 import { findPointers } from './pointer/record';
@@ -9,6 +10,6 @@ export const refreshPointers: Fix = {
   plan(workspace, { scope = 'project' }, draft) {
     const pointers = findPointers(workspace).filter((pointer) => scope === 'all' || pointer.scope === scope);
     for (const pointer of pointers) refreshPointer(workspace, draft, pointer);
-    return { title: draft.edits().length > 0 ? 'Refresh the skill index' : 'Every skill index is fresh', notes: [] };
+    return { title: draft.edits().length > 0 ? t`Refresh the skill index` : t`Every skill index is fresh`, notes: [] };
   },
 };

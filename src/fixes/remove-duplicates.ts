@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { capabilityOf, duplicateGroups } from '../budget/duplicates';
 import { type ActiveServer, activeServers, type ServerStatus } from '../budget/server-status';
 import { Refusal, unlessRefused } from '../files/files';
@@ -14,8 +15,8 @@ export const removeDuplicates: Fix = {
   plan(workspace, request, draft) {
     const { only } = request;
     const groups = duplicateGroups(workspace.scan(workspace.selected).servers);
-    const unknown = only?.filter((name) => !groups.flat().some((server) => server.name === name)) ?? [];
-    if (unknown.length > 0) throw new Refusal(`${quotedList(unknown)} is not a duplicate of another server. To remove it anyway, use remove-server.`);
+    const unknown = only?.find((name) => !groups.flat().some((server) => server.name === name));
+    if (unknown !== undefined) throw new Refusal(t`“${unknown}” is not a duplicate of another server. To remove it anyway, use remove-server.`);
 
     const removed: string[] = [];
     const notes: Note[] = [];
@@ -35,12 +36,12 @@ export const removeDuplicates: Fix = {
       }
       const kept = group.filter((server) => !gone.includes(server));
       if (kept.length > 1) notes.push(...refusals.map(({ message }): Note => ({ kind: 'warning', text: message })));
-      if (gone.length > 0) notes.push({ kind: 'info', text: `The same tools stay available as “${kept[0]!.name}”.` });
+      if (gone.length > 0) notes.push({ kind: 'info', text: t`The same tools stay available as “${kept[0]!.name}”.` });
       removed.push(...gone.map(({ name }) => name));
     }
     if (removed.length === 0 && notes[0]) throw new Refusal(notes[0].text);
-    if (removed.length === 0) return { title: 'No server is configured twice', notes };
-    return { title: `Remove duplicate server${removed.length === 1 ? '' : 's'} ${quotedList(removed)}`, notes };
+    if (removed.length === 0) return { title: t`No server is configured twice`, notes };
+    return { title: removed.length === 1 ? t`Remove duplicate server ${quotedList(removed)}` : t`Remove duplicate servers ${quotedList(removed)}`, notes };
   },
 };
 

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { overlapOf } from '../budget/overlap';
 import type { Session } from '../budget/scan';
 import { activeServers, type ServerStatus } from '../budget/server-status';
@@ -5,7 +6,7 @@ import { Refusal } from '../files/files';
 import { listOf, quotedList } from '../formats/words';
 import { allowsOutside, type Fix, type Note } from './fix';
 import { losesCapability } from './remove-duplicates';
-import { toolsOf } from './servers/behind-gateway';
+import { lossOf } from './servers/behind-gateway';
 import { takeOut } from './servers/take-out';
 
 /** Removes the servers that the user names. Unlike a duplicate, such a server may do something that no other does. */
@@ -14,18 +15,18 @@ export const removeServer: Fix = {
   summary: 'remove the servers named in --only',
   plan(workspace, request, draft) {
     const { only = [] } = request;
-    if (only.length === 0) throw new Refusal('Name the server to remove.');
+    if (only.length === 0) throw new Refusal(t`Name the server to remove.`);
     const notes = only.flatMap((name): Note[] => {
       const servers = workspace.servers(workspace.selected, draft);
       const server = servers.find((candidate) => candidate.name === name && !candidate.off) ?? servers.find((candidate) => candidate.name === name);
-      if (!server) throw new Refusal(`${workspace.selected.host.label} has no server named “${name}” here.`);
+      if (!server) throw new Refusal(t`${workspace.selected.host.label} has no server named “${name}” here.`);
       const twin = twinOf(server, servers.filter((other) => other !== server));
       // Where the point is to keep one of a pair, every host must end up with one. Otherwise only the hosts in use have a say.
       const harms = (before: ServerStatus[], after: ServerStatus[], session: Session): boolean =>
         losesCapability(before, after) && (twin ? !twinOf(server, after) : workspace.inUse.includes(session));
       return [...takeOut(workspace, draft, server, { allowOutside: allowsOutside(request), harms }), ...lossNotes(server, twin)];
     });
-    return { title: `Remove server${only.length === 1 ? '' : 's'} ${quotedList(only)}`, notes };
+    return { title: only.length === 1 ? t`Remove server ${quotedList(only)}` : t`Remove servers ${quotedList(only)}`, notes };
   },
 };
 
@@ -35,8 +36,8 @@ function twinOf(server: ServerStatus, others: readonly ServerStatus[]): ServerSt
 
 function lossNotes(server: ServerStatus, twin: ServerStatus | undefined): Note[] {
   if (server.off) return [];
-  if (!twin) return [{ kind: 'warning', text: `The agent loses ${toolsOf(server)}.${server.gateway ? ' Their variables and secrets are in this entry, and go with it.' : ''}` }];
+  if (!twin) return [{ kind: 'warning', text: server.gateway ? t`${lossOf(server)} Their variables and secrets are in this entry, and go with it.` : lossOf(server) }];
   const lost = overlapOf(server, twin)?.onlyInFirst ?? [];
-  const tools = lost.length > 0 ? `lacks ${listOf(lost)}` : 'has all of its tools';
-  return [{ kind: 'warning', text: `“${twin.name}” stays and ${tools}. It is started differently, so check that it reaches the same things.` }];
+  const stays = lost.length > 0 ? t`“${twin.name}” stays and lacks ${listOf(lost)}.` : t`“${twin.name}” stays and has all of its tools.`;
+  return [{ kind: 'warning', text: t`${stays} It is started differently, so check that it reaches the same things.` }];
 }

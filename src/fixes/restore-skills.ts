@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { exists, Refusal } from '../files/files';
 import { counted, listOf } from '../formats/words';
 import { uniqueBy } from '../formats/values';
@@ -16,8 +17,8 @@ export const restoreSkills: Fix = {
     const namesOf = ({ name, switches }: RecordedSkill): string[] => [name, ...Object.values(switches).map((setting) => setting.name)];
     const known = new Set(pointers.flatMap(({ record }) => record.skills.flatMap(namesOf)));
     const missing = only?.find((name) => !known.has(name));
-    const hint = pointers.length < all.length ? ' Choose the scope “all” to include your other pointers.' : '';
-    if (missing !== undefined) throw new Refusal(`No pointer here hides a skill named “${missing}”.${hint}`);
+    const hint = pointers.length < all.length ? t`Choose the scope “all” to include your other pointers.` : '';
+    if (missing !== undefined) throw new Refusal(t`No pointer here hides a skill named “${missing}”. ${hint}`.trim());
 
     const wanted = new Set(only ?? known);
     const isWanted = (skill: RecordedSkill): boolean => namesOf(skill).some((name) => wanted.has(name));
@@ -38,10 +39,10 @@ export const restoreSkills: Fix = {
       for (const skill of leaving) restored.set(fileOf(pointer, skill), skill.name);
       writePointer(workspace, draft, pointer);
     }
-    if (restored.size === 0) return { title: 'No skill is hidden by a pointer', notes: hint ? [{ kind: 'info', text: hint.trim() }] : [] };
+    if (restored.size === 0) return { title: t`No skill is hidden by a pointer`, notes: hint ? [{ kind: 'info', text: hint }] : [] };
     const gone = [...restored].filter(([file]) => !exists(workspace.files, file)).map(([, name]) => name);
-    const text = `No longer found: ${listOf(gone)}. If one was renamed, check that its new copy is not still hidden.`;
-    const subject = restored.size === 1 ? `skill “${[...restored.values()][0]}”` : counted(restored.size - gone.length, 'skill');
-    return { title: `Restore ${subject} to the listing`, notes: gone.length > 0 ? [{ kind: 'warning', text }] : [] };
+    const text = t`No longer found: ${listOf(gone)}. If one was renamed, check that its new copy is not still hidden.`;
+    const title = restored.size === 1 ? t`Restore skill “${[...restored.values()][0]!}” to the listing` : t`Restore ${counted(restored.size - gone.length, 'skill')} to the listing`;
+    return { title, notes: gone.length > 0 ? [{ kind: 'warning', text }] : [] };
   },
 };

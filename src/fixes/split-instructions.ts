@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import type { Session } from '../budget/scan';
 import { Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
@@ -16,7 +17,7 @@ export const splitInstructions: Fix = {
   id: 'split-instructions',
   summary: 'move the sections named in --only as FILE#HEADING to skills, or with --paths to scoped rules',
   plan(workspace, { only = [], paths = [] }, draft) {
-    if (only.length === 0) throw new Refusal('Name the section to move, as FILE#HEADING.');
+    if (only.length === 0) throw new Refusal(t`Name the section to move, as FILE#HEADING.`);
     const headings: string[] = [];
     const notes = only.flatMap((name): Note[] => {
       const current = { ...workspace.over(draft), skipsNotes: workspace.skipsNotes };
@@ -24,11 +25,11 @@ export const splitInstructions: Fix = {
       headings.push(`“${section.heading}”`);
       return move(current, draft, section, paths);
     });
-    const when = paths.length > 0 ? `only while it works on ${listOf(paths.map((glob) => `\`${glob}\``))}` : 'only when it thinks of opening the skill';
+    const when = paths.length > 0 ? t`The agent then sees this text only while it works on ${listOf(paths.map((glob) => `\`${glob}\``))}.` : t`The agent then sees this text only when it thinks of opening the skill.`;
     return {
-      title: `Move ${listOf(headings)} to ${paths.length > 0 ? 'a scoped rule' : 'a skill'}`,
-      notes: [{ kind: 'warning', text: `The agent then sees this text ${when}. Keep rules that must always hold where they are.` }, ...notes],
-      ifNoSaving: `Moving ${listOf(headings)} would save nothing in ${workspace.selected.host.label}: its listing would cost as much as its text.`,
+      title: paths.length > 0 ? t`Move ${listOf(headings)} to a scoped rule` : t`Move ${listOf(headings)} to a skill`,
+      notes: [{ kind: 'warning', text: t`${when} Keep rules that must always hold where they are.` }, ...notes],
+      ifNoSaving: t`Moving ${listOf(headings)} would save nothing in ${workspace.selected.host.label}: its listing would cost as much as its text.`,
     };
   },
 };
@@ -65,10 +66,10 @@ function move(workspace: Workspace, draft: Overlay, section: CostedSection, glob
   const losers = possibleReaders.filter((session) => !reaches(session));
   const labels = (among: readonly Session[]): string => listOf([...new Set(among.map(({ host }) => host.label))]);
   const harmed = losers.filter((session) => readers.includes(session));
-  if (harmed.length > 0) throw new Refusal(`${labels(harmed)} would not see the text in its new place, as things are set up here.`);
+  if (harmed.length > 0) throw new Refusal(t`${labels(harmed)} would not see the text in its new place, as things are set up here.`);
   const place = { home: files.realPath(selected.place.home), roots: [files.realPath(selected.place.roots[0])] as [string] };
-  const done = `Moves it from ${listOf(holders.map((file) => shortPath(place, file)))} to ${listOf(moves.map(({ to }) => shortPath(place, to)))}, and keeps relative links right.`;
-  const unused = `${labels(losers)} would not see the text in its new place. Nothing shows that this workspace is used there; if it is, name that host in context-budget.json first.`;
+  const done = t`Moves it from ${listOf(holders.map((file) => shortPath(place, file)))} to ${listOf(moves.map(({ to }) => shortPath(place, to)))}, and keeps relative links right.`;
+  const unused = t`${labels(losers)} would not see the text in its new place. Nothing shows that this workspace is used there; if it is, name that host in context-budget.json first.`;
   return [{ kind: 'info', text: done }, ...(losers.length > 0 ? [{ kind: 'warning', text: unused } as const] : [])];
 }
 

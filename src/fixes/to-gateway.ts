@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { activeServers, type ServerStatus } from '../budget/server-status';
 import { Refusal } from '../files/files';
 import { Overlay } from '../files/overlay';
@@ -46,16 +47,19 @@ export const toGateway: Fix = {
       }
     }
 
-    const staying = Array.from(groupBy(stays, ([, reason]) => reason), ([reason, same]) => `${quotedList(same.map(([name]) => name))} ${same.length === 1 ? 'stays where it is' : 'stay where they are'}${same.length === 1 ? ', because' : '. For each,'} ${reason}.`);
+    const staying = Array.from(groupBy(stays, ([, reason]) => reason), ([reason, same]) => {
+      const names = quotedList(same.map(([name]) => name));
+      return same.length === 1 ? t`${names} stays where it is, because ${reason}.` : t`${names} stay where they are. For each, ${reason}.`;
+    });
     const moved = moves.flatMap((move) => move.moved);
     if (moved.length === 0 && staying.length > 0) throw new Refusal(staying.join(' '));
-    if (moved.length === 0) return { title: 'There is no server to move behind a gateway', notes: [] };
+    if (moved.length === 0) return { title: t`There is no server to move behind a gateway`, notes: [] };
     const saves = workspace.scan(workspace.selected).totals.resident - workspace.scan(workspace.selected, draft).totals.resident;
-    if (!request.only && saves < LEAST_SAVING) throw new Refusal([`A gateway would save ${host.label} fewer than ${LEAST_SAVING} tokens here, which is not worth it.`, ...staying].join(' '));
+    if (!request.only && saves < LEAST_SAVING) throw new Refusal([t`A gateway would save ${host.label} fewer than ${LEAST_SAVING} tokens here, which is not worth it.`, ...staying].join(' '));
     return {
-      title: `Move ${moved.length > 2 ? counted(moved.length, 'server') : quotedList(moved.map(({ server }) => server.name))} behind a gateway`,
+      title: t`Move ${moved.length > 2 ? counted(moved.length, 'server') : quotedList(moved.map(({ server }) => server.name))} behind a gateway`,
       notes: [...moves.flatMap((move) => notesOf(workspace, move, move.moved)), ...staying.map((text): Note => ({ kind: 'warning', text })), ...warningsOf(workspace, moved)],
-      ifNoSaving: `In ${host.label} the gateway’s own tools would cost as much as those that it takes away.`,
+      ifNoSaving: t`In ${host.label} the gateway’s own tools would cost as much as those that it takes away.`,
     };
   },
 };
@@ -65,7 +69,7 @@ function chosenServers(workspace: Workspace, { only }: FixRequest): ServerStatus
   if (!only) return activeServers(servers).filter(({ gateway, behind, catalog, withheld, inputs }) => !gateway && !behind && (!withheld || inputs.length > 0) && catalog?.tools.length !== 0);
   return [...new Set(only)].flatMap((name) => {
     const named = servers.filter((server) => server.name === name).sort((a, b) => Number(Boolean(a.off ?? a.behind)) - Number(Boolean(b.off ?? b.behind)));
-    if (!named[0]) throw new Refusal(`${session.host.label} has no server named “${name}” here.`);
+    if (!named[0]) throw new Refusal(t`${session.host.label} has no server named “${name}” here.`);
     return named[0].behind ? [] : [named[0]];
   });
 }
@@ -74,15 +78,15 @@ function chosenServers(workspace: Workspace, { only }: FixRequest): ServerStatus
 function refuseUnlessWritable(workspace: Workspace, request: FixRequest, portable: PortableServer): PortableServer {
   const isOutside = (file: string): boolean => !isInWorkspace(workspace, file) && !allowsOutside(request);
   const { server, readers } = portable;
-  if (isOutside(server.source.file)) throw new Refusal(`your other projects use ${shortPath(workspace.selected.place, server.source.file)} too. Choose the scope “all” to change it`);
-  if (request.scope === 'user' && server.scope !== 'user') throw new Refusal('it belongs to the project, and the scope is “user”');
+  if (isOutside(server.source.file)) throw new Refusal(t`your other projects use ${shortPath(workspace.selected.place, server.source.file)} too. Choose the scope “all” to change it`);
+  if (request.scope === 'user' && server.scope !== 'user') throw new Refusal(t`it belongs to the project, and the scope is “user”`);
   for (const { session, guards: { asked = [], askAbout } } of readers.filter(({ guards }) => guards.asked?.length)) {
-    const why = `${session.host.label} must always ask before ${listOf(asked, 3)}`;
-    if (!askAbout) throw new Refusal(`${why}, and that rule cannot be carried over`);
+    const why = t`${session.host.label} must always ask before ${listOf(asked, 3)}`;
+    if (!askAbout) throw new Refusal(t`${why}, and that rule cannot be carried over`);
     const trial = new Overlay(workspace.files);
     askAbout(trial, 'gateway', asked);
     const outside = trial.edits().find(({ file }) => isOutside(file));
-    if (outside) throw new Refusal(`${why}. Choose the scope “all” to carry that rule over in ${shortPath(session.place, outside.file)}`);
+    if (outside) throw new Refusal(t`${why}. Choose the scope “all” to carry that rule over in ${shortPath(session.place, outside.file)}`);
   }
   return portable;
 }
@@ -91,10 +95,13 @@ function notesOf({ selected: { place } }: Workspace, { gateway, definitionsFile,
   const asked = moved.flatMap(({ server, definition }) => (definition.ask ?? []).map((tool) => `${server.name}.${tool}`));
   const limited = moved.filter(({ definition }) => definition.only ?? definition.except).map(({ server }) => server.name);
   const file = shortPath(place, definitionsFile);
+  const names = quotedList(moved.map(({ server }) => server.name));
+  const tools = counted(sum(moved, ({ catalog }) => catalog.tools.length), 'tool');
+  const stillAsked = asked.length === 1 ? t`${listOf(asked)} stays in the request, under a new name and a new rule to always ask.` : t`${listOf(asked)} stay in the request, under a new name and a new rule to always ask.`;
   return [
-    `Moves ${quotedList(moved.map(({ server }) => server.name))} to ${file}. The agent finds and calls ${moved.length === 1 ? 'its' : 'their'} ${counted(sum(moved, ({ catalog }) => catalog.tools.length), 'tool')} through “${gateway}”.`,
-    ...(limited.length > 0 ? [`The tools of ${quotedList(limited)} that are off stay off, for everyone who uses this gateway, also where the rule was only yours. From now on \`only\` and \`except\` in ${file} decide that.`] : []),
-    ...(asked.length > 0 ? [`${listOf(asked)} ${asked.length === 1 ? 'stays' : 'stay'} in the request, under a new name and a new rule to always ask.`] : []),
+    moved.length === 1 ? t`Moves ${names} to ${file}. The agent finds and calls its ${tools} through “${gateway}”.` : t`Moves ${names} to ${file}. The agent finds and calls their ${tools} through “${gateway}”.`,
+    ...(limited.length > 0 ? [t`The tools of ${quotedList(limited)} that are off stay off, for everyone who uses this gateway, also where the rule was only yours. From now on \`only\` and \`except\` in ${file} decide that.`] : []),
+    ...(asked.length > 0 ? [stillAsked] : []),
   ].map((text): Note => ({ kind: 'info', text })).concat(notes);
 }
 
@@ -102,10 +109,10 @@ function warningsOf(workspace: Workspace, moved: readonly PortableServer[]): Not
   const { host } = workspace.selected;
   const mentions = [...new Set(moved.flatMap(({ server }) => mentionsToNote(workspace, server)))];
   const withExtras = moved.filter(({ catalog }) => catalog.hasPrompts || catalog.hasResources).map(({ server }) => server.name);
-  const unread = host.spansRoots ? `tools that are unticked in ${host.label} itself, or a teammate’s own rules` : 'rules on a command line, or a teammate’s own';
+  const unread = host.spansRoots ? t`tools that are unticked in ${host.label} itself, or a teammate’s own rules` : t`rules on a command line, or a teammate’s own`;
   return [
-    `Approvals go by a tool’s name, so ${host.label} may ask anew, for reading and for other calls apart. What cannot be read from here does not carry over: ${unread}.`,
-    ...(mentions.length > 0 ? [`The tools’ old names are in ${listOf(mentions, 3)}. Those mentions are not changed.`] : []),
-    ...(withExtras.length > 0 ? [`The agent still reaches the resources and prompts of ${quotedList(withExtras)}, but they leave ${host.label}’s own menus.`] : []),
+    t`Approvals go by a tool’s name, so ${host.label} may ask anew, for reading and for other calls apart. What cannot be read from here does not carry over: ${unread}.`,
+    ...(mentions.length > 0 ? [t`The tools’ old names are in ${listOf(mentions, 3)}. Those mentions are not changed.`] : []),
+    ...(withExtras.length > 0 ? [t`The agent still reaches the resources and prompts of ${quotedList(withExtras)}, but they leave ${host.label}’s own menus.`] : []),
   ].map((text) => ({ kind: 'warning', text }));
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { loadedServers, type ServerStatus } from '../budget/server-status';
 import { exists, Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
@@ -47,12 +48,12 @@ export const toSubagent: Fix = {
       }
     }
     if (moved.length === 0) {
-      if (isChosen) return { title: 'Move servers into subagents', notes };
-      throw new Refusal([`No measured server can be moved into a subagent at a saving of ${LEAST_SAVING} tokens or more in ${host.label}.`, ...refusals].join(' '));
+      if (isChosen) return { title: t`Move servers into subagents`, notes };
+      throw new Refusal([t`No measured server can be moved into a subagent at a saving of ${LEAST_SAVING} tokens or more in ${host.label}.`, ...refusals].join(' '));
     }
     return {
-      title: `Move ${listOf(moved)} into ${moved.length === 1 ? 'a subagent' : 'subagents'}`,
-      notes: [...notes, ...refusals.map((text): Note => ({ kind: 'info', text: `Not moved: ${text}` }))],
+      title: moved.length === 1 ? t`Move ${listOf(moved)} into a subagent` : t`Move ${listOf(moved)} into subagents`,
+      notes: [...notes, ...refusals.map((text): Note => ({ kind: 'info', text: t`Not moved: ${text}` }))],
       ifNoSaving: noSaving(host),
       dueOnAcceptance,
     };
@@ -68,18 +69,18 @@ function serverInContext(workspace: Workspace, draft: Overlay, name: string): (S
 function whyAbsent(workspace: Workspace, draft: Overlay, name: string): string {
   const { label } = workspace.selected.host;
   const server = workspace.servers(workspace.selected, draft).find((candidate) => candidate.name === name);
-  if (!server) return `${label} has no server named “${name}” here.`;
-  if (server.gateway) return `“${name}” is a gateway, so the tools behind it are on demand already.`;
-  if (!server.off && !server.catalog) return `Measure “${name}” first: the subagent’s description is written from its tools.`;
-  return `${label} sends no tools of “${name}”, so there is nothing to move. ${server.reason ?? ''}`.trim();
+  if (!server) return t`${label} has no server named “${name}” here.`;
+  if (server.gateway) return t`“${name}” is a gateway, so the tools behind it are on demand already.`;
+  if (!server.off && !server.catalog) return t`Measure “${name}” first: the subagent’s description is written from its tools.`;
+  return t`${label} sends no tools of “${name}”, so there is nothing to move. ${server.reason ?? ''}`.trim();
 }
 
 function whyNot({ label, checkedAgainst }: Host): string {
   return checkedAgainst
-    ? `In ${label} a subagent gets only the servers that the main agent has, so it cannot own one.`
-    : `It is not confirmed that a subagent in ${label} can have a server that the main agent lacks, so the server could be lost.`;
+    ? t`In ${label} a subagent gets only the servers that the main agent has, so it cannot own one.`
+    : t`It is not confirmed that a subagent in ${label} can have a server that the main agent lacks, so the server could be lost.`;
 }
 
 function noSaving({ label }: Host): string {
-  return `In ${label} the subagent’s listing would cost as much as the tools that it takes away.`;
+  return t`In ${label} the subagent’s listing would cost as much as the tools that it takes away.`;
 }

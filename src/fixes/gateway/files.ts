@@ -1,5 +1,6 @@
 // The files in `.context-budget`: one bundle, and for each gateway its definitions and its servers' tools.
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { version } from '../../../package.json';
 import { exists, Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
@@ -17,7 +18,7 @@ export function writeDefinitions(draft: Overlay, file: string, servers: Record<s
   else draft.write(file, `${JSON.stringify({ version: 1, servers }, null, 2)}\n`);
   draft.write(catalogsFileOf(file), catalogsText({ ...parseCatalogs(draft.read(catalogsFileOf(file))), ...catalogs }));
   const parsed = parseDefinitions(draft.read(file)!);
-  if ('flaw' in parsed) throw new Refusal(`${file}:${parsed.flaw.span.line} is invalid: ${parsed.flaw.message}.`);
+  if ('flaw' in parsed) throw new Refusal(t`${file}:${parsed.flaw.span.line} is invalid: ${parsed.flaw.message}.`);
   return digestOf(parsed.definitions);
 }
 
@@ -31,8 +32,11 @@ export function writeBundle(workspace: Workspace, draft: Overlay, folder: string
   draft.write(file, ours);
   const size = `${Math.round(Buffer.byteLength(ours) / 1000)} KB`;
   const shown = shortPath(workspace.selected.place, file);
-  if (present !== undefined) return [{ kind: 'info', text: `Replaces ${shown} with version ${version} (${size}).` }];
-  return [{ kind: 'info', text: `Writes ${shown}, version ${version} (${size}). It needs only Node.js 20, so it works without this extension${isInWorkspace(workspace, file) ? ', and on a teammate’s clone once it is committed' : ''}.` }];
+  if (present !== undefined) return [{ kind: 'info', text: t`Replaces ${shown} with version ${version} (${size}).` }];
+  const needs = isInWorkspace(workspace, file)
+    ? t`It needs only Node.js 20, so it works without this extension, and on a teammate’s clone once it is committed.`
+    : t`It needs only Node.js 20, so it works without this extension.`;
+  return [{ kind: 'info', text: t`Writes ${shown}, version ${version} (${size}). ${needs}` }];
 }
 
 export function replaceDigest(draft: Overlay, file: string, before: string, after: string): void {

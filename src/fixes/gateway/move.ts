@@ -1,5 +1,6 @@
 // Moves the servers of one config file behind that file's gateway.
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import type { ServerStatus } from '../../budget/server-status';
 import { exists, isInside, portablePath, Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
@@ -27,9 +28,9 @@ export function moveBehindGateway(workspace: Workspace, draft: Overlay, moving: 
   const [{ server: first, readers }] = moving;
   const servers = workspace.servers(workspace.selected, draft);
   const existing = servers.find(({ gateway, source }) => gateway && source.file === first.source.file);
-  if (existing?.off) throw new Refusal(`“${existing.name}” does not start as it is. Apply refresh-gateway first.`);
-  const clash = moving.find(({ server }) => Object.hasOwn(existing?.gateway?.definitions?.servers ?? {}, server.name));
-  if (clash) throw new Refusal(`A server named “${clash.server.name}” is already behind “${existing?.name}”.`);
+  if (existing?.off) throw new Refusal(t`“${existing.name}” does not start as it is. Apply refresh-gateway first.`);
+  const clash = existing && moving.find(({ server }) => Object.hasOwn(existing.gateway?.definitions?.servers ?? {}, server.name));
+  if (clash) throw new Refusal(t`A server named “${clash.server.name}” is already behind “${existing.name}”.`);
 
   const folder = first.scope === 'user' ? place.home : (place.roots.find((root) => isInside(root, first.source.file)) ?? place.roots[0]);
   const names = new Set(readers.flatMap(({ session }) => workspace.servers(session, draft)).map(({ name }) => name.toLowerCase()));
@@ -55,13 +56,13 @@ export function moveBehindGateway(workspace: Workspace, draft: Overlay, moving: 
   carryAsks(workspace, draft, gateway, moving);
 
   const usesBundle = existing?.gateway?.usesBundle ?? !installedCli;
-  const notes: Note[] = usesBundle ? writeBundle(workspace, draft, folder) : [{ kind: 'warning', text: 'The gateway starts `context-budget` from the PATH, so everyone who uses this config must install it.' }];
-  if (Object.keys(env).length > 0) notes.push({ kind: 'info', text: `Variables and values that may be secret stay in ${shortPath(place, first.source.file)}, in the entry of “${gateway}”.` });
+  const notes: Note[] = usesBundle ? writeBundle(workspace, draft, folder) : [{ kind: 'warning', text: t('The gateway starts `context-budget` from the PATH, so everyone who uses this config must install it.') }];
+  if (Object.keys(env).length > 0) notes.push({ kind: 'info', text: t`Variables and values that may be secret stay in ${shortPath(place, first.source.file)}, in the entry of “${gateway}”.` });
   const warn = (text: string): number => notes.push({ kind: 'warning', text });
-  if (existing) warn(`“${gateway}” is already there, so whatever you have approved or trusted for it will cover these servers too.`);
-  if (first.scope === 'user') warn('Your other projects get the tools that are on here. Their own switches and rules for these servers go by name, and will no longer apply.');
+  if (existing) warn(t`“${gateway}” is already there, so whatever you have approved or trusted for it will cover these servers too.`);
+  if (first.scope === 'user') warn(t`Your other projects get the tools that are on here. Their own switches and rules for these servers go by name, and will no longer apply.`);
   else if (isIgnored(draft, place, draft.realPath(definitionsFile)) && !isIgnored(draft, place, draft.realPath(first.source.file))) {
-    warn(`Git ignores ${GATEWAY_FOLDER}, but not ${shortPath(place, first.source.file)}. Change that before you commit, or teammates lose these servers.`);
+    warn(t`Git ignores ${GATEWAY_FOLDER}, but not ${shortPath(place, first.source.file)}. Change that before you commit, or teammates lose these servers.`);
   }
   return { gateway, definitionsFile, notes };
 }

@@ -1,4 +1,5 @@
 // Whether a server can leave its host's config without losing anything, and what must travel with it.
+import { t } from '@vscode/l10n';
 import type { Session } from '../../budget/scan';
 import type { ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
@@ -45,7 +46,7 @@ export function portableServers(workspace: Workspace): (server: ServerStatus) =>
     refuseIfASubagentNamesIt(workspace, readers);
 
     const ask = permitted.map(({ name }) => name).filter((name) => readers.some(({ guards }) => guards.asked?.includes(name)));
-    if (ask.length === permitted.length) throw new Refusal(ask.length > 0 ? 'every tool of it must ask by name' : 'none of its tools is on');
+    if (ask.length === permitted.length) throw new Refusal(ask.length > 0 ? t`every tool of it must ask by name` : t`none of its tools is on`);
     // A pattern cannot travel, so where a rule could reach further, the tools are named one by one and a new one stays out.
     const isClosed = permitted.length < catalog.tools.length || readers.some(({ guards }) => guards.reachesUnlisted);
     const { only, except } = isClosed ? { only: permitted.map(({ name }) => name), except: undefined } : (server.toolFilter ?? {});
@@ -63,17 +64,17 @@ export function portableServers(workspace: Workspace): (server: ServerStatus) =>
 }
 
 function refuseUnlessReachable({ launch, catalog, inputs, fields, state, reason, behind, gateway, remove, source }: ServerStatus, { host, place }: Session): { launch: Launch; catalog: Catalog } {
-  if (behind ?? gateway) throw new Refusal(behind ? `it is already behind “${behind}”` : 'it is a gateway itself');
-  if (inputs.length > 0) throw new Refusal(`it needs inputs that only ${host.label} can ask for`);
-  if (state === 'needs-sign-in' || catalog?.signedIn || fields.oauth || fields.authProviderType) throw new Refusal(`it needs the sign-in that ${host.label} holds`);
-  if (state === 'unmeasured' || catalog?.origin === 'transcript-names') throw new Refusal('it is not measured, and the agent finds tools in a stored list');
-  if (!launch || !catalog) throw new Refusal(`${host.label} does not load it (${reason?.replace(/\.$/, '')})`);
-  if (launch.transport !== 'stdio' && catalog.signedIn === undefined) throw new Refusal('it may need a sign-in. Measure it to find out');
-  if (catalog.modernOnly) throw new Refusal('it speaks only MCP 2026-07-28, which the gateway does not');
-  if (!remove) throw new Refusal(`${host.label} manages ${shortPath(place, source.file)} itself`);
+  if (behind ?? gateway) throw new Refusal(behind ? t`it is already behind “${behind}”` : t`it is a gateway itself`);
+  if (inputs.length > 0) throw new Refusal(t`it needs inputs that only ${host.label} can ask for`);
+  if (state === 'needs-sign-in' || catalog?.signedIn || fields.oauth || fields.authProviderType) throw new Refusal(t`it needs the sign-in that ${host.label} holds`);
+  if (state === 'unmeasured' || catalog?.origin === 'transcript-names') throw new Refusal(t`it is not measured, and the agent finds tools in a stored list`);
+  if (!launch || !catalog) throw new Refusal(t`${host.label} does not load it (${reason?.replace(/[.。]$/, '') ?? state})`);
+  if (launch.transport !== 'stdio' && catalog.signedIn === undefined) throw new Refusal(t`it may need a sign-in. Measure it to find out`);
+  if (catalog.modernOnly) throw new Refusal(t`it speaks only MCP 2026-07-28, which the gateway does not`);
+  if (!remove) throw new Refusal(t`${host.label} manages ${shortPath(place, source.file)} itself`);
   const known = [...LAUNCH_KEYS, ...PERMISSION_KEYS, ...LABEL_KEYS, ...Object.keys(TIMEOUT_SECONDS)];
   const unknown = Object.keys(fields).filter((key) => !known.includes(key) && fields[key] !== false);
-  if (unknown.length > 0) throw new Refusal(`it sets ${listOf(unknown.map((key) => `\`${key}\``))}, which only ${host.label} understands`);
+  if (unknown.length > 0) throw new Refusal(t`it sets ${listOf(unknown.map((key) => `\`${key}\``))}, which only ${host.label} understands`);
   return { launch, catalog };
 }
 
@@ -81,12 +82,12 @@ function refuseUnlessReachable({ launch, catalog, inputs, fields, state, reason,
 function refuseIfItDiffers({ inUse }: Workspace, { session, entry, guards }: EntryReader, own: EntryReader, permitted: readonly Tool[]): void {
   const { label } = session.host;
   if (guards.obstacle) throw new Refusal(guards.obstacle);
-  if (entry.state === 'disabled') throw new Refusal(`${label} reads the same entry and has it switched off`);
+  if (entry.state === 'disabled') throw new Refusal(t`${label} reads the same entry and has it switched off`);
   if (entry.off) return;
   const isStricter = permitted.some(({ name }) => !passes(entry.toolFilter, name) || guards.denied?.includes(name));
   const limitsOf = ({ entry: { toolFilter }, guards: { denied = [] } }: EntryReader): string => JSON.stringify([toolFilter?.only?.toSorted(), toolFilter?.except?.toSorted() ?? [], denied]);
   const differs = inUse.includes(session) && limitsOf({ session, entry, guards }) !== limitsOf(own);
-  if (isStricter || differs) throw new Refusal(`${label} reads the same entry and allows other tools of it than ${own.session.host.label}`);
+  if (isStricter || differs) throw new Refusal(t`${label} reads the same entry and allows other tools of it than ${own.session.host.label}`);
 }
 
 function writtenLaunch({ fields }: ServerStatus, launch: Launch, { place }: Session): ServerDefinition {

@@ -1,4 +1,5 @@
 // The hosts that read one server's entry, and what each of them has tied to its name.
+import { t } from '@vscode/l10n';
 import type { Session } from '../../budget/scan';
 import type { ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
@@ -30,6 +31,6 @@ export function refuseIfASubagentNamesIt(workspace: Workspace, readers: readonly
     const spellings = [session.host.toolPrefix(entry.name), `${entry.name}/`].flatMap((prefix) => ['*', ...(entry.catalog?.tools ?? []).map(({ name }) => name)].map((tool) => prefix + tool));
     const names = (text: string): boolean => refersTo(text, entry.name) || spellings.some((spelling) => text.includes(spelling));
     const agent = workspace.scan(session).itemsWhere(({ kind }) => kind === 'subagent').find(({ source }) => source?.file.endsWith('.md') && names(workspace.files.read(source.file) ?? ''));
-    if (agent) throw new Refusal(`the subagent “${agent.name}” names its tools`);
+    if (agent) throw new Refusal(t`the subagent “${agent.name}” names its tools`);
   }
 }

@@ -1,4 +1,5 @@
 // The move is checked by reading the result as each host will.
+import { t } from '@vscode/l10n';
 import { activeServers, type ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
@@ -20,14 +21,14 @@ export function flawsOfMove(workspace: Workspace, trial: Overlay, gateway: strin
     const front = after.find(({ name }) => name === gateway);
     const denied = front?.catalog && host.guardsOf?.(new Reader(trial, place, host.label))(front, front.catalog.tools).denied;
     if (!FIXED_TOOLS.every((tool) => front?.catalog?.tools.some(({ name }) => name === tool) && !denied?.includes(tool))) {
-      throw new Refusal(`${host.label} would not offer the tools of “${gateway}”, because your settings allow only certain servers or tools. Allow “${gateway}” first.`);
+      throw new Refusal(t`${host.label} would not offer the tools of “${gateway}”, because your settings allow only certain servers or tools. Allow “${gateway}” first.`);
     }
     for (const { one, entry } of entries) {
       const isDirect = ({ name, behind }: ServerStatus): boolean => name === entry.name && !behind;
       const inner = after.find(({ name, behind }) => name === entry.name && behind === gateway);
-      if (entry.off?.state === 'shadowed') flaws.set(one, `${host.label} uses another entry of that name in its place, and would get both`);
-      else if (after.filter(isDirect).length >= before.filter(isDirect).length && !entry.off) flaws.set(one, 'an entry of the same name that it hides would take its place');
-      else if (entry.launch && inner && fingerprintOf(inner.launch) !== fingerprintOf(entry.launch)) flaws.set(one, `the gateway would not start it exactly as ${host.label} does`);
+      if (entry.off?.state === 'shadowed') flaws.set(one, t`${host.label} uses another entry of that name in its place, and would get both`);
+      else if (after.filter(isDirect).length >= before.filter(isDirect).length && !entry.off) flaws.set(one, t`an entry of the same name that it hides would take its place`);
+      else if (entry.launch && inner && fingerprintOf(inner.launch) !== fingerprintOf(entry.launch)) flaws.set(one, t`the gateway would not start it exactly as ${host.label} does`);
     }
   }
   return flaws;

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { unlessRefused } from '../../files/files';
 import { counted, listOf } from '../../formats/words';
 import { groupBy } from '../../formats/values';
@@ -24,20 +25,21 @@ export function candidatesIn(workspace: Workspace, library: Library): Candidate[
     if (!skill) return [];
     // A pointer already hides it for other hosts, and this one has come into use since.
     if (ours.has(file)) return [{ file, skill, views }];
-    if (isAuthorsManual(skill)) return [{ file, skill, views, obstacle: 'its author made it manual-only, so a pointer must not offer it' }];
+    if (isAuthorsManual(skill)) return [{ file, skill, views, obstacle: t`its author made it manual-only, so a pointer must not offer it` }];
     if (used.some((view) => isWithheld(view.skill))) {
-      return [{ file, skill, views, obstacle: 'another host in use keeps it from the model, and a shared index would offer it again' }];
+      return [{ file, skill, views, obstacle: t`another host in use keeps it from the model, and a shared index would offer it again` }];
     }
     const isLinkedOut = skill.scope === 'project' && !isInWorkspace(workspace, file);
-    return [{ file, skill, views, obstacle: isLinkedOut ? 'it is linked from outside the workspace, where the agent cannot read without asking' : undefined }];
+    return [{ file, skill, views, obstacle: isLinkedOut ? t`it is linked from outside the workspace, where the agent cannot read without asking` : undefined }];
   });
 }
 
 export function obstacleNotes(candidates: readonly Candidate[]): Note[] {
-  return [...groupBy(candidates.filter(({ obstacle }) => obstacle), ({ obstacle }) => obstacle)].map(([obstacle, blocked]) => ({
-    kind: 'info',
-    text: `${listOf(blocked.map(({ skill }) => skill.name))} ${blocked.length === 1 ? 'stays' : 'each stay'} listed: ${obstacle}.`,
-  }));
+  return [...groupBy(candidates, ({ obstacle }) => obstacle)].flatMap(([obstacle, blocked]): Note[] => {
+    if (!obstacle) return [];
+    const names = listOf(blocked.map(({ skill }) => skill.name));
+    return [{ kind: 'info', text: blocked.length === 1 ? t`${names} stays listed: ${obstacle}.` : t`${names} each stay listed: ${obstacle}.` }];
+  });
 }
 
 /** These keys take effect when the host runs a skill, and not when the agent reads its file. */
@@ -46,7 +48,7 @@ const HOST_RUN_KEYS = ['hooks', 'context', 'allowed-tools'];
 export function hostRunNotes(candidates: readonly Candidate[]): Note[] {
   return HOST_RUN_KEYS.flatMap((key): Note[] => {
     const names = candidates.filter(({ skill }) => skill.fields[key] !== undefined).map(({ skill }) => skill.name);
-    const text = `\`${key}\` takes effect only when the host runs a skill, so through the pointer it does nothing. It is set in ${counted(names.length, 'skill')}: ${listOf(names, 12)}.`;
+    const text = t`\`${key}\` takes effect only when the host runs a skill, so through the pointer it does nothing. It is set in ${counted(names.length, 'skill')}: ${listOf(names, 12)}.`;
     return names.length > 0 ? [{ kind: 'warning', text }] : [];
   });
 }

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { t } from '@vscode/l10n';
 import { bytesOf } from '../../files/apply';
 import { Overlay } from '../../files/overlay';
 import { groupBy } from '../../formats/values';
@@ -33,11 +34,11 @@ export function withTrialObstacles(workspace: Workspace, candidates: readonly Ca
   const statesAfter = new Map(workspace.inUse.map((session) => [session, new Map(workspace.scan(session, trial).skills.map(({ source, state }) => [source.file, state]))]));
   const obstacleOf = ({ file, views }: Candidate): string | undefined => {
     const text = trial.read(file);
-    if (text !== workspace.files.read(file) && text?.includes('\uFFFD') && !isUtf8(bytesOf(file) ?? Buffer.alloc(0))) return 'its file is not valid UTF-8, so editing it would damage it';
+    if (text !== workspace.files.read(file) && text?.includes('\uFFFD') && !isUtf8(bytesOf(file) ?? Buffer.alloc(0))) return t`its file is not valid UTF-8, so editing it would damage it`;
     const after = views.filter(({ skill }) => skill.state === 'listed').map(({ session, skill }) => ({ label: session.host.label, state: statesAfter.get(session)?.get(skill.source.file) }));
-    if (after.some(({ state }) => state === 'dropped')) return 'its frontmatter is written in a way that a line cannot be added to';
+    if (after.some(({ state }) => state === 'dropped')) return t`its frontmatter is written in a way that a line cannot be added to`;
     const stubborn = after.find(({ state }) => state === 'listed');
-    return stubborn && `a setting of ${stubborn.label} with higher precedence keeps it on`;
+    return stubborn && t`a setting of ${stubborn.label} with higher precedence keeps it on`;
   };
   return candidates.map((candidate) => ({ ...candidate, obstacle: candidate.obstacle ?? obstacleOf(candidate) }));
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { z } from 'zod';
 import { exists, portablePath, Refusal } from '../../files/files';
 import { parseStored } from '../../files/private-store';
@@ -48,7 +49,7 @@ export function findPointers(workspace: Workspace): Pointer[] {
     const folder = files.realPath(path.dirname(skill.source.file));
     const file = path.join(folder, RECORD_FILE);
     const record = parseStored(withoutBom(files.read(file) ?? ''), pointerRecord);
-    if (!record) throw new Refusal(`${shortPath(place, file)} is damaged or was written by a newer version. Restore it from version control.`);
+    if (!record) throw new Refusal(t`${shortPath(place, file)} is damaged or was written by a newer version. Restore it from version control.`);
     return withMovesFollowed(workspace, { folder, scope: skill.scope, place, record });
   });
 }

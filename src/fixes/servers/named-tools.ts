@@ -1,6 +1,7 @@
+import { t } from '@vscode/l10n';
 import { isUnknown, type ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
-import { listOf } from '../../formats/words';
+import { quotedList } from '../../formats/words';
 import type { Host } from '../../hosts/host';
 import { passes } from '../../servers/tool-filter';
 
@@ -21,7 +22,7 @@ export function namedTool(host: Host, servers: readonly ServerStatus[], written:
   );
   const isOff = ({ server, tool }: NamedTool): boolean => server.state === 'disabled' || (server.state === 'measured' && !passes(server.toolFilter, tool));
   const single = (matches: readonly NamedTool[]): NamedTool | undefined => {
-    if (matches.length > 1) throw new Refusal(`“${written}” could be ${listOf(matches.map((match) => `“${pairOf(match)}”`))}. Name one of them.`);
+    if (matches.length > 1) throw new Refusal(t`“${written}” could be ${quotedList(matches.map(pairOf))}. Name one of them.`);
     return matches[0];
   };
   const exact = single(known.filter((candidate) => pairOf(candidate) === written)) ?? single(known.filter(({ tool }) => tool === written));
@@ -30,10 +31,10 @@ export function namedTool(host: Host, servers: readonly ServerStatus[], written:
   const found = single(onWire.filter((candidate) => !named.some((name) => name.server === candidate.server && pairOf(name) === written)));
   if (found) return found;
   const unmeasured = named.find(({ server }) => isUnknown(server) && !server.off)?.server;
-  if (unmeasured) throw new Refusal(`Measure “${unmeasured.name}” first: its tools are not known.`);
+  if (unmeasured) throw new Refusal(t`Measure “${unmeasured.name}” first: its tools are not known.`);
   if ((named.length > 0 ? named : servers.filter(({ off }) => !off).map((server) => ({ server, tool: written }))).some(isOff)) return undefined;
-  const hint = named.length === 0 && servers.some(isUnknown) ? ' Some servers have not been measured.' : '';
-  throw new Refusal(`${host.label} has no tool “${written}” here. Name one as “server/tool”.${hint}`);
+  const hint = named.length === 0 && servers.some(isUnknown) ? t`Some servers have not been measured.` : '';
+  throw new Refusal(t`${host.label} has no tool “${written}” here. Name one as “server/tool”. ${hint}`.trim());
 }
 
 /** Each host has its own stand-in for the characters that its API does not accept. */

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import type { Session } from '../../budget/scan';
 import { exists, isInside, Refusal } from '../../files/files';
 import { Overlay } from '../../files/overlay';
@@ -11,19 +12,19 @@ export function placeSkill(workspace: Workspace, draft: Overlay, sessions: reado
   const rootsOf = ({ host, place }: Session): string[] => host.skillRoots(draft, place).map(({ folder }) => draft.realPath(folder));
   const readers = (root: string, among: readonly Session[]): number => among.filter((session) => rootsOf(session).includes(root)).length;
   const isTaken = (session: Session): boolean => workspace.scan(session, new Overlay(draft)).skills.some((skill) => skill.name === name) || rootsOf(session).some((root) => exists(draft, path.join(root, name)));
-  if (sessions.some(isTaken)) throw new Refusal(`There already is a skill named “${name}”.`);
+  if (sessions.some(isTaken)) throw new Refusal(t`There already is a skill named “${name}”.`);
 
   const files: string[] = [];
   for (let waiting = sessions; waiting[0]; ) {
     // Of the folders that serve the most, the one that the fewest other hosts pay for.
     const [root] = rootsOf(waiting[0]).filter((folder) => isInside(home, folder)).sort((a, b) => readers(b, waiting) - readers(a, waiting) || readers(a, workspace.inUse) - readers(b, workspace.inUse));
-    if (root === undefined) throw new Refusal(`${waiting[0].host.label} reads no skills from this project.`);
+    if (root === undefined) throw new Refusal(t`${waiting[0].host.label} reads no skills from this project.`);
     files.push(path.join(root, name, SKILL_FILE));
     waiting = waiting.filter((session) => !rootsOf(session).includes(root));
   }
   for (const file of files) draft.write(file, text);
   const blind = sessions.find((session) => !listsSkill(workspace, draft, session, name));
-  if (blind) throw new Refusal(`${blind.host.label} would not list the skill “${name}”, because your settings turn it off.`);
+  if (blind) throw new Refusal(t`${blind.host.label} would not list the skill “${name}”, because your settings turn it off.`);
   return files;
 }
 

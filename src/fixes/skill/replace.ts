@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Session } from '../../budget/scan';
 import { activeServers, type ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
@@ -24,7 +25,7 @@ export interface GeneratedSkill {
 export function replaceWithSkill(workspace: Workspace, draft: Overlay, server: ServerStatus, skill: GeneratedSkill): Note[] {
   const { selected, inUse, sessions } = workspace;
   const { host, place } = selected;
-  if (deniesCommand(draft, selected, skill.command)) throw new Refusal(`“${server.name}” stays, because your settings keep ${host.label} from running \`${skill.command.split(' --')[0]}\` in its shell.`);
+  if (deniesCommand(draft, selected, skill.command)) throw new Refusal(t`“${server.name}” stays, because your settings keep ${host.label} from running \`${skill.command.split(' --')[0]!}\` in its shell.`);
   const canTakeSkill = (session: Session): boolean => session.place.roots[0] === place.roots[0] && !deniesCommand(draft, session, skill.command);
   const harms = (before: ServerStatus[], after: ServerStatus[], session: Session): boolean => inUse.includes(session) && losesCapability(before, after) && !canTakeSkill(session);
 
@@ -45,11 +46,11 @@ export function replaceWithSkill(workspace: Workspace, draft: Overlay, server: S
   const realPlace = { home: place.home, roots: [draft.realPath(place.roots[0])] as const };
   const warnings = [
     ...losers.flatMap((session) => shellWarnings(session, skill.variables)),
-    ...(others.length > 0 ? [`${labelsOf(others)} will list this skill too.`] : []),
-    ...(unserved.length > 0 ? [`Anyone who uses ${labelsOf(unserved)} here loses “${server.name}” and does not get the skill. If someone does, add it to \`hosts\` in context-budget.json first.`] : []),
+    ...(others.length > 0 ? [t`${labelsOf(others)} will list this skill too.`] : []),
+    ...(unserved.length > 0 ? [t`Anyone who uses ${labelsOf(unserved)} here loses “${server.name}” and does not get the skill. If someone does, add it to \`hosts\` in context-budget.json first.`] : []),
   ];
   return [
-    { kind: 'info', text: `Writes the skill “${skill.name}” to ${listOf(files.map((file) => shortPath(realPlace, file)))}, for ${labelsOf(losers)}.` },
+    { kind: 'info', text: t`Writes the skill “${skill.name}” to ${listOf(files.map((file) => shortPath(realPlace, file)))}, for ${labelsOf(losers)}.` },
     ...takenOut,
     ...skill.notes,
     ...warnings.map((text): Note => ({ kind: 'warning', text })),
@@ -63,7 +64,7 @@ function deniesCommand(draft: Overlay, { host, place }: Session, command: string
 function shellWarnings({ host }: Session, variables: readonly string[]): string[] {
   const { filtersVariables, sandbox } = host.shell ?? {};
   return [
-    ...(filtersVariables && variables.length > 0 ? [`${host.label} keeps variables that look secret from its shell ${filtersVariables}. Allow ${listOf(variables)} there if that applies.`] : []),
-    ...(sandbox ? [`${host.label} ${sandbox}, so the skill’s commands may need your approval.`] : []),
+    ...(filtersVariables && variables.length > 0 ? [t`${host.label} keeps variables that look secret from its shell ${filtersVariables}. Allow ${listOf(variables)} there if that applies.`] : []),
+    ...(sandbox ? [t`${host.label} ${sandbox}, so the skill’s commands may need your approval.`] : []),
   ];
 }

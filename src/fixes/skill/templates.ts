@@ -1,5 +1,6 @@
 // No host is left to fill in an entry's variables, so they are rewritten as `${NAME}`, which the `tools` command reads from its environment.
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { Refusal } from '../../files/files';
 import { mapValues } from '../../formats/values';
 import { launchOf, type ServerDefinition } from '../../gateway/definitions';
@@ -33,7 +34,7 @@ export function templatesOf(workspace: Workspace, { server, definition }: Portab
   const filled = { ...env, ...Object.fromEntries(variablesOf(spellings[1]!).map((name) => [name, env[name] ?? `unset-${name}`])) };
   const real = workspace.servers({ ...selected, place: { ...selected.place, env: filled } }, files).find(({ name, source }) => name === server.name && source.file === server.source.file)?.launch;
   const launch = real && spellings.find((spelling) => fingerprintOf(launchOf(spelling, { ...filled, ...builtIn }, root)) === fingerprintOf(real));
-  if (!launch) throw new Refusal(`${selected.host.label} fills in its entry in a way that a shell’s variables cannot repeat`);
+  if (!launch) throw new Refusal(t`${selected.host.label} fills in its entry in a way that a shell’s variables cannot repeat`);
   return { launch, variables: variablesOf(launch) };
 }
 

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import type { ServerStatus } from '../../budget/server-status';
 import { exists, Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
@@ -22,26 +23,27 @@ export function toolsSkill(workspace: Workspace, draft: Overlay, name: string, p
   const { place } = workspace.selected;
   const config = `${GATEWAY_FOLDER}/${name}${DEFINITIONS_SUFFIX}`;
   const file = path.join(place.roots[0], config);
-  if (definition.ask) throw new Refusal(`you have set ${listOf(definition.ask, 3)} to always ask, and a shell command would get around that`);
-  if (exists(draft, file)) throw new Refusal(`${config} already exists`);
+  if (definition.ask) throw new Refusal(t`you have set ${listOf(definition.ask, 3)} to always ask, and a shell command would get around that`);
+  if (exists(draft, file)) throw new Refusal(t`${config} already exists`);
   const { launch, variables } = templatesOf(workspace, portable);
   const secret = isMorePrivate(draft, place, server, file) ? literalSecretIn(launch) : undefined;
-  if (secret) throw new Refusal(`it has what may be a secret in \`${secret}\`, and ${config} is shared more widely than ${shortPath(place, server.source.file)}. Put the value in a variable first`);
+  if (secret) throw new Refusal(t`it has what may be a secret in \`${secret}\`, and ${config} is shared more widely than ${shortPath(place, server.source.file)}. Put the value in a variable first`);
 
   const digest = writeDefinitions(draft, file, { [server.name]: { ...definition, ...launch } }, { [server.name]: catalog });
   const program = installedCli ? 'context-budget' : `node ${BUNDLE_PATH}`;
+  const started = t`${config} says how to start “${server.name}” and which of its tools may be called.`;
   const notes: Note[] = [
-    { kind: 'info', text: `${config} says how to start “${server.name}” and which of its tools may be called.${variables.length > 0 ? ` It reads ${listOf(variables)} from the shell’s environment.` : ''}` },
+    { kind: 'info', text: variables.length > 0 ? t`${started} It reads ${listOf(variables)} from the shell’s environment.` : started },
     ...(installedCli ? [] : writeBundle(workspace, draft, place.roots[0])),
-    { kind: 'info', text: `Calls now need the shell’s approval. A rule for the skill’s \`tools read\` command, up to the end of its digest, approves only read-only tools.` },
+    { kind: 'info', text: t('Calls now need the shell’s approval. A rule for the skill’s `tools read` command, up to the end of its digest, approves only read-only tools.') },
     { kind: 'warning', text: stateWarning({ ...server, catalog }) },
-    ...(server.scope === 'user' ? [{ kind: 'warning' as const, text: `This copies your own entry into the project. Check its paths before you commit ${path.basename(file)}.` }] : []),
+    ...(server.scope === 'user' ? [{ kind: 'warning' as const, text: t`This copies your own entry into the project. Check its paths before you commit ${path.basename(file)}.` }] : []),
   ];
   return { name, text: toolsSkillText(name, { ...server, catalog }, { program, config, digest }), command: `${program} tools call --config ${config}`, variables, notes };
 }
 
 function stateWarning({ name, catalog }: ServerStatus): string {
   return catalog?.tools.some((tool) => BROWSER_TOOL.test(tool.name))
-    ? `“${name}” drives a browser, and loses its state between calls: a page that one call opens is gone by the next. Put it behind a gateway instead, which keeps it running.`
-    : `Each call starts “${name}” anew, so a stateful server loses its state between calls.`;
+    ? t`“${name}” drives a browser, and loses its state between calls: a page that one call opens is gone by the next. Put it behind a gateway instead, which keeps it running.`
+    : t`Each call starts “${name}” anew, so a stateful server loses its state between calls.`;
 }

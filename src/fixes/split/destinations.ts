@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import type { Session } from '../../budget/scan';
 import { exists, Refusal } from '../../files/files';
 import { Overlay } from '../../files/overlay';
@@ -27,7 +28,8 @@ export function skillDestinations(workspace: Workspace, readers: readonly Sessio
   for (let waiting = readers; waiting[0]; ) {
     const among = waiting;
     const [root] = rootsOf(waiting[0]).sort((a, b) => reach(b, among) - reach(a, among) || reach(b, sessions) - reach(a, sessions));
-    if (root === undefined) throw new Refusal(`${waiting[0].host.label} has no ${scope} folder for skills here.`);
+    const { label } = waiting[0].host;
+    if (root === undefined) throw new Refusal(scope === 'project' ? t`${label} has no project folder for skills here.` : t`${label} has no user folder for skills here.`);
     destinations.push({ file: path.join(root, name, SKILL_FILE), frontmatter });
     waiting = waiting.filter((session) => !rootsOf(session).includes(root));
   }
@@ -36,14 +38,14 @@ export function skillDestinations(workspace: Workspace, readers: readonly Sessio
 
 /** A scoped rule for each of the readers that does not already see an earlier one's. */
 export function ruleDestinations(workspace: Workspace, readers: readonly Session[], section: CostedSection, globs: readonly string[]): Destination[] {
-  if (!isInWorkspace(workspace, section.file)) throw new Refusal('A section of a user-level file cannot become one project’s rule. Move it to a skill instead.');
+  if (!isInWorkspace(workspace, section.file)) throw new Refusal(t`A section of a user-level file cannot become one project’s rule. Move it to a skill instead.`);
   const trial = new Overlay(workspace.files);
   return readers.flatMap((session) => {
     const { host, place } = session;
     const { seen } = workspace.scan(session, trial);
     if (trial.edits().some(({ file }) => [...seen].some((own) => trial.realPath(own) === file))) return [];
     const { scopedRule } = host;
-    if (!scopedRule) throw new Refusal(`${host.label} reads this file and has no rules that are scoped to paths. Move the section to a skill instead.`);
+    if (!scopedRule) throw new Refusal(t`${host.label} reads this file and has no rules that are scoped to paths. Move the section to a skill instead.`);
     const rule = scopedRule(place, freeName(section, (name) => exists(workspace.files, scopedRule(place, name, globs).file)), globs);
     trial.write(rule.file, `---\n${rule.frontmatter}\n---\n${section.text}`);
     return [rule];

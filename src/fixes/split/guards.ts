@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { Refusal } from '../../files/files';
 import { anchorOf, headingsOf } from '../../formats/sections';
 import { shortPath } from '../../hosts/common/reader';
@@ -12,7 +13,7 @@ export function requireSameAudience(workspace: Workspace, from: string, to: stri
   const isPrivate = (file: string): boolean => /\.local\.md$/i.test(file) || isIgnored(files, place, file);
   if (isPrivate(from) === isPrivate(to)) return;
   const [source, target] = [shortPath(place, from), shortPath(place, to)];
-  throw new Refusal(isPrivate(from) ? `${source} is private, and Git would commit ${target}.` : `Git ignores ${target}, so everyone else who uses ${source} would lose the text.`);
+  throw new Refusal(isPrivate(from) ? t`${source} is private, and Git would commit ${target}.` : t`Git ignores ${target}, so everyone else who uses ${source} would lose the text.`);
 }
 
 /** Equal headings are linked by their order in the file, which moving one of them changes. */
@@ -22,5 +23,5 @@ export function requireDistinctAnchors(section: CostedSection, whole: string, li
     const anchor = anchorOf(heading);
     return anchors.indexOf(anchor) !== anchors.lastIndexOf(anchor) && linking.some((text) => new RegExp(`\\S#${anchor}(-\\d+)?[)"'\\s]`, 'u').test(text));
   });
-  if (repeated) throw new Refusal(`The heading “${repeated.heading}” is used more than once and is linked to. Rename one first, so that the links stay right.`);
+  if (repeated) throw new Refusal(t`The heading “${repeated.heading}” is used more than once and is linked to. Rename one first, so that the links stay right.`);
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { t } from '@vscode/l10n';
 import type { Scan } from '../../budget/scan';
 import { Refusal } from '../../files/files';
 import { type Section, sectionsOf } from '../../formats/sections';
@@ -39,7 +40,7 @@ export function findSection(workspace: Workspace, name: string): CostedSection {
   const { selected } = workspace;
   const all = alwaysLoadedSections(workspace, workspace.scan(selected)).sort((a, b) => b.tokens - a.tokens);
   const found = all.find(({ key, text }) => key === name || key + suffixOf(text) === name) ?? all.find(({ heading, file }) => [heading, shortPath(selected.place, file), `${shortPath(selected.place, file)}#${heading}`].includes(name));
-  if (!found) throw new Refusal(`${selected.host.label} always loads no section “${name}”. Name one as FILE#HEADING.`);
+  if (!found) throw new Refusal(t`${selected.host.label} always loads no section “${name}”. Name one as FILE#HEADING.`);
   return found;
 }
 

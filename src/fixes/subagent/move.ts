@@ -1,8 +1,9 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { exists, Refusal } from '../../files/files';
 import { Overlay } from '../../files/overlay';
 import { parseMarkdown } from '../../formats/frontmatter';
-import { counted, listOf } from '../../formats/words';
+import { counted, listOf, quotedList } from '../../formats/words';
 import { asStrings } from '../../formats/values';
 import { shortPath } from '../../hosts/common/reader';
 import type { SubagentOwner } from '../../hosts/host';
@@ -33,16 +34,16 @@ export function planMove(workspace: Workspace, draft: Overlay, owner: SubagentOw
   const file = owner.fileOf(place, agent);
   const shown = shortPath(place, file);
   const before = workspace.scan(selected, new Overlay(draft));
-  if (exists(draft, file) || listingOf(before, agent)) throw new Refusal(`There already is a subagent named “${agent}”.`);
+  if (exists(draft, file) || listingOf(before, agent)) throw new Refusal(t`There already is a subagent named “${agent}”.`);
   const secret = owner.copiesEntry && isMorePrivate(draft, place, server, file) ? literalSecretIn(server.fields) : undefined;
   if (secret) {
     const source = shortPath(place, server.source.file);
-    throw new Refusal(`“${server.name}” has what may be a secret in \`${secret}\`, and ${shown} is shared more widely than ${source}. Put the value in a variable first.`);
+    throw new Refusal(t`“${server.name}” has what may be a secret in \`${secret}\`, and ${shown} is shared more widely than ${source}. Put the value in a variable first.`);
   }
   const dependents = before.itemsWhere(({ kind, source }) => kind === 'subagent' && source !== undefined && refersTo(draft.read(source.file) ?? '', server.name));
   if (owner.copiesEntry && dependents.length > 0) {
-    const names = listOf(dependents.map(({ name }) => `“${name}”`));
-    throw new Refusal(`${names} would lose “${server.name}”: a subagent that names a server in \`mcpServers\` needs it to stay switched on.`);
+    const names = quotedList(dependents.map(({ name }) => name));
+    throw new Refusal(t`${names} would lose “${server.name}”: a subagent that names a server in \`mcpServers\` needs it to stay switched on.`);
   }
 
   const trial = new Overlay(draft);
@@ -57,15 +58,15 @@ export function planMove(workspace: Workspace, draft: Overlay, owner: SubagentOw
   owner.asAccepted?.(accepted, place, agent);
   const after = workspace.scan(selected, accepted);
   const listing = listingOf(after, agent)?.resident;
-  if (!listing) throw new Refusal(`${host.label} would not offer the subagent “${agent}”, because your settings turn it off, so nothing could reach “${server.name}”.`);
+  if (!listing) throw new Refusal(t`${host.label} would not offer the subagent “${agent}”, because your settings turn it off, so nothing could reach “${server.name}”.`);
 
-  const notes: Note[] = [{ kind: 'info', text: `Writes the subagent “${agent}” to ${shown}. Only it has the ${counted(server.catalog.tools.length, 'tool')} of “${server.name}”.` }, ...takenOut];
+  const notes: Note[] = [{ kind: 'info', text: t`Writes the subagent “${agent}” to ${shown}. Only it has the ${counted(server.catalog.tools.length, 'tool')} of “${server.name}”.` }, ...takenOut];
   const warn = (text: string): number => notes.push({ kind: 'warning', text });
-  if (serverName !== server.name) warn(`The subagent’s copy is named “${serverName}”, because the off switch goes by name. Approvals and sign-ins for “${server.name}” do not carry over.`);
-  if (owner.copiesEntry && server.scope === 'user') warn(`This copies your own entry into the project. Check its paths before you commit ${path.basename(file)}.`);
-  if (owner.asAccepted) warn(`${host.label} asks you to accept “${agent}” when it next starts. Until then nothing reaches “${server.name}”. Accepting adds ${counted(listing, 'token')} for its listing.`);
+  if (serverName !== server.name) warn(t`The subagent’s copy is named “${serverName}”, because the off switch goes by name. Approvals and sign-ins for “${server.name}” do not carry over.`);
+  if (owner.copiesEntry && server.scope === 'user') warn(t`This copies your own entry into the project. Check its paths before you commit ${path.basename(file)}.`);
+  if (owner.asAccepted) warn(t`${host.label} asks you to accept “${agent}” when it next starts. Until then nothing reaches “${server.name}”. Accepting adds ${counted(listing, 'token')} for its listing.`);
   const readers = workspace.skipsNotes ? [] : otherReaders(workspace, trial, agent);
-  if (readers.length > 0) warn(`${listOf(readers)} will list this subagent too.`);
+  if (readers.length > 0) warn(t`${listOf(readers)} will list this subagent too.`);
   return { trial, notes, saves: before.totals.resident - after.totals.resident, dueOnAcceptance: owner.asAccepted ? after.totals.resident - workspace.scan(selected, trial).totals.resident : 0 };
 }
 
