@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { appendItems } from '../../formats/jsonc-edit';
 import { asFields, asStrings } from '../../formats/values';
 import { matchesAny } from '../../servers/tool-filter';
@@ -31,7 +32,7 @@ export const guardsOf: Host['guardsOf'] = (reader) => {
       asked: toolsWith('ask'),
       askAbout: (draft, gateway, direct) => editJson(draft, ruleFile, (text) => appendItems(text, ['permissions', 'ask'], direct.map((tool) => ruleFor(gateway, tool))), REJECTED),
       reachesUnlisted: rules.some(({ text }) => `${text}__` === prefix || (!carried.includes(text) && reachesOther(text, prefix, tools.map((tool) => ruleFor(name, tool.name))))),
-      obstacle: partial ? `a rule in ${reader.show(partial.file)} depends on its tools’ arguments` : hooked && `a hook in ${reader.show(hooked.file)} watches its tools by name`,
+      obstacle: partial ? t`a rule in ${reader.show(partial.file)} depends on its tools’ arguments` : hooked && t`a hook in ${reader.show(hooked.file)} watches its tools by name`,
     };
   };
 };

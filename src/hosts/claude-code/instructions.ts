@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import picomatch from 'picomatch';
 import { parseMarkdown } from '../../formats/frontmatter';
 import { withoutBlockComments } from '../../formats/markdown';
@@ -24,7 +25,7 @@ export function instructionPieces(reader: Reader, settings: Settings): Piece[] {
     loaded.add(reader.files.realPath(file));
     const body = withoutBlockComments(parseMarkdown(text).body).trim();
     const sent = body === '' ? [] : [`Contents of ${file}`, TOKENS.scopeLabel, `${body}\n\n`];
-    const always = hops > 0 ? 'Imported by an instruction file that is loaded into every request.' : 'Loaded into every request.';
+    const always = hops > 0 ? t`Imported by an instruction file that is loaded into every request.` : t`Loaded into every request.`;
     const own = instructionsPiece(reader, file, when ? { onDemand: sent, why: when } : { resident: sent, why: always });
     return [own, ...(hops < IMPORT_HOPS ? importedFiles(reader, file, body).flatMap((imported) => load(imported, when, hops + 1)) : [])];
   };
@@ -44,10 +45,10 @@ export function instructionPieces(reader: Reader, settings: Settings): Piece[] {
   ];
   return [
     ...resident,
-    ...(resident.some((piece) => piece.resident?.length) ? [overhead('Instructions preamble', TOKENS.preamble, 'Added once when there is any instruction file.')] : []),
+    ...(resident.some((piece) => piece.resident?.length) ? [overhead(t`Instructions preamble`, TOKENS.preamble, t`Added once when there is any instruction file.`)] : []),
     ...(settings.autoMemory ? memoryPieces(reader) : []),
-    ...scopedRules.flatMap((file) => load(file, 'Loaded when the agent reads a file that matches its `paths`.')),
-    ...reader.nested(root, fallsBack ? ['CLAUDE.md', 'AGENTS.md'] : ['CLAUDE.md', 'CLAUDE.local.md']).flatMap((file) => load(file, 'Loaded when the agent reads a file in its folder.')),
+    ...scopedRules.flatMap((file) => load(file, t('Loaded when the agent reads a file that matches its `paths`.'))),
+    ...reader.nested(root, fallsBack ? ['CLAUDE.md', 'AGENTS.md'] : ['CLAUDE.md', 'CLAUDE.local.md']).flatMap((file) => load(file, t`Loaded when the agent reads a file in its folder.`)),
   ];
 }
 
@@ -57,9 +58,9 @@ function memoryPieces(reader: Reader): Piece[] {
   if (!text) return [];
   const lines = text.split('\n');
   const resident = [TOKENS.memoryPreamble, `Contents of ${file}`, TOKENS.scopeLabel, lines.slice(0, MEMORY_LINES).map((line) => `> ${line}\n`).join('')];
-  const piece = instructionsPiece(reader, file, { resident, why: `The first ${MEMORY_LINES} lines of the agent’s own memory are loaded into every request.` });
+  const piece = instructionsPiece(reader, file, { resident, why: t`The first ${MEMORY_LINES} lines of the agent’s own memory are loaded into every request.` });
   if (lines.length <= MEMORY_LINES) return [piece];
-  return [{ ...piece, source: { file, span: { line: MEMORY_LINES + 1, column: 1, length: 0 } }, dropped: `Claude Code loads only the first ${MEMORY_LINES} lines of this file.` }];
+  return [{ ...piece, source: { file, span: { line: MEMORY_LINES + 1, column: 1, length: 0 } }, dropped: t`Claude Code loads only the first ${MEMORY_LINES} lines of this file.` }];
 }
 
 function isScoped(rule: string): boolean {

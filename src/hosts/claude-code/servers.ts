@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { valueAt } from '../../formats/jsonc';
 import { asStrings, isFields } from '../../formats/values';
 import { expandBraces } from '../../servers/launch';
@@ -16,7 +17,7 @@ export function readServers(reader: Reader, settings: Settings, plugins: readonl
   const dialect: Dialect = {
     types: { stdio: 'stdio', http: 'http', 'streamable-http': 'http', sse: 'sse' },
     reads: {},
-    offSwitch: 'To switch it off, add it to `disabledMcpjsonServers` in .claude/settings.json.',
+    offSwitch: t('To switch it off, add it to `disabledMcpjsonServers` in .claude/settings.json.'),
     expand: (text) => expandBraces(text, settings.env),
   };
   const { state } = settings;
@@ -39,7 +40,7 @@ export function readServers(reader: Reader, settings: Settings, plugins: readonl
   const configured = [...fromState([...ownEntry, 'mcpServers']), ...project, ...fromState(['mcpServers'])];
   const servers = [...configured, ...plugins.flatMap((plugin) => pluginServers(reader, plugin, dialect))].map((server): Server => {
     const setting = switchedOffBy(server);
-    const off = server.off ?? (setting ? { state: 'disabled', reason: `It is listed in \`${setting}\`.` } : undefined);
+    const off = server.off ?? (setting ? { state: 'disabled', reason: t`It is listed in \`${setting}\`.` } : undefined);
     return { ...server, off, toolFilter: deniedTools(server.name, settings.deny), isApproved: approved.includes(server.name) };
   });
   // A declined `.mcp.json` entry is never loaded, so it does not hide a user-wide one of the same name.
@@ -62,7 +63,7 @@ function pluginServers(reader: Reader, plugin: Plugin, dialect: Dialect): Server
 function shadowPluginTwin(server: Server, index: number, all: readonly Server[]): Server {
   const signatureOf = ({ launch }: Server): string => JSON.stringify(launch?.transport === 'stdio' ? [launch.command, launch.args] : launch?.url);
   const twin = server.name.startsWith('plugin:') && !server.off ? all.slice(0, index).find((other) => !other.off && signatureOf(other) === signatureOf(server)) : undefined;
-  return twin ? { ...server, off: { state: 'shadowed', reason: `Claude Code uses “${twin.name}”, which has the same command, in its place.` } } : server;
+  return twin ? { ...server, off: { state: 'shadowed', reason: t`Claude Code uses “${twin.name}”, which has the same command, in its place.` } } : server;
 }
 
 function deniedTools(server: string, deny: readonly string[]): Server['toolFilter'] {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import type { Leniency } from '../../formats/jsonc';
 import { asFields, asList, asNumber, asString, asStrings, type Fields, mapValues } from '../../formats/values';
 import type { Environment } from '../../servers/launch';
@@ -43,7 +44,7 @@ export function readSettings(reader: Reader): Settings {
   const { place } = reader;
   const files = reader.settings((['user', 'project', 'local'] as const).map((level) => settingsFile(place, level)), REJECTED);
   for (const json of files.filter(({ value }) => 'mcpServers' in value)) {
-    reader.invalid(json.sourceOf(['mcpServers']), 'Claude Code ignores `mcpServers` in a settings file. Servers belong in .mcp.json.', { severity: 'warning' });
+    reader.invalid(json.sourceOf(['mcpServers']), t('Claude Code ignores `mcpServers` in a settings file. Servers belong in .mcp.json.'), { severity: 'warning' });
   }
   const all = (key: string): unknown[] => files.map(({ value }) => value[key]).filter((value) => value !== undefined);
   const merged = (key: string): Fields => Object.fromEntries(all(key).flatMap((value) => Object.entries(asFields(value))));

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { rememberByObject } from '../../formats/remember';
 import { asFields, asNumber, asString, type Fields, sum } from '../../formats/values';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
@@ -27,12 +28,12 @@ export function skillPieces(skills: readonly Skill[], settings: Settings, model:
     described.add(skill);
     room -= extra;
   }
-  const overBudget = `The listing is over its cap of ${budget.toLocaleString('en-US')} characters, so only this skill’s name is listed.`;
-  const noDescription = `Claude Code drops this description. ${overBudget} The most used skills keep theirs.`;
+  const overBudget = t`The listing is over its cap of ${budget.toLocaleString('en-US')} characters, so only this skill’s name is listed.`;
+  const noDescription = t`Claude Code drops this description. ${overBudget} The most used skills keep theirs.`;
   return [
     ...entries.map(({ skill, entry: { short, full, dropped } }): Piece => {
       if (!described.has(skill)) return { ...skillPiece(skill, short, overBudget), dropped: noDescription };
-      return { ...skillPiece(skill, full, full === short ? '`skillOverrides` lists only its name.' : LISTED_IN_FULL), dropped };
+      return { ...skillPiece(skill, full, full === short ? t('`skillOverrides` lists only its name.') : LISTED_IN_FULL), dropped };
     }),
     ...unlistedSkillPieces(skills),
   ];
@@ -46,7 +47,7 @@ const entryOf = rememberByObject((fields: Fields, name: string, plugin: string |
   const lines = (full: string, dropped?: string): Entry => ({ short: `${head}\n`, full: `${full}\n`, dropped, shortWidth: widthOf(head) + 1, extra: widthOf(full) - widthOf(head) });
   if (description === undefined) return lines(head);
   const text = [description, asString(fields.when_to_use)].filter(Boolean).join(' - ').replace(/[\r\n]/g, ' ').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  return lines(`${head}: ${text.length > limit ? `${text.slice(0, limit - 1)}…` : text}`, cutNotice('this description', text, limit));
+  return lines(`${head}: ${text.length > limit ? `${text.slice(0, limit - 1)}…` : text}`, cutNotice(t`this description`, text, limit));
 });
 
 interface Entry {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { asString, type Fields } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import type { Reader } from '../common/reader';
@@ -38,13 +39,12 @@ function readSkill(reader: Reader, found: SkillFile, overrides: Fields): Skill {
   const { markdown, placeName: name } = found;
   const fields = markdown.state === 'broken' ? {} : markdown.fields;
   const written = asString(fields.description)?.trim();
-  const inItsPlace = 'lists the first line of the body as its description';
   if (markdown.state === 'repairable' && markdown.flaw) {
-    reportSkill(reader, found, markdown.flaw.span, 'warning', `This frontmatter is not valid YAML: ${markdown.flaw.message}. Claude Code forgives that, but other hosts drop the skill.`);
+    reportSkill(reader, found, markdown.flaw.span, 'warning', t`This frontmatter is not valid YAML: ${markdown.flaw.message}. Claude Code forgives that, but other hosts drop the skill.`);
   } else if (markdown.flaw && !(found.isCommand && markdown.state === 'absent')) {
-    reportSkill(reader, found, markdown.flaw.span, 'error', `Claude Code reads no frontmatter here, because ${markdown.flaw.message}. It ${inItsPlace}.`);
+    reportSkill(reader, found, markdown.flaw.span, 'error', t`Claude Code reads no frontmatter here, because ${markdown.flaw.message}. It lists the first line of the body as its description.`);
   } else if (!written && !found.isCommand) {
-    reportSkill(reader, found, markdown.spanOf('description'), 'warning', `This skill has no \`description\` text, so Claude Code ${inItsPlace}.`);
+    reportSkill(reader, found, markdown.spanOf('description'), 'warning', t`This skill has no \`description\` text, so Claude Code lists the first line of the body as its description.`);
   }
   reportCutDescription(reader, found);
   const description = written || firstLineOf(markdown.body);
@@ -53,10 +53,10 @@ function readSkill(reader: Reader, found: SkillFile, overrides: Fields): Skill {
 }
 
 function stateOf(fields: Fields, override: unknown): Pick<Skill, 'state' | 'reason'> {
-  if (override === 'off') return { state: 'off', reason: '`skillOverrides` switches it off.' };
-  if (isTruthy(fields[MANUAL_KEY])) return { state: 'manual', reason: `\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` };
-  if (override === 'user-invocable-only') return { state: 'manual', reason: '`skillOverrides` keeps it out of the listing. It is sent when it is invoked or read.' };
-  return fields.paths ? { state: 'conditional', reason: 'It is listed only once the agent works on a file that matches its `paths`.' } : { state: 'listed' };
+  if (override === 'off') return { state: 'off', reason: t('`skillOverrides` switches it off.') };
+  if (isTruthy(fields[MANUAL_KEY])) return { state: 'manual', reason: t`\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` };
+  if (override === 'user-invocable-only') return { state: 'manual', reason: t('`skillOverrides` keeps it out of the listing. It is sent when it is invoked or read.') };
+  return fields.paths ? { state: 'conditional', reason: t('It is listed only once the agent works on a file that matches its `paths`.') } : { state: 'listed' };
 }
 
 function firstLineOf(body: string): string {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { type Files, Refusal } from '../../files/files';
 import { parseJsonc, valueAt } from '../../formats/jsonc';
 import { appendItems } from '../../formats/jsonc-edit';
@@ -18,7 +19,7 @@ export const subagentOwner: SubagentOwner = {
   copiesEntry: true,
   fileOf: ({ roots }, agent) => path.join(roots[0], '.claude/agents', `${agent}.md`),
   claim(draft, place, server, isSwitchedOff) {
-    if (server.name.startsWith('plugin:')) throw new Refusal(`“${server.name}” comes with a plugin, and a copy of its entry would not follow the plugin’s updates.`);
+    if (server.name.startsWith('plugin:')) throw new Refusal(t`“${server.name}” comes with a plugin, and a copy of its entry would not follow the plugin’s updates.`);
     refuseIfDelegationDenied(draft, place, server);
     // `deniedMcpServers` blocks a name everywhere. `disabledMcpjsonServers` reaches only `.mcp.json`.
     const serverName = isSwitchedOff && server.scope === 'user' ? aliasOf(server) : server.name;
@@ -39,7 +40,7 @@ function refuseIfDelegationDenied(files: Files, place: Place, { name }: Server):
   for (const level of ['user', 'project', 'local'] as const) {
     const file = settingsFile(place, level);
     const rule = asStrings(valueAt(parseJsonc(files.read(file) ?? '').value, ['permissions', 'deny'])).find((candidate) => ALL_DELEGATION.test(candidate));
-    if (rule) throw new Refusal(`${shortPath(place, file)} denies \`${rule}\`, so Claude Code cannot start a subagent and nothing could reach “${name}”.`);
+    if (rule) throw new Refusal(t`${shortPath(place, file)} denies \`${rule}\`, so Claude Code cannot start a subagent and nothing could reach “${name}”.`);
   }
 }
 
@@ -48,6 +49,6 @@ function entryOf({ name, fields }: Server): Fields {
   const env = Object.entries(asFields(fields.env)).filter(([key, value]) => value !== `\${${key}}`);
   const entry: Fields = { ...fields, env: env.length > 0 ? Object.fromEntries(env) : undefined };
   const key = Object.keys(entry).find((candidate) => /\$\{\w+(:-|\})/.test(JSON.stringify(entry[candidate]) ?? ''));
-  if (key) throw new Refusal(`“${name}” has a variable in \`${key}\`, and Claude Code does not fill in variables for a subagent’s server.`);
+  if (key) throw new Refusal(t`“${name}” has a variable in \`${key}\`, and Claude Code does not fill in variables for a subagent’s server.`);
   return entry;
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { isInside, portablePath } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
 import { parseJsonc, valueAt } from '../../formats/jsonc';
@@ -35,7 +36,7 @@ export function withoutDenied(server: LoadedServer, deny: readonly string[]): Lo
 
 export const skillSwitch: SkillSwitch = {
   id: 'claude-code',
-  summary: `sets each skill to \`${HIDDEN}\` in Claude Code’s \`skillOverrides\``,
+  summary: t`sets each skill to \`${HIDDEN}\` in Claude Code’s \`skillOverrides\``,
   hide(draft, place, skills) {
     const previous = skills.map(({ name, scope }) => asString(overridesIn(draft.read(settingsFile(place, scope)) ?? '')[name]) ?? null);
     for (const [scope, inScope] of groupBy(skills, (skill) => skill.scope)) {
@@ -52,7 +53,7 @@ export const skillSwitch: SkillSwitch = {
     });
   },
   readAccess: {
-    summary: 'Claude Code’s `permissions.allow` in your user settings',
+    summary: t('Claude Code’s `permissions.allow` in your user settings'),
     grant(draft, place, folders) {
       const file = settingsFile(place, 'user');
       const present = asStrings(valueAt(parseJsonc(draft.read(file) ?? '').value, ALLOW));

@@ -1,5 +1,6 @@
+import { t } from '@vscode/l10n';
 import { rememberByObject } from '../../formats/remember';
-import { counted } from '../../formats/words';
+import { counted, exact } from '../../formats/words';
 import { sum } from '../../formats/values';
 import type { Tool } from '../../servers/catalog';
 import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
@@ -32,15 +33,15 @@ export function toolPieces(servers: readonly LoadedServer[], defers: boolean): P
       const isDeferred = defers && server.fields.alwaysLoad !== true && tool._meta?.['anthropic/alwaysLoad'] !== true;
       const limit = isDeferred ? SEARCHED_DESCRIPTION_LIMIT : TEXT_LIMIT;
       const piece = toolPiece(server, tool, definitionOf(tool, server.name, limit), isDeferred ? [listingOf(tool, server.name)] : undefined);
-      return { ...piece, dropped: cutNotice(`the description of ${tool.name}`, tool.description ?? '', limit) };
+      return { ...piece, dropped: cutNotice(t`the description of ${tool.name}`, tool.description ?? '', limit) };
     });
     const text = instructions?.trim();
-    return text ? [...own, { ...serverInstructionsPiece(server, `## ${server.name}\n${truncate(text, TEXT_LIMIT)}\n\n`), dropped: cutNotice('this server’s instructions', text, TEXT_LIMIT) }] : own;
+    return text ? [...own, { ...serverInstructionsPiece(server, `## ${server.name}\n${truncate(text, TEXT_LIMIT)}\n\n`), dropped: cutNotice(t`this server’s instructions`, text, TEXT_LIMIT) }] : own;
   });
-  if (servers.some(({ catalog }) => catalog.instructions)) pieces.push(overhead('Server instructions heading', INSTRUCTIONS_HEADING_TOKENS, 'Added once when any server has instructions.'));
+  if (servers.some(({ catalog }) => catalog.instructions)) pieces.push(overhead(t`Server instructions heading`, INSTRUCTIONS_HEADING_TOKENS, t`Added once when any server has instructions.`));
   if (servers.some(({ catalog }) => catalog.hasResources)) {
     const { names, definitions } = RESOURCE_TOOL_TOKENS;
-    pieces.push({ ...overhead('MCP resource tools', defers ? names : definitions, 'Three tools that are added when any server offers resources.'), onDemand: defers ? [definitions] : [] });
+    pieces.push({ ...overhead(t`MCP resource tools`, defers ? names : definitions, t`Three tools that are added when any server offers resources.`), onDemand: defers ? [definitions] : [] });
   }
   return pieces;
 }
@@ -66,5 +67,5 @@ function truncate(text: string, limit: number): string {
 }
 
 export function cutNotice(what: string, text: string, limit: number): string | undefined {
-  return text.length > limit ? `Claude Code cuts ${what} after ${limit.toLocaleString('en-US')} of its ${counted(text.length, 'character')}.` : undefined;
+  return text.length > limit ? t`Claude Code cuts ${what} after ${exact(limit)} of its ${counted(text.length, 'character')}.` : undefined;
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { exists, type Files } from '../../files/files';
 import { valueAt } from '../../formats/jsonc';
 import { parseToml, type TomlDocument } from '../../formats/toml';
@@ -26,12 +27,13 @@ export interface Config {
   value: Fields;
 }
 
-const SETTING_TYPES: Record<string, 'string' | 'number' | 'list'> = {
+const SETTING_TYPES: Record<string, keyof typeof TYPE_NAMES> = {
   model: 'string',
   developer_instructions: 'string',
   project_doc_max_bytes: 'number',
   project_doc_fallback_filenames: 'list',
 };
+const TYPE_NAMES = { string: t`a string`, number: t`a number`, list: t`a list` };
 
 export function configFolder({ env, home }: Place): string {
   return env.CODEX_HOME ? path.resolve(env.CODEX_HOME) : path.join(home, '.codex');
@@ -54,13 +56,13 @@ export function projectFolders(files: Files, { roots: [start] }: Place): string[
 export function readConfig(reader: Reader): Config {
   const userFile = path.join(configFolder(reader.place), 'config.toml');
   const read = (file: string, scope: Scope): Layer[] => {
-    const toml = readToml(reader, file, 'Codex does not start');
+    const toml = readToml(reader, file, t`Codex does not start`);
     return toml ? [{ ...toml, scope }] : [];
   };
   const user = read(userFile, 'user');
   const folders = projectFolders(reader.files, reader.place);
   const trust = folders.map((folder) => valueAt(user[0]?.value ?? {}, ['projects', projectKey(reader.place, user[0]?.value.projects, folder), 'trust_level'])).find(Boolean);
-  const rejected = trust === 'untrusted' ? `Codex ignores this file, because ${reader.show(userFile)} marks the project as untrusted.` : undefined;
+  const rejected = trust === 'untrusted' ? t`Codex ignores this file, because ${reader.show(userFile)} marks the project as untrusted.` : undefined;
   const project = folders.map(projectConfigFile).filter((file) => file !== userFile).flatMap((file) => read(file, 'project'));
   const layers = [...project.map((layer) => ({ ...layer, rejected })), ...user];
   for (const layer of layers) reportSettings(reader, layer);
@@ -72,7 +74,7 @@ export function readToml(reader: Reader, file: string, consequence: string): Tom
   if (text === undefined) return undefined;
   const document = parseToml(text);
   if (!document.error) return { ...document, file, sourceOf: (at) => ({ file, span: document.spanOf(at) }) };
-  reader.invalid({ file, span: document.error.span }, `This file is not valid TOML (${document.error.message}), so ${consequence}.`, { unparsed: true });
+  reader.invalid({ file, span: document.error.span }, t`This file is not valid TOML (${document.error.message}), so ${consequence}.`, { unparsed: true });
   return undefined;
 }
 
@@ -92,12 +94,12 @@ function reportSettings(reader: Reader, { value, scope, rejected, sourceOf }: La
   if (rejected) return warn([], rejected);
   for (const [key, type] of Object.entries(SETTING_TYPES)) {
     const actual = Array.isArray(value[key]) ? 'list' : typeof value[key];
-    if (key in value && actual !== type) reader.invalid(sourceOf([key]), `\`${key}\` must be a ${type}. Codex does not start until it is.`);
+    if (key in value && actual !== type) reader.invalid(sourceOf([key]), t`\`${key}\` must be ${TYPE_NAMES[type]}. Codex does not start until it is.`);
   }
   for (const key of ['mcpServers', 'mcp-servers', 'servers']) {
-    if (key in value) reader.invalid(sourceOf([key]), `Codex reads \`mcp_servers\`, not \`${key}\`. These servers are not loaded.`);
+    if (key in value) reader.invalid(sourceOf([key]), t`Codex reads \`mcp_servers\`, not \`${key}\`. These servers are not loaded.`);
   }
   if (scope === 'project' && valueAt(value, ['skills', 'config']) !== undefined) {
-    warn(['skills', 'config'], 'Codex ignores `skills.config` in a project. Set `policy.allow_implicit_invocation` to false in the skill’s agents/openai.yaml.');
+    warn(['skills', 'config'], t('Codex ignores `skills.config` in a project. Set `policy.allow_implicit_invocation` to false in the skill’s agents/openai.yaml.'));
   }
 }

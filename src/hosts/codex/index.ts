@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { valueAt } from '../../formats/jsonc';
 import { asString } from '../../formats/values';
 import type { Host } from '../host';
@@ -54,8 +55,8 @@ export const codex: Host = {
   guardsOf,
   shell: {
     denies: (reader) => valueAt(readConfig(reader).value, ['features', 'shell_tool']) === false,
-    filtersVariables: 'when `shell_environment_policy` says so',
-    sandbox: 'runs commands in a sandbox that by default has no network and cannot write outside the project. Its servers run outside it',
+    filtersVariables: t('when `shell_environment_policy` says so'),
+    sandbox: t`runs commands in a sandbox that by default has no network and cannot write outside the project. Its servers run outside it`,
   },
   skillRoots,
   skillSwitch,

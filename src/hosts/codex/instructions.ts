@@ -1,6 +1,8 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { spanFinder } from '../../formats/text';
 import { asString, asStrings } from '../../formats/values';
+import { exact } from '../../formats/words';
 import { instructionsPiece, overhead } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import type { Piece } from '../setup';
@@ -8,7 +10,7 @@ import { type Config, configFolder, projectFolders } from './config';
 
 const NAMES = ['AGENTS.override.md', 'AGENTS.md'];
 const PROJECT_BYTES = 32_768;
-const ALWAYS = 'Loaded into every request.';
+const ALWAYS = t`Loaded into every request.`;
 const TOKENS = { heading: 6, separator: 6 };
 
 export function instructionPieces(reader: Reader, config: Config): Piece[] {
@@ -17,7 +19,7 @@ export function instructionPieces(reader: Reader, config: Config): Piece[] {
   const project = projectPieces(reader, config);
   const sendsProject = project.some(({ resident }) => resident?.length);
   const wrapper = [TOKENS.heading, ` ${reader.place.roots[0]}\n\n<INSTRUCTIONS>\n</INSTRUCTIONS>`, user && sendsProject ? TOKENS.separator : 0];
-  const preamble = { ...overhead('Instructions preamble', 0, 'Added once when there is any instruction file.'), resident: wrapper };
+  const preamble = { ...overhead(t`Instructions preamble`, 0, t`Added once when there is any instruction file.`), resident: wrapper };
   return [...own, ...project, ...(user || sendsProject ? [preamble] : []), ...developerPieces(reader, config)];
 }
 
@@ -35,8 +37,7 @@ function projectPieces(reader: Reader, { value }: Config): Piece[] {
     const text = kept.toString();
     const piece = instructionsPiece(reader, found.file, { resident: text === '' ? [] : [`${text}\n`], why: ALWAYS });
     if (kept.length === bytes.length) return [piece];
-    const [most, lost] = [limit, bytes.length - kept.length].map((count) => count.toLocaleString('en-US'));
-    const dropped = `Codex stops here, at ${most} bytes of project instructions (\`project_doc_max_bytes\`), and never sends the last ${lost} bytes of this file.`;
+    const dropped = t`Codex stops here, at ${exact(limit)} bytes of project instructions (\`project_doc_max_bytes\`), and never sends the last ${exact(bytes.length - kept.length)} bytes of this file.`;
     return [{ ...piece, source: { file: found.file, span: spanFinder(found.text)(text.length) }, dropped }];
   });
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { asFields, asList, asString, type Fields, isFields, mapValues, sortedEntries } from '../../formats/values';
 
 export const SCHEMA_BYTES = 5000;
@@ -12,10 +13,10 @@ const TYPE_HINTS: [type: string, keywords: string[]][] = [
 
 /** What the host gives up, in this order, until a schema fits. */
 const CUTS: [lost: string, cut: (schema: Fields, depth: number) => Fields][] = [
-  ['parameter descriptions', (schema) => ({ ...schema, description: undefined })],
-  ['shared definitions', (schema) => (schema.$ref === undefined ? { ...schema, $defs: undefined, definitions: undefined } : {})],
-  ['deeply nested parameters', (schema, depth) => (depth >= KEPT_DEPTH && (schema.properties ?? schema.items ?? isComposed(schema)) ? {} : schema)],
-  ['alternatives', (schema) => (isComposed(schema) ? {} : schema)],
+  [t`parameter descriptions`, (schema) => ({ ...schema, description: undefined })],
+  [t`shared definitions`, (schema) => (schema.$ref === undefined ? { ...schema, $defs: undefined, definitions: undefined } : {})],
+  [t`deeply nested parameters`, (schema, depth) => (depth >= KEPT_DEPTH && (schema.properties ?? schema.items ?? isComposed(schema)) ? {} : schema)],
+  [t`alternatives`, (schema) => (isComposed(schema) ? {} : schema)],
 ];
 
 /** A tool's schema as the host sends it, and what it lost by being too large. */

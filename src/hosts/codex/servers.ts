@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
 import { withoutBom } from '../../formats/text';
@@ -22,8 +23,8 @@ export function readServers(reader: Reader, { layers }: Config): Server[] {
     untypedUrl: 'http',
     reads: { cwd: true, enabled: true },
     normalize: (fields) => commonFields(fields, reader.place.env),
-    ifInvalid: 'It refuses to start with such an entry.',
-    offSwitch: 'To switch it off, set `enabled = false`.',
+    ifInvalid: t`It refuses to start with such an entry.`,
+    offSwitch: t('To switch it off, set `enabled = false`.'),
     expand: (text) => text,
   };
   const read = (layer: Layer, entries: unknown): Server[] => {
@@ -81,10 +82,10 @@ function completed(reader: Reader, server: Server): Server {
   const { name, fields, source } = server;
   const [only, except] = [fields.enabled_tools, fields.disabled_tools].map((names) => (Array.isArray(names) ? asStrings(names) : undefined));
   const flaw = server.off?.state === 'failed' ? undefined : flawOf(server);
-  if (flaw) reader.invalid(source, `Codex cannot load “${name}”: ${flaw}.`, { subject: name });
+  if (flaw) reader.invalid(source, t`Codex cannot load “${name}”: ${flaw}.`, { subject: name });
   return {
     ...server,
-    off: flaw ? { state: 'failed', reason: `Its entry is invalid: ${flaw}.` } : server.off,
+    off: flaw ? { state: 'failed', reason: t`Its entry is invalid: ${flaw}.` } : server.off,
     toolFilter: only || except ? { only, except } : undefined,
     remove: (draft) => editToml(draft, source.file, (text) => removeToml(text, [KEY, name])),
     writeBeside: (draft, other, entry) => editToml(draft, source.file, (text) => withEntry(text, [KEY, other], entry)),
@@ -98,19 +99,19 @@ function withEntry(text: string, table: readonly string[], { words: [command, ..
 }
 
 function flawOf({ name, fields }: Server): string | undefined {
-  if (!VALID_NAME.test(name)) return 'its name has a space or another character that Codex does not accept';
-  if (fields.command !== undefined && fields.url !== undefined) return 'it has both a `command` and a `url`';
-  if (typeof (fields.enabled ?? true) !== 'boolean') return '`enabled` must be true or false';
+  if (!VALID_NAME.test(name)) return t`its name has a space or another character that Codex does not accept`;
+  if (fields.command !== undefined && fields.url !== undefined) return t('it has both a `command` and a `url`');
+  if (typeof (fields.enabled ?? true) !== 'boolean') return t('`enabled` must be true or false');
   const notList = ['enabled_tools', 'disabled_tools'].find((key) => !Array.isArray(fields[key] ?? []));
-  return notList && `\`${notList}\` must be a list of strings`;
+  return notList && t`\`${notList}\` must be a list of strings`;
 }
 
 /** A file that does not parse is never rewritten, and none is left that way. */
 export function editToml(draft: Overlay, file: string, change: (text: string) => string): void {
   const text = draft.read(file) ?? '';
   const { error } = parseToml(text);
-  if (error) throw new Refusal(`${file}:${error.span.line} is not valid TOML (${error.message}). Mend it first.`);
+  if (error) throw new Refusal(t`${file}:${error.span.line} is not valid TOML (${error.message}). Mend it first.`);
   const changed = change(text);
-  if (parseToml(changed).error) throw new Refusal(`${file} has a value where \`${KEY}\` needs a table. Mend it first.`);
+  if (parseToml(changed).error) throw new Refusal(t`${file} has a value where \`${KEY}\` needs a table. Mend it first.`);
   if (changed !== text) draft.write(file, withoutBom(changed).trim() === '' ? null : changed);
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { byName } from '../../files/files';
 import { valueAt } from '../../formats/jsonc';
 import { LISTED_IN_FULL, overhead, skillPiece, unlistedSkillPieces } from '../common/pieces';
@@ -10,7 +11,7 @@ const WINDOW_FRACTION = 0.02;
 const DESCRIPTION_CHARACTERS = 1024;
 /** The host's bundled skills come first. Their share of the cap is in its own units, and their descriptions are in tokens. */
 const BUNDLED = { names: 50, descriptions: 382, descriptionTokens: 305 };
-const NAME_ONLY = 'Its name and path are listed in every request. Its body is sent when the skill is used.';
+const NAME_ONLY = t`Its name and path are listed in every request. Its body is sent when the skill is used.`;
 
 /** Over the cap, descriptions are shortened evenly. When names alone are too many, those that no longer fit are left out. */
 export function skillPieces(skills: readonly Skill[], config: Config, model: CodexModel): Piece[] {
@@ -28,18 +29,18 @@ export function skillPieces(skills: readonly Skill[], config: Config, model: Cod
   const pieces = listed.map((skill): Piece => {
     const line = lineOf(skill, length);
     if (costOf(line) > room) {
-      const dropped = `The skill listing is full, at 2% of the window, so Codex never tells the model about “${skill.name}”.`;
+      const dropped = t`The skill listing is full, at 2% of the window, so Codex never tells the model about “${skill.name}”.`;
       return { ...skillPiece(skill, '', dropped), dropped };
     }
     room -= costOf(line);
     const piece = skillPiece(skill, line, length > 0 ? LISTED_IN_FULL : NAME_ONLY);
-    return describes && skill.description.length > length ? { ...piece, dropped: `Codex lists only ${length} characters of this description.` } : piece;
+    return describes && skill.description.length > length ? { ...piece, dropped: t`Codex lists only ${length} characters of this description.` } : piece;
   });
   const table = roots.map((root, index) => `- \`r${index + 1}\` = \`${root}\`\n`).join('');
-  const bundledDescriptions = overhead('Bundled skill descriptions', BUNDLED.descriptionTokens, 'Added because `omit_skill_descriptions` is off.');
+  const bundledDescriptions = overhead(t`Bundled skill descriptions`, BUNDLED.descriptionTokens, t('Added because `omit_skill_descriptions` is off.'));
   return [
     ...pieces,
-    ...(table ? [overhead('Skill folders', table, 'The listing names each folder that holds skills.')] : []),
+    ...(table ? [overhead(t`Skill folders`, table, t`The listing names each folder that holds skills.`)] : []),
     ...(length > 0 ? [bundledDescriptions] : []),
     ...unlistedSkillPieces(skills),
   ];

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { type Document, isMap, isScalar, type Pair, parseDocument, type Scalar, type YAMLMap } from 'yaml';
 import { Refusal } from '../../files/files';
 import { rememberByText } from '../../formats/remember';
@@ -18,7 +19,7 @@ export function isManual(reader: Reader, skillFile: string): boolean {
   const [error] = parse(text).errors;
   if (error) {
     const source = { file, span: spanFinder(text)(error.pos[0]) };
-    reader.invalid(source, 'This file is not valid YAML, so Codex ignores it and lists the skill.', { rule: 'invalid-skill', severity: 'warning' });
+    reader.invalid(source, t`This file is not valid YAML, so Codex ignores it and lists the skill.`, { rule: 'invalid-skill', severity: 'warning' });
   }
   return hides(text);
 }
@@ -26,13 +27,13 @@ export function isManual(reader: Reader, skillFile: string): boolean {
 /** The host's other switch, `skills.config`, works only in the user's config and also stops the user from invoking the skill. */
 export const skillSwitch: SkillSwitch = {
   id: 'codex',
-  summary: `sets \`policy.${KEY}\` to false in the agents/openai.yaml of each skill`,
+  summary: t`sets \`policy.${KEY}\` to false in the agents/openai.yaml of each skill`,
   hide: (draft, _place, skills) =>
     skills.map(({ source }) => {
       const file = policyFile(source.file);
       const before = draft.read(file);
       const { text, previous } = hidden(before ?? '');
-      if (!hides(text)) throw new Refusal(`${file} is not valid YAML with a \`policy\` block that can be added to. Mend it first.`);
+      if (!hides(text)) throw new Refusal(t`${file} is not valid YAML with a \`policy\` block that can be added to. Mend it first.`);
       draft.write(file, text);
       return before === undefined ? null : previous;
     }),

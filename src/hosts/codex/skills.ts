@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import type { Files } from '../../files/files';
 import { parseMarkdown } from '../../formats/frontmatter';
 import { valueAt } from '../../formats/jsonc';
@@ -41,7 +42,7 @@ function filesIn(reader: Reader, root: SkillRoot): SkillFile[] {
   return reader.walk(root.folder, { wanted: (name) => name.toLowerCase() === 'skill.md', depth: DEPTH, enter }).flatMap((file): SkillFile[] => {
     const placeName = path.basename(path.dirname(file));
     if (path.basename(file) !== SKILL_FILE) {
-      reportSkill(reader, { file, placeName }, FIRST_LINE, 'error', `Codex does not load this file: it must be named ${SKILL_FILE}, in capitals.`);
+      reportSkill(reader, { file, placeName }, FIRST_LINE, 'error', t`Codex does not load this file: it must be named ${SKILL_FILE}, in capitals.`);
       return [];
     }
     const text = reader.text(file, 'invalid-skill');
@@ -56,15 +57,15 @@ function readSkill(reader: Reader, found: SkillFile, rules: readonly Fields[]): 
   const skill = (state: Skill['state'], reason?: string): Skill => skillFrom(found, { name, description, state, reason });
   const flaw = flawOf(reader.text(found.file) ?? '', found, name, description);
   if (flaw) {
-    const message = `Codex does not load this skill: ${flaw.message}.`;
+    const message = t`Codex does not load this skill: ${flaw.message}.`;
     reportSkill(reader, found, flaw.span, 'error', message);
     return skill('dropped', message);
   }
   reportCutDescription(reader, found);
-  if (isSwitchedOff(reader, rules, found.file, name)) return skill('off', '`skills.config` in your Codex config switches it off.');
-  if (isManual(reader, found.file)) return skill('manual', '`allow_implicit_invocation` keeps it out of the listing. It is sent when it is invoked or read.');
+  if (isSwitchedOff(reader, rules, found.file, name)) return skill('off', t('`skills.config` in your Codex config switches it off.'));
+  if (isManual(reader, found.file)) return skill('manual', t('`allow_implicit_invocation` keeps it out of the listing. It is sent when it is invoked or read.'));
   if (fields[MANUAL_KEY] === true) {
-    const message = `Codex ignores \`${MANUAL_KEY}\` and lists this skill. Set \`policy.allow_implicit_invocation\` to false in its agents/openai.yaml.`;
+    const message = t`Codex ignores \`${MANUAL_KEY}\` and lists this skill. Set \`policy.allow_implicit_invocation\` to false in its agents/openai.yaml.`;
     reportSkill(reader, found, spanOf(MANUAL_KEY), 'warning', message);
   }
   return skill('listed');
@@ -72,11 +73,11 @@ function readSkill(reader: Reader, found: SkillFile, rules: readonly Fields[]): 
 
 function flawOf(text: string, { markdown }: SkillFile, name: string, description: string): Flaw | undefined {
   const { state, flaw, spanOf } = markdown;
-  if (text.startsWith(BOM)) return { message: 'the file starts with a byte order mark', span: FIRST_LINE };
+  if (text.startsWith(BOM)) return { message: t`the file starts with a byte order mark`, span: FIRST_LINE };
   // The host forgives a value that needs quotes, but not these two.
   if (flaw && (state !== 'repairable' || flaw.code === 'DUPLICATE_KEY' || flaw.code === 'TAB_AS_INDENT')) return flaw;
-  if (!description) return { message: 'it has no `description` text', span: spanOf('description') };
-  return [...name].length > NAME_CHARACTERS ? { message: `its name is longer than ${NAME_CHARACTERS} characters`, span: spanOf('name') } : undefined;
+  if (!description) return { message: t('it has no `description` text'), span: spanOf('description') };
+  return [...name].length > NAME_CHARACTERS ? { message: t`its name is longer than ${NAME_CHARACTERS} characters`, span: spanOf('name') } : undefined;
 }
 
 function textOf(value: unknown): string {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { asFields, asString, type Fields, isFields, uniqueBy } from '../../formats/values';
 import { type Subagent, subagentPiece } from '../common/agent-files';
 import { overhead } from '../common/pieces';
@@ -7,7 +8,7 @@ import type { Piece, Source } from '../setup';
 import { type Config, configFolder, type Layer, projectFolders, readToml } from './config';
 
 const TOKENS = { builtInRoles: 460, fixedSetting: 15 };
-const NOT_LOADED = 'Codex does not load this subagent';
+const NOT_LOADED = t`Codex does not load this subagent`;
 
 /** Roles come from `[agents.<name>]` tables and from the files in `agents` folders. The project's beat the user's. */
 export function readRoles(reader: Reader, { layers }: Config): Subagent[] {
@@ -30,9 +31,9 @@ export function subagentPieces(roles: readonly Subagent[], isDeferred: boolean):
     const entry = JSON.stringify(`${role.name}: {\n${role.description}\n}\n`).slice(1, -1);
     return subagentPiece(role, [entry, ...(fixed.length > 0 ? [TOKENS.fixedSetting, fixed.join(' ')] : [])]);
   });
-  pieces.push(overhead('Built-in subagent roles', TOKENS.builtInRoles, 'Codex describes its own roles only when there is one of yours to choose from.'));
+  pieces.push(overhead(t`Built-in subagent roles`, TOKENS.builtInRoles, t`Codex describes its own roles only when there is one of yours to choose from.`));
   if (!isDeferred) return pieces;
-  const why = 'Sent once the agent looks up the tool that starts subagents.';
+  const why = t`Sent once the agent looks up the tool that starts subagents.`;
   return pieces.map(({ resident = [], onDemand = [], ...piece }) => ({ ...piece, onDemand: [...resident, ...onDemand], why }));
 }
 
@@ -55,6 +56,6 @@ function roleOf(reader: Reader, fields: Fields, source: Source, required: readon
   const textOf = (key: string): string => asString(fields[key])?.trim() ?? '';
   const missing = required.find((key) => textOf(key) === '');
   if (!missing) return [{ name: textOf('name'), description: textOf('description'), body: textOf('developer_instructions'), fields, source }];
-  reader.invalid(source, `${NOT_LOADED}: it has no \`${missing}\`.`, { severity: 'warning', subject: asString(fields.name) });
+  reader.invalid(source, t`Codex does not load this subagent: it has no \`${missing}\`.`, { severity: 'warning', subject: asString(fields.name) });
   return [];
 }

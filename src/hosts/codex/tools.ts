@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { rememberByObject } from '../../formats/remember';
 import { listOf } from '../../formats/words';
 import type { Tool } from '../../servers/catalog';
@@ -24,7 +25,7 @@ export function toolPieces(all: readonly LoadedServer[], model: CodexModel, defe
     defers ? summaryPiece(server, length) : namespacePiece(server),
   ]);
   if (all.length === 0 || (defers && model.callsFromCode)) return pieces;
-  return [...pieces, overhead('MCP resource tools', TOKENS.resourceTools, 'Three tools that are added when there is any server.')];
+  return [...pieces, overhead(t`MCP resource tools`, TOKENS.resourceTools, t`Three tools that are added when there is any server.`)];
 }
 
 const definitionOf = rememberByObject((tool: Tool) => {
@@ -38,11 +39,11 @@ function pieceOf(server: LoadedServer, tool: Tool, defers: boolean): Piece {
   const { definition, lost } = definitionOf(tool);
   const piece = toolPiece(server, tool, definition, defers ? [] : undefined);
   if (lost.length === 0) return piece;
-  return { ...piece, dropped: `The schema of “${tool.name}” is over ${SCHEMA_BYTES.toLocaleString('en-US')} bytes, so Codex leaves out its ${listOf(lost)}.` };
+  return { ...piece, dropped: t`The schema of “${tool.name}” is over ${SCHEMA_BYTES.toLocaleString('en-US')} bytes, so Codex leaves out its ${listOf(lost)}.` };
 }
 
 function summaryPiece(server: LoadedServer, length: number): Piece {
-  const why = 'While its tools are deferred, only the server’s name and the first line of its instructions are sent.';
+  const why = t`While its tools are deferred, only the server’s name and the first line of its instructions are sent.`;
   return { ...serverInstructionsPiece(server, summaryLine(server, length), why), onDemand: [instructionsOf(server)] };
 }
 
@@ -56,7 +57,7 @@ function namespacePiece(server: LoadedServer): Piece {
   const instructions = instructionsOf(server);
   const wrapper = JSON.stringify({ type: 'namespace', name, description: instructions || name, tools: [] });
   if (instructions) return serverInstructionsPiece(server, wrapper);
-  return { ...serverInstructionsPiece(server, wrapper, 'The namespace that holds its tools.'), resident: [wrapper, TOKENS.defaultDescription] };
+  return { ...serverInstructionsPiece(server, wrapper, t`The namespace that holds its tools.`), resident: [wrapper, TOKENS.defaultDescription] };
 }
 
 function instructionsOf({ catalog }: LoadedServer): string {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { type Markdown, parseMarkdown } from '../../formats/frontmatter';
 import { asString, uniqueBy } from '../../formats/values';
 import type { Piece, Sent, Source } from '../setup';
@@ -22,13 +23,13 @@ export function readSubagents(reader: Reader, folders: readonly string[], host: 
     const source = { file, span: spanOf('description') };
     const unreadable = state === 'repairable' && host.repairsYaml ? undefined : flaw;
     if (!unreadable && name && description) return [{ name, description, fields, body, source }];
-    const cause = unreadable?.message ?? `it has no \`${name ? 'description' : 'name'}\``;
-    reader.invalid({ file, span: unreadable?.span ?? source.span }, `${reader.hostLabel} does not load this subagent: ${cause}.`, { severity: 'warning', subject: name });
+    const cause = unreadable?.message ?? t`it has no \`${name ? 'description' : 'name'}\``;
+    reader.invalid({ file, span: unreadable?.span ?? source.span }, t`${reader.hostLabel} does not load this subagent: ${cause}.`, { severity: 'warning', subject: name });
     return [];
   });
   return uniqueBy(agents, ({ name }) => name);
 }
 
 export function subagentPiece({ name, source, body }: Subagent, listing: Sent): Piece {
-  return { kind: 'subagent', name, source, resident: listing, onDemand: [body], why: 'Its name and description are listed in every request. Its prompt is sent only to the subagent itself.' };
+  return { kind: 'subagent', name, source, resident: listing, onDemand: [body], why: t`Its name and description are listed in every request. Its prompt is sent only to the subagent itself.` };
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { setFrontmatterLine } from '../../formats/frontmatter';
 import type { SkillSwitch } from '../host';
 
@@ -6,7 +7,7 @@ export const MANUAL_KEY = 'disable-model-invocation';
 /** For hosts whose only other switch is a user-wide list of names that also takes the slash command away. */
 export const frontmatterSwitch: SkillSwitch = {
   id: 'frontmatter',
-  summary: `adds \`${MANUAL_KEY}: true\` to the frontmatter of each skill`,
+  summary: t`adds \`${MANUAL_KEY}: true\` to the frontmatter of each skill`,
   hide: (draft, _place, skills) =>
     skills.map(({ source: { file } }) => {
       const { text, previous } = setFrontmatterLine(draft.read(file) ?? '', MANUAL_KEY, `${MANUAL_KEY}: true`);

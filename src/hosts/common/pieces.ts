@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { FIRST_LINE } from '../../formats/text';
 import type { Tool } from '../../servers/catalog';
 import type { LoadedServer, Piece, Sent, Skill } from '../setup';
@@ -12,15 +13,15 @@ export function overhead(name: string, tokens: number | string, why: string): Pi
 /** `listing` is what stands in for the definition while it is deferred. */
 export function toolPiece(server: LoadedServer, tool: Tool, definition: string, listing?: Sent): Piece {
   const onDemand = listing && (server.catalog.origin === 'transcript-names' ? [] : [definition]);
-  const why = listing ? 'Deferred by tool search: its definition is sent only once the agent looks it up.' : 'Its whole definition is sent with every request.';
+  const why = listing ? t`Deferred by tool search: its definition is sent only once the agent looks it up.` : t`Its whole definition is sent with every request.`;
   return { kind: 'tool', name: tool.name, server: server.name, source: server.source, resident: listing ?? [definition], onDemand, why, dropped: undefined };
 }
 
-export function serverInstructionsPiece(server: LoadedServer, text: string, why = 'The server’s own instructions are sent with every request.'): Piece {
+export function serverInstructionsPiece(server: LoadedServer, text: string, why = t`The server’s own instructions are sent with every request.`): Piece {
   return { kind: 'server-instructions', name: `${server.name} instructions`, server: server.name, source: server.source, resident: [text], why };
 }
 
-export const LISTED_IN_FULL = 'Its name and description are listed in every request. Its body is sent when the skill is used.';
+export const LISTED_IN_FULL = t`Its name and description are listed in every request. Its body is sent when the skill is used.`;
 
 export function skillPiece(skill: Skill, listing: string, why: string): Piece {
   return { kind: 'skill', name: skill.name, source: skill.source, resident: [listing], onDemand: [skill.body], why, dropped: undefined };

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { type Files, isInside, portablePath, UnreadableFile } from '../../files/files';
 import { Recall } from '../../files/recall';
 import { MAX_FOLDERS_WALKED, walk, type WalkOptions } from '../../files/walk';
@@ -15,6 +16,8 @@ export interface JsonFile extends JsonDocument {
   rejected?: string;
   sourceOf(path: readonly string[]): Source;
 }
+
+export const LENIENCY_NAMES: Record<Leniency, string> = { 'a comment': t`a comment`, 'a trailing comma': t`a trailing comma`, 'a byte order mark': t`a byte order mark` };
 
 const recallFor = rememberByText(() => new Recall<{ value: unknown; problems: Problem[]; seen: Set<string> }>(), 200_000);
 
@@ -34,7 +37,7 @@ export class Reader {
       return text;
     } catch (error) {
       if (!(error instanceof UnreadableFile)) throw error;
-      this.report({ rule, severity: 'error', message: `This file cannot be read: ${error.message}.`, source: { file, span: FIRST_LINE }, unparsed: true });
+      this.report({ rule, severity: 'error', message: t`This file cannot be read: ${error.message}.`, source: { file, span: FIRST_LINE }, unparsed: true });
       return undefined;
     }
   }
@@ -45,9 +48,9 @@ export class Reader {
     if (text === undefined) return undefined;
     const document = parseJsonc(text);
     const { error } = document;
-    if (error) this.invalid({ file, span: error.span }, `This file is not valid JSON (${error.message}), so nothing in it is loaded.`, { unparsed: true });
+    if (error) this.invalid({ file, span: error.span }, t`This file is not valid JSON (${error.message}), so nothing in it is loaded.`, { unparsed: true });
     const unaccepted = document.leniencies.filter(({ kind }) => rejects.includes(kind));
-    const rejected = unaccepted[0] && `${this.hostLabel} ignores this whole file, because it has ${listOf(unaccepted.map(({ kind, span }) => `${kind} (line ${span.line})`))}.`;
+    const rejected = unaccepted[0] && t`${this.hostLabel} ignores this whole file, because it has ${listOf(unaccepted.map(({ kind, span }) => t`${LENIENCY_NAMES[kind]} (line ${span.line})`))}.`;
     if (rejected) this.invalid({ file, span: unaccepted[0]!.span }, rejected, { unparsed: true });
     return { ...document, file, rejected, sourceOf: (at) => ({ file, span: document.spanOf(at) }) };
   }
@@ -60,7 +63,7 @@ export class Reader {
   walk(root: string, options: WalkOptions): string[] {
     const { found, complete } = walk(this.files, root, options);
     if (!complete) {
-      const message = `Only the nearest ${MAX_FOLDERS_WALKED.toLocaleString('en-US')} folders were searched, so files deeper down may be missing from the budget.`;
+      const message = t`Only the nearest ${MAX_FOLDERS_WALKED.toLocaleString('en-US')} folders were searched, so files deeper down may be missing from the budget.`;
       this.invalid({ file: root, span: FIRST_LINE }, message, { severity: 'warning' });
     }
     return found;

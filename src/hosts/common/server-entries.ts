@@ -1,9 +1,10 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { parse as parseEnvFile } from 'dotenv';
 import { valueAt } from '../../formats/jsonc';
 import { removeMembers, setProperties } from '../../formats/jsonc-edit';
 import { withoutBom } from '../../formats/text';
-import { listOf } from '../../formats/words';
+import { quotedList } from '../../formats/words';
 import { asFields, asString, type Fields, isFields, mapValues } from '../../formats/values';
 import { inputIdsOf, type Launch, mapLaunch, type RemoteLaunch } from '../../servers/launch';
 import type { LocalEntry, Scope, Server } from '../setup';
@@ -43,7 +44,7 @@ export interface ServerMap {
 export function readServerMap(reader: Reader, map: ServerMap, dialect: Dialect): Server[] {
   const { json, at, scope } = map;
   const entries = valueAt(json.value, at);
-  if (entries !== undefined && !isFields(entries)) reader.invalid(json.sourceOf(at), `\`${at.at(-1)}\` must be an object with a key for each server.`);
+  if (entries !== undefined && !isFields(entries)) reader.invalid(json.sourceOf(at), t`\`${at.at(-1)!}\` must be an object with a key for each server.`);
   return Object.entries(asFields(entries)).map(([name, entry]): Server => {
     const fields = asFields(entry);
     const server: Server = { name, scope, source: json.sourceOf([...at, name]), endLine: json.endLineOf([...at, name]), inputs: [], fields, workspaceFolder: dialect.workspaceFolder };
@@ -53,17 +54,18 @@ export function readServerMap(reader: Reader, map: ServerMap, dialect: Dialect):
     }
     const launch = readLaunch(reader, dialect.normalize?.(fields) ?? fields, map.folder, dialect);
     if ('cause' in launch) {
-      reader.invalid(json.sourceOf([...at, name, launch.key]), `${reader.hostLabel} cannot load “${name}”: ${launch.cause}.${dialect.ifInvalid ? ` ${dialect.ifInvalid}` : ''}`, { subject: name });
-      return { ...server, off: { state: 'failed', reason: `Its entry is invalid: ${launch.cause}.` } };
+      const cannotLoad = t`${reader.hostLabel} cannot load “${name}”: ${launch.cause}.`;
+      reader.invalid(json.sourceOf([...at, name, launch.key]), dialect.ifInvalid ? `${cannotLoad} ${dialect.ifInvalid}` : cannotLoad, { subject: name });
+      return { ...server, off: { state: 'failed', reason: t`Its entry is invalid: ${launch.cause}.` } };
     }
     server.launch = launch;
     if (dialect.reads.inputs) server.inputs = inputIdsOf(launch).map((id) => ({ id, password: true }));
     const offKeys = (['enabled', 'disabled'] as const).filter((key) => fields[key] === (key === 'disabled'));
     const obeyedKey = offKeys.find((key) => dialect.reads[key]);
     if (json.rejected) server.off = { state: 'failed', reason: json.rejected };
-    else if (obeyedKey) server.off = { state: 'disabled', reason: `Its entry sets \`${obeyedKey}\` to ${obeyedKey === 'disabled'}.` };
+    else if (obeyedKey) server.off = { state: 'disabled', reason: t`Its entry sets \`${obeyedKey}\` to ${obeyedKey === 'disabled'}.` };
     else if (offKeys[0]) {
-      const message = `${reader.hostLabel} ignores \`${offKeys[0]}\`, so “${name}” is still loaded. ${dialect.offSwitch}`;
+      const message = t`${reader.hostLabel} ignores \`${offKeys[0]}\`, so “${name}” is still loaded. ${dialect.offSwitch}`;
       reader.invalid(json.sourceOf([...at, name, offKeys[0]]), message, { severity: 'warning', subject: name });
     }
     return server;
@@ -73,11 +75,11 @@ export function readServerMap(reader: Reader, map: ServerMap, dialect: Dialect):
 /** Reports servers that are in a file but not under the key that this host reads. */
 export function reportMisplacedServers(reader: Reader, json: JsonFile, expected: string): void {
   for (const key of ['servers', 'mcpServers']) {
-    if (key !== expected && key in json.value) reader.invalid(json.sourceOf([key]), `${reader.hostLabel} reads \`${expected}\`, not \`${key}\`, in this file. These servers are not loaded.`);
+    if (key !== expected && key in json.value) reader.invalid(json.sourceOf([key]), t`${reader.hostLabel} reads \`${expected}\`, not \`${key}\`, in this file. These servers are not loaded.`);
   }
   const [first, ...others] = topLevelServers(json);
   if (first !== undefined) {
-    reader.invalid(json.sourceOf([first]), `${reader.hostLabel} reads servers under \`${expected}\`, not at the top level, so it does not load ${listOf([first, ...others].map((name) => `“${name}”`))}.`);
+    reader.invalid(json.sourceOf([first]), t`${reader.hostLabel} reads servers under \`${expected}\`, not at the top level, so it does not load ${quotedList([first, ...others])}.`);
   }
 }
 
@@ -92,7 +94,7 @@ export function shadowByName(reader: Reader, servers: readonly Server[], keyOf: 
     if (server.off?.state === 'failed') return server;
     const winner = winners.get(keyOf(server.name));
     if (!winner) return (winners.set(keyOf(server.name), server), server);
-    return { ...server, off: { state: 'shadowed', reason: `${reader.hostLabel} uses “${winner.name}” from ${reader.show(winner.source.file)} in its place.` } };
+    return { ...server, off: { state: 'shadowed', reason: t`${reader.hostLabel} uses “${winner.name}” from ${reader.show(winner.source.file)} in its place.` } };
   });
 }
 
@@ -108,29 +110,29 @@ interface Invalid {
 
 function readLaunch(reader: Reader, fields: Fields, folder: string, dialect: Dialect): Launch | Invalid {
   const type = asString(fields.type);
-  if (type !== undefined && !Object.hasOwn(dialect.types, type)) return { key: 'type', cause: `its \`type\` must be one of ${Object.keys(dialect.types).join(', ')}` };
-  if (fields.command === undefined && fields.url === undefined) return { key: 'command', cause: 'it has neither a `command` nor a `url`' };
+  if (type !== undefined && !Object.hasOwn(dialect.types, type)) return { key: 'type', cause: t`its \`type\` must be one of ${Object.keys(dialect.types).join(', ')}` };
+  if (fields.command === undefined && fields.url === undefined) return { key: 'command', cause: t('it has neither a `command` nor a `url`') };
   const transport = type === undefined ? (fields.command === undefined ? dialect.untypedUrl : 'stdio') : dialect.types[type];
-  if (transport === undefined) return { key: 'url', cause: 'an entry with a `url` also needs `"type": "http"` or `"type": "sse"`' };
+  if (transport === undefined) return { key: 'url', cause: t('an entry with a `url` also needs `"type": "http"` or `"type": "sse"`') };
   if (transport === 'stdio') return readLocalLaunch(reader, fields, folder, dialect);
   const { url, headers = {} } = fields;
-  if (typeof url !== 'string') return { key: 'url', cause: 'a remote server needs a `url` string' };
-  if (!isFields(headers) || Object.values(headers).some((value) => typeof value !== 'string')) return { key: 'headers', cause: '`headers` must be an object of strings' };
+  if (typeof url !== 'string') return { key: 'url', cause: t('a remote server needs a `url` string') };
+  if (!isFields(headers) || Object.values(headers).some((value) => typeof value !== 'string')) return { key: 'headers', cause: t('`headers` must be an object of strings') };
   return mapLaunch({ transport, url, headers: mapValues(headers, String) }, dialect.expand);
 }
 
 function readLocalLaunch(reader: Reader, fields: Fields, folder: string, { reads, expand }: Dialect): Launch | Invalid {
   const { command, args = [], env = {} } = fields;
-  if (typeof command !== 'string' || command === '') return { key: 'command', cause: 'a local server needs a `command` string' };
-  if (/^[\w.-]+\s/.test(command)) return { key: 'command', cause: '`command` is taken as one program name, so its arguments belong in `args`' };
-  if (!Array.isArray(args) || args.some((arg) => typeof arg !== 'string')) return { key: 'args', cause: '`args` must be a list of strings' };
+  if (typeof command !== 'string' || command === '') return { key: 'command', cause: t('a local server needs a `command` string') };
+  if (/^[\w.-]+\s/.test(command)) return { key: 'command', cause: t('`command` is taken as one program name, so its arguments belong in `args`') };
+  if (!Array.isArray(args) || args.some((arg) => typeof arg !== 'string')) return { key: 'args', cause: t('`args` must be a list of strings') };
   const isAccepted = (value: unknown): boolean => typeof value === 'string' || (reads.nonStringEnv === true && (value === null || typeof value !== 'object'));
-  if (!isFields(env) || !Object.values(env).every(isAccepted)) return { key: 'env', cause: '`env` must be an object of strings' };
+  if (!isFields(env) || !Object.values(env).every(isAccepted)) return { key: 'env', cause: t('`env` must be an object of strings') };
 
   const pathOf = (written: string): string => fullPath(reader.place.home, folder, expand(written));
   const envFile = reads.envFile ? asString(fields.envFile) : undefined;
   const envText = envFile === undefined ? '' : reader.text(pathOf(envFile));
-  if (envText === undefined) return { key: 'envFile', cause: `its \`envFile\`, ${path.basename(pathOf(envFile ?? ''))}, cannot be read` };
+  if (envText === undefined) return { key: 'envFile', cause: t`its \`envFile\`, ${path.basename(pathOf(envFile ?? ''))}, cannot be read` };
   return {
     transport: 'stdio',
     command: expand(command),

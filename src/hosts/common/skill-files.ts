@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { type Markdown, parseMarkdown } from '../../formats/frontmatter';
 import { rememberByObject } from '../../formats/remember';
 import { FIRST_LINE, type Span } from '../../formats/text';
@@ -25,7 +26,7 @@ export function findSkillFiles(reader: Reader, roots: readonly SkillRoot[], dept
       seen.add(real);
       const text = opensAs === undefined ? undefined : reader.text(opensAs, 'invalid-skill');
       if (text !== undefined) return [{ folder: root.folder, scope: root.scope, file, markdown: parseMarkdown(text), placeName, isCommand: false }];
-      if (file !== opensAs) reportSkill(reader, { file, placeName }, FIRST_LINE, 'error', `${reader.hostLabel} does not load this file: it must be named ${SKILL_FILE}, in capitals.`);
+      if (file !== opensAs) reportSkill(reader, { file, placeName }, FIRST_LINE, 'error', t`${reader.hostLabel} does not load this file: it must be named ${SKILL_FILE}, in capitals.`);
       return [];
     }),
   );
@@ -70,7 +71,7 @@ export function reportSkill(reader: Reader, found: Pick<SkillFile, 'file' | 'pla
 
 export function reportCutDescription(reader: Reader, found: SkillFile): void {
   if (!found.markdown.cutByComment.includes('description')) return;
-  reportSkill(reader, found, found.markdown.spanOf('description'), 'warning', 'YAML reads ` #` as the start of a comment, so the description ends there. Put it in quotes.');
+  reportSkill(reader, found, found.markdown.spanOf('description'), 'warning', t('YAML reads ` #` as the start of a comment, so the description ends there. Put it in quotes.'));
 }
 
 /** Of skills in order of precedence, marks each whose name an earlier one has taken. */
@@ -80,6 +81,6 @@ export function shadowSkills<S extends Skill>(reader: Reader, skills: readonly S
     if (skill.state === 'dropped') return skill;
     const winner = winners.get(skill.name);
     if (!winner) return (winners.set(skill.name, skill), skill);
-    return { ...skill, state: 'shadowed', reason: `${reader.hostLabel} uses ${reader.show(winner.source.file)} in its place.` };
+    return { ...skill, state: 'shadowed', reason: t`${reader.hostLabel} uses ${reader.show(winner.source.file)} in its place.` };
   });
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { parseMarkdown } from '../../formats/frontmatter';
 import { withoutBom } from '../../formats/text';
 import { asString, asStrings } from '../../formats/values';
@@ -17,14 +18,14 @@ export function instructionPieces(reader: Reader, locations: Locations): Piece[]
     const text = withoutBom(reader.text(file) ?? '');
     if (text.trim() === '') return [];
     const twin = sentTexts.get(text.trim());
-    if (twin) return [instructionsPiece(reader, file, { why: `It has the same text as ${reader.show(twin)}, which is sent once.` })];
+    if (twin) return [instructionsPiece(reader, file, { why: t`It has the same text as ${reader.show(twin)}, which is sent once.` })];
     sentTexts.set(text.trim(), file);
-    const own = instructionsPiece(reader, file, { resident: [`<custom_instruction>\n${text}\n</custom_instruction>\n\n`], why: 'Loaded into every request.' });
+    const own = instructionsPiece(reader, file, { resident: [`<custom_instruction>\n${text}\n</custom_instruction>\n\n`], why: t`Loaded into every request.` });
     return path.basename(file) === 'GEMINI.md' ? [own] : [own, ...importPieces(reader, file, text, new Set([reader.files.realPath(file)]), 1)];
   });
   const nested = reader.place.roots
     .flatMap((root) => reader.nested(root, locations.nestedNames))
-    .map((file) => instructionsPiece(reader, file, { onDemand: [reader.text(file) ?? ''], why: 'Loaded when the agent reads a file in its folder.' }));
+    .map((file) => instructionsPiece(reader, file, { onDemand: [reader.text(file) ?? ''], why: t`Loaded when the agent reads a file in its folder.` }));
   return [...whole, ...rulePieces(reader, locations.ruleFolders), ...nested];
 }
 
@@ -34,7 +35,7 @@ function importPieces(reader: Reader, importer: string, text: string, seen: Set<
     if (imported === undefined) return [];
     seen.add(reader.files.realPath(file));
     const resident = [`<imported_custom_instruction source="${file}">\n${imported.trim()}\n</imported_custom_instruction>\n\n`];
-    const own = instructionsPiece(reader, file, { resident, why: `Imported by ${reader.show(importer)}, which is loaded into every request.` });
+    const own = instructionsPiece(reader, file, { resident, why: t`Imported by ${reader.show(importer)}, which is loaded into every request.` });
     return [own, ...(hop < IMPORT_HOPS ? importPieces(reader, file, imported, seen, hop + 1) : [])];
   });
 }
@@ -46,10 +47,10 @@ function rulePieces(reader: Reader, folders: readonly string[]): Piece[] {
     const { applyTo, paths, description } = parseMarkdown(text).fields;
     const patterns = asStrings([applyTo ?? paths].flat());
     if (patterns.length === 0 || patterns.some((pattern) => /^\*\*(\/\*)?$/.test(pattern))) {
-      return instructionsPiece(reader, file, { resident: [`${text}\n\n`], why: 'It applies to all files, so it is loaded into every request.' });
+      return instructionsPiece(reader, file, { resident: [`${text}\n\n`], why: t`It applies to all files, so it is loaded into every request.` });
     }
     const row = `| ${patterns.join(', ')} | '${reader.show(file)}' | ${asString(description) ?? ''} |\n`;
-    return instructionsPiece(reader, file, { resident: [row], onDemand: [text], why: 'One table row is in every request. The text is read when the agent works on a matching file.' });
+    return instructionsPiece(reader, file, { resident: [row], onDemand: [text], why: t`One table row is in every request. The text is read when the agent works on a matching file.` });
   });
-  return pieces.some(({ onDemand }) => onDemand) ? [...pieces, overhead('Scoped rules table', RULE_TABLE_TOKENS, 'Added once when any rule is scoped to files.')] : pieces;
+  return pieces.some(({ onDemand }) => onDemand) ? [...pieces, overhead(t`Scoped rules table`, RULE_TABLE_TOKENS, t`Added once when any rule is scoped to files.`)] : pieces;
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { asString, asStrings } from '../../formats/values';
 import type { Reader } from '../common/reader';
 import type { Place, SkillRoot } from '../host';
@@ -54,7 +55,7 @@ export function readSettings(reader: Reader): Settings {
   const user = reader.json(path.join(copilotHome(place), 'settings.json'))?.value ?? {};
   const repository = reader.settings(place.roots.flatMap((root) => [path.join(root, '.github/copilot/settings.json'), localSettingsFile(root)]));
   for (const json of repository.filter(({ value }) => 'disabledSkills' in value)) {
-    reader.invalid(json.sourceOf(['disabledSkills']), `${reader.hostLabel} reads \`disabledSkills\` only in your user settings, so these skills are still listed.`, { severity: 'warning' });
+    reader.invalid(json.sourceOf(['disabledSkills']), t`${reader.hostLabel} reads \`disabledSkills\` only in your user settings, so these skills are still listed.`, { severity: 'warning' });
   }
   return {
     model: place.env.COPILOT_MODEL ?? asString(user.model),

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { readSubagents, subagentPiece } from '../common/agent-files';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { overhead } from '../common/pieces';
@@ -37,5 +38,5 @@ function subagentPieces(reader: Reader, locations: Locations): Piece[] {
     .filter(({ fields }) => fields[MANUAL_KEY] !== true && fields.infer !== false)
     // The list is inside the JSON of the `task` tool, which also names each agent in an enum.
     .map((agent) => subagentPiece(agent, [JSON.stringify(`- **${agent.name}**: ${agent.description}\n\n`).slice(1, -1), `${agent.name}","`]));
-  return pieces.length > 0 ? [...pieces, overhead('Subagents heading', AGENTS_HEADING_TOKENS, 'Added once when there is any custom agent.')] : [];
+  return pieces.length > 0 ? [...pieces, overhead(t`Subagents heading`, AGENTS_HEADING_TOKENS, t`Added once when there is any custom agent.`)] : [];
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import type { Leniency } from '../../formats/jsonc';
 import { asStrings } from '../../formats/values';
 import { expandBraces } from '../../servers/launch';
@@ -14,7 +15,7 @@ export function readServers(reader: Reader): Server[] {
   const [folder] = reader.place.roots;
   const [main, fallback] = [path.join(folder, '.mcp.json'), path.join(folder, '.github/mcp.json')];
   const read = (file: string, scope: Scope): Server[] => readPortableFile(reader, { file, scope, folder }, scope === 'project' ? REJECTED : []);
-  const unread = { state: 'shadowed', reason: `${reader.hostLabel} reads .github/mcp.json only when there is no .mcp.json.` } as const;
+  const unread = { state: 'shadowed', reason: t`${reader.hostLabel} reads .github/mcp.json only when there is no .mcp.json.` } as const;
   const hasMain = reader.text(main) !== undefined;
   return [
     ...shadowByName(reader, [...read(hasMain ? main : fallback, 'project'), ...read(userServersFile(reader), 'user')]),
@@ -37,7 +38,7 @@ export function readPortableFile(reader: Reader, { file, scope, folder }: { file
     types: { stdio: 'stdio', local: 'stdio', http: 'http', 'streamable-http': 'http', sse: 'sse' },
     untypedUrl: 'http',
     reads: { cwd: true, disabled: true },
-    offSwitch: 'To switch it off, write `"disabled": true`.',
+    offSwitch: t('To switch it off, write `"disabled": true`.'),
     expand: (text) => expandBraces(text.replace(/\$([A-Za-z_]\w*)/g, (written, name: string) => (name in env ? `\${${name}}` : written)), env),
   };
   return readServerMap(reader, { json, at: isBareMap ? [] : ['mcpServers'], scope, folder }, dialect).map((server) => {
@@ -47,5 +48,5 @@ export function readPortableFile(reader: Reader, { file, scope, folder }: { file
 }
 
 export function withDisabled(servers: readonly Server[], { disabledServers }: Settings): Server[] {
-  return servers.map((server) => (!server.off && disabledServers.includes(server.name) ? { ...server, off: { state: 'disabled', reason: 'It is listed in `disabledMcpServers`.' } } : server));
+  return servers.map((server) => (!server.off && disabledServers.includes(server.name) ? { ...server, off: { state: 'disabled', reason: t('It is listed in `disabledMcpServers`.') } } : server));
 }

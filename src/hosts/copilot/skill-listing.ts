@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { escapeXml, LISTED_IN_FULL, overhead, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import type { Piece, Skill } from '../setup';
 
@@ -16,20 +17,20 @@ export function skillPieces(skills: readonly Skill[], budget: number): Piece[] {
   let room = budget;
   let nameRoom = NAME_LIST_CHARACTERS - NAME_LIST_HEADING.characters - '... and 100 more'.length;
   let namesOnly = 0;
-  const overBudget = `The listing is over its cap of ${budget.toLocaleString('en-US')} characters`;
+  const overBudget = t`The listing is over its cap of ${budget.toLocaleString('en-US')} characters`;
   const add = (skill: Skill): void => {
     const entry = `<skill>\n  <name>${escapeXml(skill.name)}</name>\n  <description>${escapeXml(skill.description)}</description>\n  <location>${skill.scope}</location>\n</skill>\n`;
     if ((room -= entry.length) >= 0) return void pieces.push(skillPiece(skill, entry, LISTED_IN_FULL));
     namesOnly++;
     const isNamed = (nameRoom -= skill.name.length + 2) >= 0;
-    const why = isNamed ? `${overBudget}, so only this skill’s name is listed.` : `${overBudget}, and the list of names is full too, so the model is not told about this skill.`;
-    pieces.push({ ...skillPiece(skill, isNamed ? ` ${skill.name},` : '', why), dropped: `This description is dropped. ${why}` });
+    const why = isNamed ? t`${overBudget}, so only this skill’s name is listed.` : t`${overBudget}, and the list of names is full too, so the model is not told about this skill.`;
+    pieces.push({ ...skillPiece(skill, isNamed ? ` ${skill.name},` : '', why), dropped: t`This description is dropped. ${why}` });
   };
   listed.filter(({ isCommand }) => !isCommand).forEach(add);
   const pushedOut = BUILT_IN.reduce((tokens, builtIn) => tokens + ((room -= builtIn.characters + 1) >= 0 ? 0 : builtIn.tokens), 0);
   listed.filter(({ isCommand }) => isCommand).forEach(add);
 
-  if (namesOnly > 0) pieces.push(overhead('Heading of the skill names', NAME_LIST_HEADING.tokens, 'Added once the listing is over its cap.'));
-  if (pushedOut > 0) pieces.push({ kind: 'baseline', name: 'Built-in skills', resident: [-pushedOut], why: 'The full listing has pushed out the host’s own skills.' });
+  if (namesOnly > 0) pieces.push(overhead(t`Heading of the skill names`, NAME_LIST_HEADING.tokens, t`Added once the listing is over its cap.`));
+  if (pushedOut > 0) pieces.push({ kind: 'baseline', name: t`Built-in skills`, resident: [-pushedOut], why: t`The full listing has pushed out the host’s own skills.` });
   return [...pieces, ...unlistedSkillPieces(skills)];
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import type { Flaw } from '../../formats/text';
 import { oneLine } from '../../formats/text';
 import { asString } from '../../formats/values';
@@ -20,26 +21,26 @@ function readSkill(reader: Reader, found: SkillFile, settings: Settings): Skill 
   const description = asString(fields.description)?.trim() || oneLine(body.slice(0, 8 * DESCRIPTION_LIMIT).replace(/^#.*/gm, '')).slice(0, DESCRIPTION_LIMIT);
   const flaw = flawOf(found, name, description);
   if (flaw) {
-    const reason = `${reader.hostLabel} drops this skill, because ${flaw.message}.`;
+    const reason = t`${reader.hostLabel} drops this skill, because ${flaw.message}.`;
     reportSkill(reader, found, flaw.span, 'error', reason);
     return skillFrom(found, { name, description, state: 'dropped', reason });
   }
   if (!fields.description && !found.isCommand) {
-    reportSkill(reader, found, found.markdown.spanOf('description'), 'warning', `This skill has no \`description\`, so ${reader.hostLabel} lists the start of its body.`);
+    reportSkill(reader, found, found.markdown.spanOf('description'), 'warning', t`This skill has no \`description\`, so ${reader.hostLabel} lists the start of its body.`);
   }
   reportCutDescription(reader, found);
-  if (settings.disabledSkills.includes(name)) return skillFrom(found, { name, description, state: 'off', reason: 'It is listed in `disabledSkills`.' });
+  if (settings.disabledSkills.includes(name)) return skillFrom(found, { name, description, state: 'off', reason: t('It is listed in `disabledSkills`.') });
   if (fields[MANUAL_KEY] !== true) return skillFrom(found, { name, description, state: 'listed' });
-  return skillFrom(found, { name, description, state: 'manual', reason: `\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
+  return skillFrom(found, { name, description, state: 'manual', reason: t`\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
 }
 
 /** The runtime's YAML parser is strict, and it checks the fields too. */
 function flawOf({ markdown, isCommand }: SkillFile, name: string, description: string): Flaw | undefined {
   const { fields, flaw, state, spanOf } = markdown;
   if (flaw && !(isCommand && state === 'absent')) return flaw;
-  if (!/^[a-z\d][\w.: -]*$/i.test(name)) return { message: 'a name may hold only ASCII letters, digits, spaces and `-_.:`', span: spanOf('name') };
-  if (typeof (fields.description ?? '') !== 'string') return { message: 'its `description` is not text', span: spanOf('description') };
-  if (typeof (fields[MANUAL_KEY] ?? false) !== 'boolean') return { message: `\`${MANUAL_KEY}\` must be true or false, without quotes`, span: spanOf(MANUAL_KEY) };
+  if (!/^[a-z\d][\w.: -]*$/i.test(name)) return { message: t('a name may hold only ASCII letters, digits, spaces and `-_.:`'), span: spanOf('name') };
+  if (typeof (fields.description ?? '') !== 'string') return { message: t('its `description` is not text'), span: spanOf('description') };
+  if (typeof (fields[MANUAL_KEY] ?? false) !== 'boolean') return { message: t`\`${MANUAL_KEY}\` must be true or false, without quotes`, span: spanOf(MANUAL_KEY) };
   if (description.length <= DESCRIPTION_LIMIT) return undefined;
-  return { message: `its description has ${description.length.toLocaleString('en-US')} characters and the limit is 1,024`, span: spanOf('description') };
+  return { message: t`its description has ${description.length.toLocaleString('en-US')} characters and the limit is 1,024`, span: spanOf('description') };
 }

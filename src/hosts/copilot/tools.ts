@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { rememberByObject } from '../../formats/remember';
 import { sum } from '../../formats/values';
 import type { Tool } from '../../servers/catalog';
@@ -35,7 +36,7 @@ export function toolPieces(servers: readonly LoadedServer[], model: Model, mode:
     });
     return isDeferred ? [...own, headingOf(server)] : own;
   });
-  const search = overhead('Tool search', REMINDER_TOKENS + apiOf(model).searchToolTokens, 'The search tool and its reminder are added once tools are deferred.');
+  const search = overhead(t`Tool search`, REMINDER_TOKENS + apiOf(model).searchToolTokens, t`The search tool and its reminder are added once tools are deferred.`);
   return mode.defers ? [...pieces, search] : pieces;
 }
 
@@ -59,7 +60,7 @@ function headingOf(server: LoadedServer): Piece {
   const line = /\S.*/.exec(server.catalog.instructions ?? '')?.[0].trim();
   const summary = line && line.length > SUMMARY_LIMIT ? `${line.slice(0, SUMMARY_LIMIT - 3)}...` : line;
   const heading = `${server.name} MCP server${summary ? ` - ${summary}` : ''}. Tools prefixed with \`${toolPrefix(server.name)}\`:\n`;
-  return { ...serverInstructionsPiece(server, heading, 'A heading above its deferred tools, with the first line of its instructions.'), name: `${server.name} heading` };
+  return { ...serverInstructionsPiece(server, heading, t`A heading above its deferred tools, with the first line of its instructions.`), name: t`${server.name} heading` };
 }
 
 function safeName(name: string): string {

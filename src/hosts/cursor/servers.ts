@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import { type Dialect, readServerMap, reportMisplacedServers, shadowByName } from '../common/server-entries';
@@ -17,7 +18,7 @@ export function readServers(reader: Reader): Server[] {
       untypedUrl: 'http',
       reads: { envFile: true },
       workspaceFolder: '${workspaceFolder}',
-      offSwitch: 'Its documented switch is in Cursor’s settings. Use that, then mark the server as off in the Context Budget panel.',
+      offSwitch: t`Its documented switch is in Cursor’s settings. Use that, then mark the server as off in the Context Budget panel.`,
       expand: (text) => expandVariables(text, place, folder),
     };
     return readServerMap(reader, { json, at: ['mcpServers'], scope, folder }, dialect);
@@ -37,6 +38,6 @@ export function toolPieces(servers: readonly LoadedServer[], defers: boolean): P
       const definition = JSON.stringify({ name: tool.name, description: tool.description ?? '', parameters: tool.inputSchema });
       return toolPiece(server, tool, definition, defers ? [`${tool.name}\n`] : undefined);
     });
-    return instructions ? [...own, serverInstructionsPiece(server, instructions, 'The server’s own instructions are assumed to be sent with every request.')] : own;
+    return instructions ? [...own, serverInstructionsPiece(server, instructions, t`The server’s own instructions are assumed to be sent with every request.`)] : own;
   });
 }

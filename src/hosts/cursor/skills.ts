@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { asString, asStrings } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
@@ -28,10 +29,10 @@ function readSkill(reader: Reader, found: SkillFile): Skill {
   const { fields, flaw, spanOf } = found.markdown;
   const own = { name: asString(fields.name) ?? found.placeName, description: asString(fields.description)?.trim() ?? '' };
   if (flaw || !own.description) {
-    const message = `${reader.hostLabel} may not load this skill, because ${flaw?.message ?? 'it has no `description`'}. It is counted anyway.`;
+    const message = t`${reader.hostLabel} may not load this skill, because ${flaw?.message ?? t('it has no `description`')}. It is counted anyway.`;
     reportSkill(reader, found, flaw?.span ?? spanOf('description'), 'warning', message);
   }
-  if (String(fields[MANUAL_KEY]) === 'true') return skillFrom(found, { ...own, state: 'manual', reason: `\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
-  if (asStrings([fields.paths].flat()).some(Boolean)) return skillFrom(found, { ...own, state: 'conditional', reason: 'It is listed once the agent works on a file that matches its `paths`.' });
+  if (String(fields[MANUAL_KEY]) === 'true') return skillFrom(found, { ...own, state: 'manual', reason: t`\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
+  if (asStrings([fields.paths].flat()).some(Boolean)) return skillFrom(found, { ...own, state: 'conditional', reason: t('It is listed once the agent works on a file that matches its `paths`.') });
   return skillFrom(found, { ...own, state: 'listed' });
 }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { lineEndOf } from '../../formats/text';
 import { asString, asStrings, type Fields } from '../../formats/values';
 import { passes } from '../../servers/tool-filter';
@@ -28,7 +29,7 @@ export const guardsOf: Host['guardsOf'] = (reader) => {
       asked: names.filter((tool) => asking.some(({ rule }) => reaches(rule, name, tool))),
       askAbout: first && isOwn ? (draft, gateway, direct) => draft.write(first.file, withAskRule(draft.read(first.file) ?? '', gateway, direct)) : undefined,
       reachesUnlisted: policies.some(({ rule }) => (rule.decision === 'ask_user' || isPartialDenial(rule)) && unlistedIn(rule).some((tool) => reaches(rule, name, tool))),
-      obstacle: partial ? `a rule in ${reader.show(partial.file)} holds for its tools only in some cases` : hooked && `a hook in ${reader.show(hooked.json.file)} watches its tools by name`,
+      obstacle: partial ? t`a rule in ${reader.show(partial.file)} holds for its tools only in some cases` : hooked && t`a hook in ${reader.show(hooked.json.file)} watches its tools by name`,
     };
   };
 };

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { isInside } from '../../files/files';
 import { spanFinder } from '../../formats/text';
 import type { Reader } from '../common/reader';
@@ -27,17 +28,17 @@ export function expandImports(reader: Reader, first: { file: string; text: strin
       const lose = (cause: string, replacement: string): string => {
         // A mention of a person or a package is not worth a warning.
         if (isRepeat || !/^\.|\.md\W?$/.test(written)) return replacement;
-        const message = `${reader.hostLabel} does not import this file: ${cause}.`;
+        const message = t`${reader.hostLabel} does not import this file: ${cause}.`;
         reader.report({ rule: 'dropped-content', severity: 'warning', message, source: { file, span: spanAt(offset, mention.length) } });
         return replacement;
       };
-      if (chain.length >= MAX_HOPS) return lose(`imports end after ${MAX_HOPS} hops`, mention);
+      if (chain.length >= MAX_HOPS) return lose(t`imports end after ${MAX_HOPS} hops`, mention);
       const target = path.resolve(path.dirname(file), written);
       const failure = (detail: string): string => `<!-- Import failed: ${written} - ${detail} -->`;
-      if (!isInside(files.realPath(boundary), files.realPath(target))) return lose(`it is outside ${reader.show(boundary)}`, failure('outside the project'));
+      if (!isInside(files.realPath(boundary), files.realPath(target))) return lose(t`it is outside ${reader.show(boundary)}`, failure('outside the project'));
       if (chain.includes(target)) return `<!-- File already processed: ${written} -->`;
       const imported = files.list(target).length > 0 ? undefined : reader.text(target);
-      if (imported === undefined) return lose('there is none at this path', failure(`ENOENT: no such file or directory, access '${target}'`));
+      if (imported === undefined) return lose(t`there is none at this path`, failure(`ENOENT: no such file or directory, access '${target}'`));
       room--;
       expand(target, imported, [...chain, target], (inner) => `<!-- Imported from: ${written} -->\n${inner}\n<!-- End of import from: ${written} -->`);
       return '';

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { asString } from '../../formats/values';
 import { overhead } from '../common/pieces';
 import type { Reader } from '../common/reader';
@@ -58,7 +59,7 @@ function discover(reader: Reader): Setup {
     model: place.env.GEMINI_MODEL || asString(settings.all('model.name')[0]),
     render({ servers, model }) {
       const hasContext = instructions.inFirstMessage || servers.some(({ catalog }) => catalog.instructions);
-      const tags = hasContext ? [overhead('Context tags', CONTEXT_TAGS, 'Added once around the project’s and the servers’ instructions.')] : [];
+      const tags = hasContext ? [overhead(t`Context tags`, CONTEXT_TAGS, t`Added once around the project’s and the servers’ instructions.`)] : [];
       return { baseline: model.baseline ? model.baseline.eager - unsent : null, defersTools: false, pieces: [...fixedPieces, ...skillPieces(skills, settings), ...tree, ...toolPieces(servers), ...tags] };
     },
   };

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { FIRST_LINE } from '../../formats/text';
 import { parseToml } from '../../formats/toml';
 import { asFields, asList, asNumber, asString, asStrings, type Fields } from '../../formats/values';
@@ -42,7 +43,7 @@ export function readPolicies(reader: Reader, settings: Settings, extensions: rea
   const own = chosen.length > 0 ? chosen : [path.join(userFolder(place), 'policies')];
   const inUse = new Set(own.flatMap(filesAt));
   for (const file of filesAt(path.join(projectFolder(place), 'policies')).filter((found) => !inUse.has(found))) {
-    reader.invalid({ file, span: FIRST_LINE }, `${reader.hostLabel} does not read a project’s policies unless \`policyPaths\` names them.`, { severity: 'warning' });
+    reader.invalid({ file, span: FIRST_LINE }, t`${reader.hostLabel} does not read a project’s policies unless \`policyPaths\` names them.`, { severity: 'warning' });
   }
   return [
     ...policiesAt(path.join(systemFolder(place), 'policies'), TIERS.system),
@@ -86,6 +87,6 @@ function toolRulesOf({ rule, tier }: Policy): ToolRule[] {
 
 function readToml(reader: Reader, file: string): Fields {
   const { value, error } = parseToml(reader.text(file) ?? '');
-  if (error) reader.invalid({ file, span: error.span }, `This file is not valid TOML (${error.message}), so none of its rules apply.`, { unparsed: true });
+  if (error) reader.invalid({ file, span: error.span }, t`This file is not valid TOML (${error.message}), so none of its rules apply.`, { unparsed: true });
   return value;
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { asFields, asStrings, type Fields } from '../../formats/values';
 import type { Reader } from '../common/reader';
 import { type Dialect, readServerMap, reportMisplacedServers, shadowByName } from '../common/server-entries';
@@ -21,7 +22,7 @@ export function readServers(reader: Reader, settings: Settings, extensions: read
     normalize,
     // It reads a project's settings only in the folder where it starts.
     workspaceFolder: '.',
-    offSwitch: 'To switch it off, list its name in `mcp.excluded`.',
+    offSwitch: t('To switch it off, list its name in `mcp.excluded`.'),
     expand,
   };
   const configured = settings.layers.flatMap(({ json, scope, isSystem }) => {
@@ -55,9 +56,9 @@ function offSwitches(reader: Reader, settings: Settings): (name: string) => stri
   // A name must be in every file's list, but when no name is, nothing is held back.
   const allowed = allowLists.flat().filter((name) => allowLists.every((list) => list.includes(name)));
   return (name) => {
-    if (!settings.trusted) return `${reader.hostLabel} starts no servers in a folder that you do not trust.`;
-    if (excluded.includes(name)) return 'It is listed in `mcp.excluded`.';
-    if (allowed.length > 0 && !allowed.includes(name)) return 'It is not listed in `mcp.allowed`.';
-    return asFields(enablement[name.toLowerCase().trim()]).enabled === false ? `It is switched off in ${reader.show(file)}.` : undefined;
+    if (!settings.trusted) return t`${reader.hostLabel} starts no servers in a folder that you do not trust.`;
+    if (excluded.includes(name)) return t('It is listed in `mcp.excluded`.');
+    if (allowed.length > 0 && !allowed.includes(name)) return t('It is not listed in `mcp.allowed`.');
+    return asFields(enablement[name.toLowerCase().trim()]).enabled === false ? t`It is switched off in ${reader.show(file)}.` : undefined;
   };
 }

@@ -1,43 +1,44 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { isInside } from '../../files/files';
 import { type Leniency, valueAt } from '../../formats/jsonc';
 import { asStrings, type Fields, isFields } from '../../formats/values';
-import { fullPath, type JsonFile, type Reader } from '../common/reader';
+import { fullPath, type JsonFile, LENIENCY_NAMES, type Reader } from '../common/reader';
 import type { Scope } from '../setup';
 import { homeOf, settingsFile, systemFolder, userFolder } from './locations';
 
 export const REJECTED: readonly Leniency[] = ['a trailing comma', 'a byte order mark'];
 
 const TYPES = {
-  'an object': isFields,
-  'a string': (value: unknown): boolean => typeof value === 'string',
-  'true or false': (value: unknown): boolean => typeof value === 'boolean',
-  'a list of strings': (value: unknown): boolean => Array.isArray(value) && asStrings(value).length === value.length,
-  'a string or a list of strings': (value: unknown): boolean => [value].flat().every((item) => typeof item === 'string'),
+  object: { label: t`an object`, accepts: isFields },
+  string: { label: t`a string`, accepts: (value: unknown): boolean => typeof value === 'string' },
+  boolean: { label: t`true or false`, accepts: (value: unknown): boolean => typeof value === 'boolean' },
+  strings: { label: t`a list of strings`, accepts: (value: unknown): boolean => Array.isArray(value) && asStrings(value).length === value.length },
+  stringOrStrings: { label: t`a string or a list of strings`, accepts: (value: unknown): boolean => [value].flat().every((item) => typeof item === 'string') },
 };
 
 /** The settings that change what is sent. */
 const KEYS = {
-  agents: 'an object',
-  'agents.overrides': 'an object',
-  context: 'an object',
-  'context.fileName': 'a string or a list of strings',
-  'context.includeDirectories': 'a list of strings',
-  'context.includeDirectoryTree': 'true or false',
-  'context.memoryBoundaryMarkers': 'a list of strings',
-  'context.fileFiltering.customIgnoreFilePaths': 'a list of strings',
-  'experimental.enableAgents': 'true or false',
-  mcp: 'an object',
-  'mcp.allowed': 'a list of strings',
-  'mcp.excluded': 'a list of strings',
-  model: 'an object',
-  'model.name': 'a string',
-  policyPaths: 'a list of strings',
-  skills: 'an object',
-  'skills.disabled': 'a list of strings',
-  'skills.enabled': 'true or false',
-  tools: 'an object',
-  'tools.exclude': 'a list of strings',
+  agents: 'object',
+  'agents.overrides': 'object',
+  context: 'object',
+  'context.fileName': 'stringOrStrings',
+  'context.includeDirectories': 'strings',
+  'context.includeDirectoryTree': 'boolean',
+  'context.memoryBoundaryMarkers': 'strings',
+  'context.fileFiltering.customIgnoreFilePaths': 'strings',
+  'experimental.enableAgents': 'boolean',
+  mcp: 'object',
+  'mcp.allowed': 'strings',
+  'mcp.excluded': 'strings',
+  model: 'object',
+  'model.name': 'string',
+  policyPaths: 'strings',
+  skills: 'object',
+  'skills.disabled': 'strings',
+  'skills.enabled': 'boolean',
+  tools: 'object',
+  'tools.exclude': 'strings',
 } as const satisfies Record<string, keyof typeof TYPES>;
 type Key = keyof typeof KEYS;
 
@@ -83,7 +84,7 @@ export function readSettings(reader: Reader): Settings {
   const accepted = layers.filter(({ json }) => !json.rejected);
   const trusted = isTrusted(reader, accepted.filter(({ scope }) => scope === 'user').map(({ json }) => json.value));
   const values = accepted.filter(({ scope }) => trusted || scope === 'user').map(({ json }) => json.value);
-  const all = (key: Key): unknown[] => values.map((value) => valueAt(value, key.split('.'))).filter(TYPES[KEYS[key]]);
+  const all = (key: Key): unknown[] => values.map((value) => valueAt(value, key.split('.'))).filter(TYPES[KEYS[key]].accepts);
   return {
     layers,
     trusted,
@@ -105,19 +106,19 @@ function readFile(reader: Reader, file: string): JsonFile | undefined {
   if (!json) return undefined;
   const fatal = json.leniencies.find(({ kind }) => REJECTED.includes(kind));
   if (fatal) {
-    const rejected = `${reader.hostLabel} does not start while this file has ${fatal.kind} (line ${fatal.span.line}).`;
+    const rejected = t`${reader.hostLabel} does not start while this file has ${LENIENCY_NAMES[fatal.kind]} (line ${fatal.span.line}).`;
     reader.invalid({ file, span: fatal.span }, rejected);
     return { ...json, rejected };
   }
   const warn = (at: string[], message: string): void => reader.invalid(json.sourceOf(at), message, { severity: 'warning' });
   for (const [key, type] of Object.entries(KEYS)) {
     const value = valueAt(json.value, key.split('.'));
-    if (value !== undefined && !TYPES[type](value)) warn(key.split('.'), `\`${key}\` must be ${type}.`);
+    if (value !== undefined && !TYPES[type].accepts(value)) warn(key.split('.'), t`\`${key}\` must be ${TYPES[type].label}.`);
   }
   for (const written of Object.keys(json.value)) {
     const meant = Object.hasOwn(MOVED, written) ? MOVED[written] : written.includes('.') ? written : undefined;
-    const nested = meant?.split('.').reverse().map((key) => `\`${key}\``).join(' inside ');
-    if (nested) warn([written], `${reader.hostLabel} ignores \`${written}\` at the top level. It reads ${nested}.`);
+    const nested = meant?.split('.').map((key) => `\`${key}\``).reduce((outer, inner) => t`${inner} inside ${outer}`);
+    if (nested) warn([written], t`${reader.hostLabel} ignores \`${written}\` at the top level. It reads ${nested}.`);
   }
   return json;
 }
@@ -126,7 +127,7 @@ function isTrusted(reader: Reader, userSettings: readonly Fields[]): boolean {
   const { place, files } = reader;
   const { GEMINI_RESTRICTED_MODE: restricted, GEMINI_CLI_TRUST_WORKSPACE: forced } = place.env;
   if (restricted === 'true' || forced === 'false') return false;
-  const asks = userSettings.map((value) => valueAt(value, ['security', 'folderTrust', 'enabled'])).find(TYPES['true or false']);
+  const asks = userSettings.map((value) => valueAt(value, ['security', 'folderTrust', 'enabled'])).find(TYPES.boolean.accepts);
   if (forced === 'true' || asks === false) return true;
   const rules = reader.json(place.env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || path.join(userFolder(place), 'trustedFolders.json'))?.value ?? {};
   const [nearest] = Object.entries(rules)

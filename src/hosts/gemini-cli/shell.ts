@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { valueAt } from '../../formats/jsonc';
 import { asStrings } from '../../formats/values';
 import type { Reader } from '../common/reader';
@@ -8,7 +9,7 @@ import { readSettings } from './settings';
 
 const TOOL_NAMES = ['run_shell_command', 'ShellTool'];
 
-export const shell: Shell = { denies, filtersVariables: 'when `security.environmentVariableRedaction` is on, and in GitHub Actions' };
+export const shell: Shell = { denies, filtersVariables: t('when `security.environmentVariableRedaction` is on, and in GitHub Actions') };
 
 function denies(reader: Reader, command: string): boolean {
   const settings = readSettings(reader);

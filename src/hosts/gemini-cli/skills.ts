@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { exists } from '../../files/files';
 import { parseMarkdown } from '../../formats/frontmatter';
 import { frontmatterBlock, looseFields } from '../../formats/frontmatter-block';
@@ -23,9 +24,9 @@ export function readSkills(reader: Reader, settings: Settings, extensions: reado
   const [isDisabled, areOff] = [disabledIn(settings), settings.isOff('skills.enabled')];
   return reader.recalled(['skills', roots], (own) => skillsIn(own, roots)).map((skill): Skill => {
     if (skill.state !== 'listed') return skill;
-    if (areOff) return { ...skill, state: 'off', reason: '`skills.enabled` is false.' };
-    if (isDisabled(skill.name)) return { ...skill, state: 'manual', reason: '`skills.disabled` keeps it out of the listing. It is sent when the agent reads its file.' };
-    return skill.fields[MANUAL_KEY] === true ? { ...skill, reason: `${reader.hostLabel} ignores \`${MANUAL_KEY}\`.` } : skill;
+    if (areOff) return { ...skill, state: 'off', reason: t('`skills.enabled` is false.') };
+    if (isDisabled(skill.name)) return { ...skill, state: 'manual', reason: t('`skills.disabled` keeps it out of the listing. It is sent when the agent reads its file.') };
+    return skill.fields[MANUAL_KEY] === true ? { ...skill, reason: t`${reader.hostLabel} ignores \`${MANUAL_KEY}\`.` } : skill;
   });
 }
 
@@ -35,7 +36,7 @@ export function skillPieces(skills: readonly Skill[], settings: Settings): Piece
   const isDisabled = disabledIn(settings);
   const gone = Object.entries(BUILT_IN)
     .filter(([name]) => settings.isOff('skills.enabled') || isDisabled(name) || listed.some((skill) => skill.name === name))
-    .map(([name, tokens]): Piece => ({ kind: 'baseline', name, resident: [-tokens], why: `The host’s own skill “${name}” is switched off or replaced.` }));
+    .map(([name, tokens]): Piece => ({ kind: 'baseline', name, resident: [-tokens], why: t`The host’s own skill “${name}” is switched off or replaced.` }));
   return [...pieces, ...gone, ...unlistedSkillPieces(skills)];
 }
 
@@ -76,8 +77,8 @@ function readSkill(reader: Reader, found: SkillFile): Skill {
     return skillFrom(found, { name, description, state: 'listed' });
   }
   const missing = name === undefined ? 'name' : 'description';
-  const cause = typeof block === 'string' && flaw ? flaw : { message: `it has no \`${missing}\``, span: spanOf(missing) };
-  const reason = `${reader.hostLabel} drops this skill, because ${cause.message}.`;
+  const cause = typeof block === 'string' && flaw ? flaw : { message: t`it has no \`${missing}\``, span: spanOf(missing) };
+  const reason = t`${reader.hostLabel} drops this skill, because ${cause.message}.`;
   reportSkill(reader, found, cause.span, 'error', reason);
   return skillFrom(found, { name: name ?? found.placeName, description: description ?? '', state: 'dropped', reason });
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { valueAt } from '../../formats/jsonc';
 import { listOf } from '../../formats/words';
 import { asFields, uniqueBy } from '../../formats/values';
@@ -31,13 +32,13 @@ export function subagentPieces(reader: Reader, settings: Settings, extensions: r
     fields.kind === 'remote' ? Object.hasOwn(accepted, name) : accepted[name] === createHash('sha256').update(reader.text(source.file) ?? '').digest('hex');
   const others = [userFolder(place), ...extensions.map(({ folder }) => folder)].flatMap(agentsIn);
   const listed = uniqueBy([...project.filter(isAccepted), ...others], ({ name }) => name);
-  const why = `${reader.hostLabel} lists a project’s subagent only after you accept it there, and asks again when the file changes.`;
+  const why = t`${reader.hostLabel} lists a project’s subagent only after you accept it there, and asks again when the file changes.`;
   return [
     ...listed.map((agent) => subagentPiece(agent, [`  <subagent>\n    <name>${agent.name}</name>\n    <description>${agent.description}</description>\n  </subagent>\n`])),
     ...project.filter((agent) => !isAccepted(agent)).map((agent) => ({ ...subagentPiece(agent, []), why })),
     ...Object.entries(BUILT_IN)
       .filter(([name]) => isOff(name))
-      .map(([name, tokens]): Piece => ({ kind: 'baseline', name, resident: [-tokens], why: `The host’s own subagent “${name}” is switched off.` })),
+      .map(([name, tokens]): Piece => ({ kind: 'baseline', name, resident: [-tokens], why: t`The host’s own subagent “${name}” is switched off.` })),
   ];
 }
 
@@ -45,10 +46,10 @@ export function subagentPieces(reader: Reader, settings: Settings, extensions: r
 function isValid(reader: Reader, { name, fields, source }: Subagent): boolean {
   const unknown = fields.kind === 'remote' ? [] : Object.keys(fields).filter((key) => !LOCAL_KEYS.includes(key));
   const cause = [
-    !/^[a-z\d_-]+$/.test(name) && 'a name may hold only lower-case letters, digits, `-` and `_`',
-    unknown.length > 0 && `it does not know ${listOf(unknown.map((key) => `\`${key}\``))}`,
-    fields.tools !== undefined && !Array.isArray(fields.tools) && '`tools` must be a list',
+    !/^[a-z\d_-]+$/.test(name) && t('a name may hold only lower-case letters, digits, `-` and `_`'),
+    unknown.length > 0 && t`it does not know ${listOf(unknown.map((key) => `\`${key}\``))}`,
+    fields.tools !== undefined && !Array.isArray(fields.tools) && t('`tools` must be a list'),
   ].find(Boolean);
-  if (cause) reader.invalid(source, `${reader.hostLabel} does not load this subagent: ${cause}.`, { severity: 'warning', subject: name });
+  if (cause) reader.invalid(source, t`${reader.hostLabel} does not load this subagent: ${cause}.`, { severity: 'warning', subject: name });
   return !cause;
 }

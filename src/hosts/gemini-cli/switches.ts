@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { isInside, portablePath } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
 import { parseJsonc, valueAt } from '../../formats/jsonc';
@@ -27,7 +28,7 @@ export function switchToolsOff(draft: Overlay, place: Place, { name, scope }: Lo
 
 export const skillSwitch: SkillSwitch = {
   id: 'gemini-cli',
-  summary: 'adds each skill to Gemini CLI’s `skills.disabled`, which also takes away its slash command there',
+  summary: t('adds each skill to Gemini CLI’s `skills.disabled`, which also takes away its slash command there'),
   hide(draft, place, skills) {
     const added = new Map(Array.from(groupBy(skills, ({ scope }) => scope), ([scope, inScope]) => {
       return [scope, new Set(addTo(draft, settingsFile(place, scope), DISABLED, inScope.map(({ name }) => name)))];
@@ -39,7 +40,7 @@ export const skillSwitch: SkillSwitch = {
     removeFrom(draft, settingsFile(place, scope), DISABLED, skills.filter(({ previous }) => previous !== WAS_DISABLED).map(({ name }) => name)),
   // The file tools refuse every path outside the workspace's folders, whatever the policies say.
   readAccess: {
-    summary: 'Gemini CLI’s `context.includeDirectories` in your user settings, which also lets it edit there',
+    summary: t('Gemini CLI’s `context.includeDirectories` in your user settings, which also lets it edit there'),
     grant(draft, place, folders) {
       const home = homeOf(place);
       return addTo(draft, settingsFile(place, 'user'), INCLUDED, folders.map((folder) => (isInside(home, folder) ? `~/${portablePath(home, folder)}` : folder)));

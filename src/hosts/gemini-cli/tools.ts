@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { rememberByObject } from '../../formats/remember';
 import { asFields, asList, type Fields, isFields, mapValues } from '../../formats/values';
 import type { Tool } from '../../servers/catalog';
@@ -20,14 +21,14 @@ export function toolPieces(servers: readonly LoadedServer[]): Piece[] {
     const tools = server.catalog.tools.map((tool): Piece => {
       const { name, definition, waits } = declarationOf(tool, server.name);
       if (!taken.has(name)) return (taken.add(name), definitionPiece(server, tool, definition, waits));
-      const why = `Only one tool named ${name} is sent.`;
-      return { ...toolPiece(server, tool, ''), why, dropped: `“${tool.name}” gets the same name as another tool. ${why}` };
+      const why = t`Only one tool named ${name} is sent.`;
+      return { ...toolPiece(server, tool, ''), why, dropped: t`“${tool.name}” gets the same name as another tool. ${why}` };
     });
     const { instructions } = server.catalog;
     if (!instructions) return tools;
     return [...tools, { ...serverInstructionsPiece(server, instructions), resident: [INSTRUCTIONS_WRAPPER_TOKENS, server.name, instructions] }];
   });
-  const helpers = overhead('MCP resource tools', RESOURCE_TOOL_TOKENS, 'Two tools that are added when any server offers resources.');
+  const helpers = overhead(t`MCP resource tools`, RESOURCE_TOOL_TOKENS, t`Two tools that are added when any server offers resources.`);
   return servers.some(({ catalog }) => catalog.hasResources) ? [...pieces, helpers] : pieces;
 }
 
@@ -43,7 +44,7 @@ const declarationOf = rememberByObject((tool: Tool, server: string) => {
 function definitionPiece(server: LoadedServer, tool: Tool, definition: string, waits: boolean): Piece {
   const piece = toolPiece(server, tool, definition);
   if (!waits) return piece;
-  return { ...piece, resident: [definition, WAIT_DESCRIPTION_TOKENS], why: `${piece.why} The host adds a \`wait_for_previous\` parameter to it.` };
+  return { ...piece, resident: [definition, WAIT_DESCRIPTION_TOKENS], why: t`${piece.why} The host adds a \`wait_for_previous\` parameter to it.` };
 }
 
 /** `"type": ["string", "null"]` becomes `"type": "string", "nullable": true`, at any depth. */

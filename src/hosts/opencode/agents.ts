@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { portablePath } from '../../files/files';
 import { asFields, asString, type Fields, groupBy } from '../../formats/values';
 import { subagentPiece } from '../common/agent-files';
@@ -45,8 +46,8 @@ export function mainPromptPieces(agent: Agent | undefined, modelId: string): Pie
   const prompt = asString(agent?.fields.prompt);
   if (!agent || !prompt) return [];
   return [
-    { kind: 'instructions', name: `${agent.name} prompt`, source: agent.source, resident: [`${prompt}\n`], why: 'The prompt of the agent that a session starts with is in every request.' },
-    { kind: 'baseline', name: 'System prompt', resident: [-wordingOf(modelId).prompt], why: `The prompt of “${agent.name}” replaces its own.` },
+    { kind: 'instructions', name: `${agent.name} prompt`, source: agent.source, resident: [`${prompt}\n`], why: t`The prompt of the agent that a session starts with is in every request.` },
+    { kind: 'baseline', name: t`System prompt`, resident: [-wordingOf(modelId).prompt], why: t`The prompt of “${agent.name}” replaces its own.` },
   ];
 }
 
@@ -59,7 +60,7 @@ export function subagentPieces(agents: readonly Agent[], rules: readonly Rule[])
   };
   const replaced = [...BUILT_IN_SUBAGENTS]
     .filter(([name]) => !isListed(name) || 'description' in fieldsOf(name))
-    .map(([name, tokens]): Piece => ({ kind: 'baseline', name, resident: [-tokens], why: `Your config removes or rewords its \`${name}\` subagent.` }));
+    .map(([name, tokens]): Piece => ({ kind: 'baseline', name, resident: [-tokens], why: t`Your config removes or rewords its \`${name}\` subagent.` }));
   const own = agents
     .filter(({ name, fields }) => isListed(name) && (!BUILT_IN_SUBAGENTS.has(name) || 'description' in fields))
     .map((agent) => {
@@ -91,11 +92,11 @@ function agentFiles(reader: Reader, folder: string): Agent[] {
       const { state, flaw, fields, body, spanOf } = parseHostMarkdown(text);
       const name = asString(fields.name) ?? portablePath(root, file).slice(0, -'.md'.length);
       if (flaw && state !== 'absent') {
-        reader.invalid({ file, span: flaw.span }, `${reader.hostLabel} does not load this agent: ${flaw.message}.`, { severity: 'warning', subject: name });
+        reader.invalid({ file, span: flaw.span }, t`${reader.hostLabel} does not load this agent: ${flaw.message}.`, { severity: 'warning', subject: name });
         return [];
       }
       if (typeof fields.tools === 'string' || Array.isArray(fields.tools)) {
-        reader.invalid({ file, span: spanOf('tools') }, `${reader.hostLabel} does not start with this agent, because \`tools\` must map each name to true or false.`, { subject: name });
+        reader.invalid({ file, span: spanOf('tools') }, t`${reader.hostLabel} does not start with this agent, because \`tools\` must map each name to true or false.`, { subject: name });
       }
       return [{ name, fields: { ...fields, prompt: body.trim(), ...(kind.startsWith('mode') && { mode: 'primary' }) }, source: { file, span: spanOf('description') } }];
     });

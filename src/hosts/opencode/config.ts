@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { parseJsonc } from '../../formats/jsonc';
 import { FIRST_LINE } from '../../formats/text';
 import { asFields, type Fields, isFields, mapValues } from '../../formats/values';
@@ -24,13 +25,13 @@ export interface Config {
 }
 
 const TYPES: Record<string, [expected: string, test: (value: unknown) => boolean]> = {
-  model: ['a string', (value) => typeof value === 'string' || isFields(value)],
-  default_agent: ['a string', (value) => typeof value === 'string'],
-  instructions: ['a list of strings', (value) => Array.isArray(value) && value.every((item) => typeof item === 'string')],
-  mcp: ['an object with a key for each server', isFields],
-  agent: ['an object with a key for each agent', (value) => isFields(value) && Object.values(value).every(isFields)],
-  tools: ['an object of true and false', (value) => isFields(value) && Object.values(value).every((item) => typeof item === 'boolean')],
-  permission: ['"allow", "ask" or "deny", or an object of those', isPermission],
+  model: [t`a string`, (value) => typeof value === 'string' || isFields(value)],
+  default_agent: [t`a string`, (value) => typeof value === 'string'],
+  instructions: [t`a list of strings`, (value) => Array.isArray(value) && value.every((item) => typeof item === 'string')],
+  mcp: [t`an object with a key for each server`, isFields],
+  agent: [t`an object with a key for each agent`, (value) => isFields(value) && Object.values(value).every(isFields)],
+  tools: [t`an object of true and false`, (value) => isFields(value) && Object.values(value).every((item) => typeof item === 'boolean')],
+  permission: [t`"allow", "ask" or "deny", or an object of those`, isPermission],
 };
 
 export function readConfig(reader: Reader): Config {
@@ -70,7 +71,7 @@ function inlineLayers(reader: Reader): Layer[] {
     if (!text) return [];
     const source = { file: path.join(reader.place.roots[0], `$${name}`), span: FIRST_LINE };
     const document = parseJsonc(text);
-    if (document.error) reader.invalid(source, `The variable ${name} is not valid JSON (${document.error.message}), so nothing in it is loaded.`);
+    if (document.error) reader.invalid(source, t`The variable ${name} is not valid JSON (${document.error.message}), so nothing in it is loaded.`);
     return [{ ...layerOf(reader, { ...document, file: source.file, sourceOf: () => source }, 'user'), isInline: true }];
   });
 }
@@ -78,7 +79,7 @@ function inlineLayers(reader: Reader): Layer[] {
 function layerOf(reader: Reader, json: JsonFile, scope: Scope): Layer {
   let rejected: string | undefined;
   const reject = (at: readonly string[], cause: string): void => {
-    rejected = `${reader.hostLabel} does not start with this config, because ${cause}.`;
+    rejected = t`${reader.hostLabel} does not start with this config, because ${cause}.`;
     reader.invalid(json.sourceOf(at), rejected);
   };
   const expandText = (text: string, at: readonly string[]): string =>
@@ -87,7 +88,7 @@ function layerOf(reader: Reader, json: JsonFile, scope: Scope): Layer {
       .replace(/\{file:([^}]{1,4096})\}/g, (written, name: string) => {
         const content = reader.text(fullPath(reader.place.home, path.dirname(json.file), name));
         // The name is left out: a variable may have put a secret in it.
-        if (content === undefined) reject(at, `\`${at.at(-1)}\` has a \`{file:…}\` that cannot be read`);
+        if (content === undefined) reject(at, t`\`${at.at(-1)!}\` has a \`{file:…}\` that cannot be read`);
         return content?.trim() ?? written;
       });
   const expand = (value: unknown, at: readonly string[]): unknown => {
@@ -99,7 +100,7 @@ function layerOf(reader: Reader, json: JsonFile, scope: Scope): Layer {
   const value = asFields(expand({ ...json.value, provider: undefined, providers: undefined }, []));
   for (const [key, [expected, test]] of Object.entries(TYPES)) {
     if (value[key] === undefined || test(value[key])) continue;
-    reject([key], `\`${key}\` must be ${expected}`);
+    reject([key], t`\`${key}\` must be ${expected}`);
     delete value[key];
   }
   return { json: { ...json, rejected }, value, scope, isInline: false };

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { Refusal } from '../../files/files';
 import type { Fields } from '../../formats/values';
 import type { Place } from '../host';
@@ -22,6 +23,6 @@ export function databaseFile({ env, home }: Place): string {
 /** The file also holds credentials, so callers query only `session`, `message` and `part`. */
 export function openDatabase(file: string): Database {
   const sqlite = process.getBuiltinModule?.('node:sqlite') as Sqlite | undefined;
-  if (!sqlite) throw new Refusal(`Reading opencode's conversations needs Node 22.13 or later, and this is Node ${process.versions.node}.`);
+  if (!sqlite) throw new Refusal(t`Reading opencode's conversations needs Node 22.13 or later, and this is Node ${process.versions.node}.`);
   return new sqlite.DatabaseSync(file, { readOnly: true, timeout: LOCK_WAIT_MS });
 }

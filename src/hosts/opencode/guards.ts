@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { ANY_SERVER, reachesOther } from '../common/guards';
 import type { Host } from '../host';
 import { mainAgent, readAgents } from './agents';
@@ -24,7 +25,7 @@ export const guardsOf: Host['guardsOf'] = (reader) => {
       asked: names.filter((tool) => deciding(rules, tool)?.asks),
       askAbout: (draft, gateway, direct) => setPermissions(draft, reader.place, direct.map((tool) => wireName(gateway, tool)), 'ask'),
       reachesUnlisted: rules.filter(isSpecific).some(({ tool, asks, denies }) => (asks || (denies && !carried.includes(tool))) && reachesOther(tool, prefix, names.map((own) => wireName(name, own)))),
-      obstacle: particular && `the agent “${particular.name}” has rules of its own for its tools`,
+      obstacle: particular && t`the agent “${particular.name}” has rules of its own for its tools`,
     };
   };
 };

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import picomatch from 'picomatch';
 import { exists, portablePath } from '../../files/files';
 import { withoutBom } from '../../formats/text';
@@ -26,8 +27,8 @@ export function instructionPieces(reader: Reader, config: Config): Piece[] {
     const text = withoutBom(reader.text(file) ?? '');
     if (text === '') return [];
     const sent = [`Instructions from: ${file}\n${text}\n`];
-    if (!loaded.has(file)) return [instructionsPiece(reader, file, { onDemand: sent, why: 'Loaded when the agent reads a file in its folder.' })];
-    return [instructionsPiece(reader, file, { resident: sent, why: usual.includes(file) ? 'Loaded into every request.' : 'It matches `instructions`, so it is loaded into every request.' })];
+    if (!loaded.has(file)) return [instructionsPiece(reader, file, { onDemand: sent, why: t`Loaded when the agent reads a file in its folder.` })];
+    return [instructionsPiece(reader, file, { resident: sent, why: usual.includes(file) ? t`Loaded into every request.` : t('It matches `instructions`, so it is loaded into every request.') })];
   });
 }
 
@@ -36,7 +37,7 @@ function configuredFiles(reader: Reader, { value, json }: Layer): string[] {
   const { files, place } = reader;
   return asStrings(value.instructions).filter(Boolean).flatMap((pattern) => {
     if (/^https?:\/\//.test(pattern)) {
-      reader.invalid(json.sourceOf(['instructions']), `${reader.hostLabel} downloads a URL in \`instructions\` and sends its text, which this budget leaves out.`, { severity: 'warning' });
+      reader.invalid(json.sourceOf(['instructions']), t`${reader.hostLabel} downloads a URL in \`instructions\` and sends its text, which this budget leaves out.`, { severity: 'warning' });
       return [];
     }
     if (!pattern.startsWith('~/') && !path.isAbsolute(pattern)) return projectFolders(files, place).flatMap((folder) => glob(reader, folder, pattern));

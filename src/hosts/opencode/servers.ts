@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { valueAt } from '../../formats/jsonc';
 import { asFields, asList, type Fields, groupBy, isFields } from '../../formats/values';
 import type { Reader } from '../common/reader';
@@ -23,11 +24,11 @@ const DIALECT: Dialect = {
     return { type, command: program, args, env: environment, cwd, url, headers };
   },
   local: { keysOf: (words) => ({ type: 'local', command: words }), envKey: 'environment' },
-  offSwitch: 'To switch it off, write `"enabled": false`.',
+  offSwitch: t('To switch it off, write `"enabled": false`.'),
   // A layer's variables are already expanded.
   expand: (text) => text,
 };
-const IGNORED_KEYS = { env: 'Variables belong in `environment`.', args: 'Arguments belong in the `command` list.' };
+const IGNORED_KEYS = { env: t('Variables belong in `environment`.'), args: t('Arguments belong in the `command` list.') };
 
 /** Entries of one name merge key by key, and the strongest complete one stands for the server. */
 export function readServers(reader: Reader, { layers }: Config, rules: readonly Rule[]): Server[] {
@@ -38,7 +39,7 @@ export function readServers(reader: Reader, { layers }: Config, rules: readonly 
     return entries.filter(({ fields }) => !isToggle(fields)).map((entry): Server => {
       if (flawOf(entry.fields)) return serverOf(reader, entry, entry.fields);
       if (!winner) return (winner = { ...serverOf(reader, entry, merged), toolFilter: toolFilterOf(rules, toolPrefix(entry.name)) });
-      const reason = `${reader.hostLabel} merges it into “${entry.name}” from ${reader.show(winner.source.file)}, whose keys win.`;
+      const reason = t`${reader.hostLabel} merges it into “${entry.name}” from ${reader.show(winner.source.file)}, whose keys win.`;
       return { ...serverOf(reader, entry, entry.fields), off: { state: 'shadowed', reason } };
     });
   });
@@ -64,10 +65,10 @@ function isToggle({ enabled, type, command, url }: Fields): boolean {
 }
 
 function flawOf({ type, command, enabled }: Fields): { key: string; cause: string } | undefined {
-  if (type !== 'local' && type !== 'remote') return { key: 'type', cause: 'its `type` must be "local" or "remote"' };
-  if (typeof (enabled ?? true) !== 'boolean') return { key: 'enabled', cause: '`enabled` must be true or false' };
+  if (type !== 'local' && type !== 'remote') return { key: 'type', cause: t('its `type` must be "local" or "remote"') };
+  if (typeof (enabled ?? true) !== 'boolean') return { key: 'enabled', cause: t('`enabled` must be true or false') };
   const isList = Array.isArray(command) && command.length > 0 && command.every((part) => typeof part === 'string') && !/^[\w.-]+\s/.test(String(command[0]));
-  return type === 'remote' || isList ? undefined : { key: 'command', cause: '`command` must be a list with one string for the program and one for each argument' };
+  return type === 'remote' || isList ? undefined : { key: 'command', cause: t('`command` must be a list with one string for the program and one for each argument') };
 }
 
 function serverOf(reader: Reader, { name, layer, at, fields: own }: Entry, fields: Fields): Server {
@@ -80,12 +81,13 @@ function serverOf(reader: Reader, { name, layer, at, fields: own }: Entry, field
   const server = { ...read!, fields: asFields(valueAt(json.value, [...at, name])) };
   if (flaw) {
     // With `enabled` the entry passes the host's check as a bare switch, and is then skipped.
-    const outcome = typeof own.enabled === 'boolean' ? 'cannot load' : 'does not start with the entry';
-    reader.invalid(sourceOf(flaw.key), `${reader.hostLabel} ${outcome} “${name}”: ${flaw.cause}.`, { subject: name });
-    return { ...server, launch: undefined, off: { state: 'failed', reason: `Its entry is invalid: ${flaw.cause}.` } };
+    const message =
+      typeof own.enabled === 'boolean' ? t`${reader.hostLabel} cannot load “${name}”: ${flaw.cause}.` : t`${reader.hostLabel} does not start with the entry “${name}”: ${flaw.cause}.`;
+    reader.invalid(sourceOf(flaw.key), message, { subject: name });
+    return { ...server, launch: undefined, off: { state: 'failed', reason: t`Its entry is invalid: ${flaw.cause}.` } };
   }
   for (const [key, advice] of Object.entries(IGNORED_KEYS)) {
-    if (key in own) reader.invalid(sourceOf(key), `${reader.hostLabel} ignores \`${key}\` in “${name}”. ${advice}`, { severity: 'warning', subject: name });
+    if (key in own) reader.invalid(sourceOf(key), t`${reader.hostLabel} ignores \`${key}\` in “${name}”. ${advice}`, { severity: 'warning', subject: name });
   }
   return server;
 }

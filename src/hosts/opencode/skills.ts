@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { type Files, isInside } from '../../files/files';
 import type { Flaw } from '../../formats/text';
 import { asFields, asString, asStrings, uniqueBy } from '../../formats/values';
@@ -57,28 +58,28 @@ function readSkill(reader: Reader, found: SkillFile, rules: readonly Rule[]): Sk
   const skill = (state: Skill['state'], reason?: string): Skill => skillFrom(found, { name, description, state, reason });
   const flaw = flawOf(found);
   if (flaw) {
-    const reason = `${reader.hostLabel} drops this skill, because ${flaw.message}.`;
+    const reason = t`${reader.hostLabel} drops this skill, because ${flaw.message}.`;
     reportSkill(reader, found, flaw.span, 'error', reason);
     return skill('dropped', reason);
   }
   reportCutDescription(reader, found);
   const rule = denial(rules, 'skill', name);
-  if (rule?.subject === name) return skill('manual', '`permission.skill` keeps it out of the listing. It is sent when its file is read.');
-  if (rule || removesTool(rules, 'skill')) return skill('off', 'A pattern in `permission` or `tools` denies it.');
+  if (rule?.subject === name) return skill('manual', t('`permission.skill` keeps it out of the listing. It is sent when its file is read.'));
+  if (rule || removesTool(rules, 'skill')) return skill('off', t('A pattern in `permission` or `tools` denies it.'));
   if (fields.description === undefined) {
-    const reason = `This skill has no \`description\`, so ${reader.hostLabel} does not list it.`;
+    const reason = t`This skill has no \`description\`, so ${reader.hostLabel} does not list it.`;
     reportSkill(reader, found, spanOf('description'), 'warning', reason);
     return skill('manual', reason);
   }
   if (fields[MANUAL_KEY] === true) {
-    reportSkill(reader, found, spanOf(MANUAL_KEY), 'warning', `${reader.hostLabel} ignores \`${MANUAL_KEY}\`, so this skill is still listed. Deny it in \`permission.skill\`.`);
+    reportSkill(reader, found, spanOf(MANUAL_KEY), 'warning', t`${reader.hostLabel} ignores \`${MANUAL_KEY}\`, so this skill is still listed. Deny it in \`permission.skill\`.`);
   }
   return skill('listed');
 }
 
 function flawOf({ file, markdown: { flaw, fields, spanOf } }: SkillFile): Flaw | undefined {
-  if (path.basename(file) !== SKILL_FILE) return { message: `the file must be named ${SKILL_FILE}, in capitals`, span: spanOf('name') };
+  if (path.basename(file) !== SKILL_FILE) return { message: t`the file must be named ${SKILL_FILE}, in capitals`, span: spanOf('name') };
   if (flaw) return flaw;
-  if (typeof fields.name !== 'string') return { message: 'its `name` is missing or is not text', span: spanOf('name') };
-  return fields.description === undefined || typeof fields.description === 'string' ? undefined : { message: 'its `description` is not text', span: spanOf('description') };
+  if (typeof fields.name !== 'string') return { message: t('its `name` is missing or is not text'), span: spanOf('name') };
+  return fields.description === undefined || typeof fields.description === 'string' ? undefined : { message: t('its `description` is not text'), span: spanOf('description') };
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
 import type { Fields } from '../../formats/values';
@@ -27,7 +28,7 @@ export const subagentOwner: SubagentOwner = {
     setPermissions(draft, place, [`${prefix}*`], 'deny');
     const rules = mainRules(new Reader(draft, place, LABEL));
     const kept = wireNames(server).find((tool) => !removesTool(rules, tool));
-    if (kept) throw new Refusal(`${LABEL} would still send ${kept}, because a later \`permission\` rule allows it. Remove that rule first.`);
+    if (kept) throw new Refusal(t`${LABEL} would still send ${kept}, because a later \`permission\` rule allows it. Remove that rule first.`);
     return { frontmatter: { mode: 'subagent', permission }, serverName: server.name };
   },
 };
@@ -45,7 +46,7 @@ function refuseIfPatternIsWider(draft: Overlay, place: Place, { name }: LoadedSe
   const prefix = toolPrefix(name);
   const others = readServers(reader, readConfig(reader), []).filter((other) => other.name !== name && !other.off).map((other) => `${toolPrefix(other.name)}*`);
   const caught = [...BUILT_IN, ...others].find((other) => other.startsWith(prefix));
-  if (caught) throw new Refusal(`Denying \`${prefix}*\` would also deny \`${caught}\`. Rename “${name}” first.`);
+  if (caught) throw new Refusal(t`Denying \`${prefix}*\` would also deny \`${caught}\`. Rename “${name}” first.`);
 }
 
 function wireNames({ name, catalog }: LoadedServer): string[] {

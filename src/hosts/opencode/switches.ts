@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { exists, Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
 import { parseJsonc, valueAt } from '../../formats/jsonc';
@@ -40,10 +41,10 @@ export function setPermissions(draft: Overlay, place: Place, patterns: readonly 
 /** It needs no `readAccess`: the host lets the agent read the folder of every skill, denied or not. */
 export const skillSwitch: SkillSwitch = {
   id: 'opencode',
-  summary: 'sets each skill to `deny` in opencode’s `permission.skill`',
+  summary: t('sets each skill to `deny` in opencode’s `permission.skill`'),
   hide(draft, place, skills) {
     const wildcard = skills.find(({ name }) => /[*?]/.test(name));
-    if (wildcard) throw new Refusal(`${LABEL} would read the name “${wildcard.name}” as a pattern and hide other skills too. Rename it first.`);
+    if (wildcard) throw new Refusal(t`${LABEL} would read the name “${wildcard.name}” as a pattern and hide other skills too. Rename it first.`);
     const previous = new Map<string, string | null>();
     for (const [scope, inScope] of groupBy(skills, (skill) => skill.scope)) {
       const file = fileToEdit(draft, place, scope);
@@ -51,7 +52,7 @@ export const skillSwitch: SkillSwitch = {
       editJson(draft, file, (text) => {
         const { value } = parseJsonc(text);
         if (inherited === 'ask' && valueAt(value, SKILL_RULES) !== 'ask') {
-          throw new Refusal(`Rules in ${shortPath(place, file)} would replace \`"skill": "ask"\` from another config. Write it there as \`"skill": { "*": "ask" }\` first.`);
+          throw new Refusal(t`Rules in ${shortPath(place, file)} would replace \`"skill": "ask"\` from another config. Write it there as \`"skill": { "*": "ask" }\` first.`);
         }
         const short = SHORTHANDS.find((at) => typeof valueAt(value, at) === 'string');
         const spelledOut = short ? setProperties(text, short.slice(0, -1), { [short.at(-1)!]: { '*': valueAt(value, short) } }) : text;
@@ -89,7 +90,7 @@ function withoutDenials(text: string, skills: readonly HiddenSkill[]): string {
 function refuseIfOverruled(draft: Overlay, place: Place, names: readonly string[]): void {
   const rules = mainRules(new Reader(draft, place, LABEL));
   const listed = names.filter((name) => !denial(rules, 'skill', name));
-  if (listed.length > 0) throw new Refusal(`${LABEL} would still list ${listOf(listed)}, because a later \`permission\` rule allows it. Move that rule above \`skill\`, or remove it.`);
+  if (listed.length > 0) throw new Refusal(t`${LABEL} would still list ${listOf(listed)}, because a later \`permission\` rule allows it. Move that rule above \`skill\`, or remove it.`);
 }
 
 function configFiles(place: Place, scope: Scope): string[] {

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { rememberByObject } from '../../formats/remember';
 import type { Tool } from '../../servers/catalog';
 import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
@@ -28,10 +29,10 @@ export function toolPieces(servers: readonly LoadedServer[], modelId: string, ru
     return [...own, serverInstructionsPiece(server, `  <server name="${server.name}">\n${indented.join('')}  </server>\n`)];
   });
   if (pieces.some(({ kind }) => kind === 'server-instructions')) {
-    pieces.push(overhead('Server instructions block', '<mcp_instructions>\n</mcp_instructions>\n', 'Added once when any server has instructions.'));
+    pieces.push(overhead(t`Server instructions block`, '<mcp_instructions>\n</mcp_instructions>\n', t`Added once when any server has instructions.`));
   }
   if (servers.some(({ catalog }) => catalog.hasResources) && !removesTool(rules, 'read')) {
-    pieces.push(overhead('MCP resource tools', wordingOf(modelId).resourceTools, 'Three tools that are added when any server offers resources.'));
+    pieces.push(overhead(t`MCP resource tools`, wordingOf(modelId).resourceTools, t`Three tools that are added when any server offers resources.`));
   }
   return pieces;
 }
@@ -39,7 +40,7 @@ export function toolPieces(servers: readonly LoadedServer[], modelId: string, ru
 export function deniedBuiltInPieces(modelId: string, rules: readonly Rule[]): Piece[] {
   return Object.entries(wordingOf(modelId).tools)
     .filter(([name]) => removesTool(rules, name))
-    .map(([name, tokens]) => ({ kind: 'baseline', name, resident: [-tokens], why: `Your permissions remove its \`${name}\` tool.` }));
+    .map(([name, tokens]) => ({ kind: 'baseline', name, resident: [-tokens], why: t`Your permissions remove its \`${name}\` tool.` }));
 }
 
 const definitionOf = rememberByObject((tool: Tool, name: string, api: Api): string => {

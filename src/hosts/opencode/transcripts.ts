@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { t } from '@vscode/l10n';
 import { statOf } from '../../files/disk';
 import { Refusal } from '../../files/files';
 import { asFields, asNumber, asString, type Fields, groupBy } from '../../formats/values';
@@ -40,7 +41,7 @@ function sessionsIn(file: string): Fields[] {
     database = openDatabase(file);
     return [...rows(database, SESSIONS)];
   } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal(`Cannot read ${file}: ${(error as Error).message}.`);
+    throw error instanceof Refusal ? error : new Refusal(t`Cannot read ${file}: ${(error as Error).message}.`);
   } finally {
     database?.close();
   }

@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { looseFields } from '../../formats/frontmatter-block';
 import { asString } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
@@ -24,7 +25,7 @@ export function skillPieces(skills: readonly Skill[], settings: EditorSettings):
     const text = entry('skill', { name: skill.name, description: skill.description, file: skill.source.file });
     if ((room -= text.length) >= 0) return skillPiece(skill, text, LISTED_IN_FULL);
     const isNamed = (nameRoom -= skill.name.length + 2) >= 0;
-    const why = `The listing is over its cap, so ${isNamed ? 'only this skill’s name is listed' : 'the model is not told about this skill'}.`;
+    const why = isNamed ? t`The listing is over its cap, so only this skill’s name is listed.` : t`The listing is over its cap, so the model is not told about this skill.`;
     return { ...skillPiece(skill, isNamed ? ` ${skill.name},` : '', why), dropped: why };
   });
   return [...listed, ...unlistedSkillPieces(skills)];
@@ -38,17 +39,17 @@ function readSkill(reader: Reader, found: SkillFile): Skill {
   const whole = asString(fields.description)?.replace(/<[^<>]+>/g, '') ?? '';
   const own = { name: found.placeName, description: whole.slice(0, DESCRIPTION_LIMIT) };
   if (String(fields[MANUAL_KEY]) === 'true') {
-    return skillFrom(found, { ...own, state: 'manual', reason: `\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
+    return skillFrom(found, { ...own, state: 'manual', reason: t`\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
   }
   if (!whole) {
-    const cause = hasBom ? 'the file starts with a byte order mark' : flaw && state === 'absent' ? flaw.message : 'it has no `description`';
-    const reason = `${reader.hostLabel} does not list this skill, because ${cause}.`;
+    const cause = hasBom ? t`the file starts with a byte order mark` : flaw && state === 'absent' ? flaw.message : t('it has no `description`');
+    const reason = t`${reader.hostLabel} does not list this skill, because ${cause}.`;
     reportSkill(reader, found, spanOf('description'), 'error', reason);
     return skillFrom(found, { ...own, state: 'dropped', reason });
   }
   reportCutDescription(reader, found);
   if (whole.length > DESCRIPTION_LIMIT) {
-    const message = `${reader.hostLabel} cuts this description at 1,024 of its ${whole.length.toLocaleString('en-US')} characters.`;
+    const message = t`${reader.hostLabel} cuts this description at 1,024 of its ${whole.length.toLocaleString('en-US')} characters.`;
     reader.report({ rule: 'dropped-content', severity: 'warning', message, source: { file: found.file, span: spanOf('description') }, subject: own.name });
   }
   return skillFrom(found, { ...own, state: 'listed' });

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { copilotRule } from '../common/scoped-rules';
 import { Refusal } from '../../files/files';
 import { asNumber } from '../../formats/values';
@@ -39,7 +40,7 @@ export const vscode: Host = {
   switchToolsOff(draft, place, server, tools) {
     // Only the runtime's own files have a `tools` list.
     if (['.mcp.json', 'mcp-config.json'].includes(path.basename(server.source.file))) return switchToolsOff(draft, place, server, tools);
-    throw new Refusal(`VS Code’s own files have no switch for single tools. Move “${server.name}” to .mcp.json, which has one, or untick the tools in the chat’s tool picker.`);
+    throw new Refusal(t`VS Code’s own files have no switch for single tools. Move “${server.name}” to .mcp.json, which has one, or untick the tools in the chat’s tool picker.`);
   },
   guardsOf,
   scopedRule: copilotRule,
@@ -59,6 +60,6 @@ function readServers(reader: Reader, editor: EditorSettings): Server[] {
 }
 
 function withholdIfInteractive(server: Server): Server {
-  const withheld = 'VS Code does not forward a server that uses `${input:}` or `${command:}` to its Copilot agent. Only the Local agent gets its tools.';
+  const withheld = t('VS Code does not forward a server that uses `${input:}` or `${command:}` to its Copilot agent. Only the Local agent gets its tools.');
   return server.inputs.length > 0 ? { ...server, withheld } : server;
 }

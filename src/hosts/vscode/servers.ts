@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { t } from '@vscode/l10n';
 import { valueAt } from '../../formats/jsonc';
 import { asFields, asList, asString, asStrings } from '../../formats/values';
 import { type Input, unsetVariable } from '../../servers/launch';
@@ -42,12 +43,12 @@ export function readServerSources(reader: Reader, settings: EditorSettings): Ser
 
 export function withEditorSwitches(reader: Reader, settings: EditorSettings, servers: readonly Server[]): Server[] {
   if (settings.get('chat.mcp.access') !== 'none') return withMarkedOff(reader, servers);
-  return servers.map((server) => ({ ...server, off: server.off ?? { state: 'disabled', reason: '`chat.mcp.access` is `none`.' } }));
+  return servers.map((server) => ({ ...server, off: server.off ?? { state: 'disabled', reason: t('`chat.mcp.access` is `none`.') } }));
 }
 
 /** The switches in an editor's own UI cannot be read, so the user says which are off. */
 export function withMarkedOff({ place, hostLabel }: Reader, servers: readonly Server[]): Server[] {
-  const off = { state: 'disabled', reason: `You marked it as switched off in ${hostLabel}.` } as const;
+  const off = { state: 'disabled', reason: t`You marked it as switched off in ${hostLabel}.` } as const;
   return servers.map((server) => (!server.off && place.editor?.serversOff.includes(server.name) ? { ...server, off } : server));
 }
 
@@ -72,14 +73,14 @@ function dialectFor(reader: Reader, settings: EditorSettings, folder: string): D
     reads: { cwd: true, envFile: true, nonStringEnv: true, inputs: true },
     local: { keysOf: ([command, ...args]) => ({ type: 'stdio', command, args }), envKey: 'env' },
     workspaceFolder: '${workspaceFolder}',
-    offSwitch: 'Switch it off with “MCP: List Servers”, then mark it as off in the Context Budget panel.',
+    offSwitch: t`Switch it off with “MCP: List Servers”, then mark it as off in the Context Budget panel.`,
     expand: (text) => expandVariables(text, reader.place, folder, settings),
   };
 }
 
 function readInputs(reader: Reader, json: JsonFile, at: string[]): Input[] {
   const inputs = valueAt(json.value, at);
-  if (inputs !== undefined && !Array.isArray(inputs)) reader.invalid(json.sourceOf(at), 'VS Code reads `inputs` as a list of objects that each have an `id`, so these inputs are not defined.');
+  if (inputs !== undefined && !Array.isArray(inputs)) reader.invalid(json.sourceOf(at), t('VS Code reads `inputs` as a list of objects that each have an `id`, so these inputs are not defined.'));
   return asList(inputs).map(asFields).map((input) => ({
     id: String(input.id),
     description: asString(input.description),
