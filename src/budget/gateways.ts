@@ -45,7 +45,7 @@ export function piecesBehindGateways(servers: readonly ServerStatus[]): Piece[] 
         .filter(({ name }) => !direct.some((other) => other.server === server && other.tool.name === name))
         .map((tool): Piece => ({ ...common, kind: 'tool', name: tool.name, onDemand: [describedText(server, tool)], why: t`Behind “${front}”: its definition is sent only once the agent asks for it.` }));
       const why = t`Behind “${front}”: sent once, when the agent first turns to this server.`;
-      return catalog.instructions ? [...tools, { ...common, kind: 'server-instructions', name: t`${server} instructions`, onDemand: [catalog.instructions], why }] : tools;
+      return catalog.instructions ? [...tools, { ...common, kind: 'server-instructions', name: `${server} instructions`, onDemand: [catalog.instructions], why }] : tools;
     });
   });
 }
