@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import { byName, type Entry, type Files, UnreadableFile } from './files';
+import { byName, type Departure, type Entry, type Files, UnreadableFile } from './files';
 
 export const MAX_FILE_MEGABYTES = 32;
 
@@ -13,6 +13,7 @@ export class Disk implements Files {
   /** In each listed folder, the names that are no links. */
   private readonly plainNames = new Map<string, Set<string>>();
   private readonly realPaths = new Map<string, string>();
+  private origin = {};
 
   constructor(private readonly maxMegabytes = MAX_FILE_MEGABYTES) {}
 
@@ -45,6 +46,10 @@ export class Disk implements Files {
     return real;
   }
 
+  departure(): Departure {
+    return { origin: this.origin, files: [], folders: [] };
+  }
+
   /** Forgets the remembered paths that `only` picks and that differ from the disk, and says whether there were any. */
   refresh(only: (file: string) => boolean = () => true): boolean {
     const stale = [...this.stamps].filter(([file, stamp]) => only(file) && stampOf(statOf(file)) !== stamp);
@@ -54,8 +59,10 @@ export class Disk implements Files {
       this.listings.delete(file);
       this.plainNames.delete(file);
     }
-    if (stale.length > 0) this.realPaths.clear();
-    return stale.length > 0;
+    if (stale.length === 0) return false;
+    this.realPaths.clear();
+    this.origin = {};
+    return true;
   }
 
   private watch(file: string): fs.Stats | undefined {

@@ -9,6 +9,17 @@ export interface Files {
   list(folder: string): readonly Entry[];
   /** The path with every symlink resolved, whether or not its last parts exist. */
   realPath(file: string): string;
+  /** Absent for files that never change and lie over no others. */
+  departure?(): Departure;
+}
+
+/** Where a view may differ from the files beneath all its overlays. */
+export interface Departure {
+  /** The same object for as long as those files are the same. */
+  origin: object;
+  /** Real paths. */
+  files: readonly string[];
+  folders: readonly string[];
 }
 
 export interface Entry {
@@ -46,6 +57,10 @@ export function readOrRefuse(files: Files, file: string): string | undefined {
   } catch (error) {
     throw error instanceof UnreadableFile ? error.asRefusal() : error;
   }
+}
+
+export function departureOf(files: Files): Departure {
+  return files.departure?.() ?? { origin: files, files: [], folders: [] };
 }
 
 export function exists(files: Files, file: string): boolean {

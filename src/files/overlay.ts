@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { byName, type Entry, type Files } from './files';
+import { byName, type Departure, departureOf, type Entry, type Files } from './files';
 
 /** One file's change. `null` stands for a file that does not exist. */
 export interface FileEdit {
@@ -36,6 +36,11 @@ export class Overlay implements Files {
 
   realPath(file: string): string {
     return this.base.realPath(file);
+  }
+
+  departure(): Departure {
+    const { origin, files, folders } = departureOf(this.base);
+    return { origin, files: [...files, ...this.changes.keys()], folders: [...folders, ...this.entryChanges.keys()] };
   }
 
   write(file: string, text: string | null, options: Pick<FileEdit, 'generated'> = {}): void {

@@ -1,4 +1,4 @@
-import { type Entry, type Files, UnreadableFile } from './files';
+import { type Departure, departureOf, type Entry, type Files, UnreadableFile } from './files';
 
 /** The saved files, a draft, and the trials that a fix lays over that draft. */
 const RESULTS_KEPT = 4;
@@ -10,65 +10,54 @@ const RESULTS_KEPT = 4;
 export class Recall<T> {
   private kept: { reading: Reading; result: T }[] = [];
 
-  over(files: Files, compute: (files: Files) => T): T {
-    let found = this.kept.find(({ reading }) => reading.holdsFor(files));
+  over(given: Files, compute: (files: Files) => T): T {
+    const files = given instanceof Reading ? given.files : given;
+    const departure = departureOf(files);
+    const comparable = this.kept.filter(({ reading }) => reading.start.origin === departure.origin);
+    let found = comparable.find(({ reading }) => reading.holdsFor(files, departure) && reading.holdsFor(files, reading.start));
     if (!found) {
-      const reading = new Reading(files);
+      const reading = new Reading(files, departure);
       found = { reading, result: compute(reading) };
     }
-    this.kept = [found, ...this.kept.filter((other) => other !== found)].slice(0, RESULTS_KEPT);
+    if (given instanceof Reading) given.parts.push(found.reading);
+    this.kept = [found, ...comparable.filter((other) => other !== found)].slice(0, RESULTS_KEPT);
     return found.result;
   }
 }
 
-/** Passes questions on, and notes the answers. */
+/** Passes questions on, and notes the answers by real path. */
 class Reading implements Files {
-  private readonly texts = new Answers(textOf, (a, b) => a === b || (a instanceof UnreadableFile && b instanceof UnreadableFile && a.message === b.message));
-  private readonly listings = new Answers((files, folder) => files.list(folder), isSameListing);
-  private readonly realPaths = new Answers((files, file) => files.realPath(file), (a, b) => a === b);
+  /** The readings of the remembered computations that this one used. */
+  readonly parts: Reading[] = [];
+  private readonly texts = new Map<string, string | undefined | UnreadableFile>();
+  private readonly listings = new Map<string, readonly Entry[]>();
 
-  constructor(private readonly files: Files) {}
+  constructor(readonly files: Files, readonly start: Departure) {}
 
   read(file: string): string | undefined {
-    const text = this.texts.note(this.files, file);
+    const text = textOf(this.files, file);
+    this.texts.set(this.realPath(file), text);
     if (text instanceof UnreadableFile) throw text;
     return text;
   }
 
   list(folder: string): readonly Entry[] {
-    return this.listings.note(this.files, folder);
+    const entries = this.files.list(folder);
+    this.listings.set(this.realPath(folder), entries);
+    return entries;
   }
 
   realPath(file: string): string {
-    return this.realPaths.note(this.files, file);
+    return this.files.realPath(file);
   }
 
-  holdsFor(files: Files): boolean {
-    return this.texts.holdFor(files) && this.listings.holdFor(files) && this.realPaths.holdFor(files);
-  }
-}
-
-class Answers<A> {
-  private readonly paths: string[] = [];
-  private readonly answers: A[] = [];
-  /** Where other files last differed. The next keystroke is in the same file, so it is asked first. */
-  private suspect?: number;
-
-  constructor(private readonly ask: (files: Files, path: string) => A, private readonly isSame: (a: A, b: A) => boolean) {}
-
-  note(files: Files, path: string): A {
-    const answer = this.ask(files, path);
-    this.paths.push(path);
-    this.answers.push(answer);
-    return answer;
-  }
-
-  holdFor(files: Files): boolean {
-    const differs = (index: number): boolean => !this.isSame(this.ask(files, this.paths[index]!), this.answers[index]!);
-    if (this.suspect !== undefined && differs(this.suspect)) return false;
-    const index = this.paths.findIndex((_, each) => differs(each));
-    if (index >= 0) this.suspect = index;
-    return index < 0;
+  /** Two views of one origin can differ only where one of them departs from it, so only those paths are asked about. */
+  holdsFor(other: Files, departure: Departure): boolean {
+    return (
+      departure.files.every((file) => !this.texts.has(file) || this.texts.get(file) === textOf(other, file)) &&
+      departure.folders.every((folder) => !this.listings.has(folder) || isSameListing(this.listings.get(folder)!, other.list(folder))) &&
+      this.parts.every((part) => part.holdsFor(other, departure))
+    );
   }
 }
 

@@ -22,6 +22,20 @@ test('a result is reused only while all that it read is the same', () => {
   expect(read(disk)).toBe(first);
 });
 
+test('a result that used a remembered one depends on what that one read, through a link too', () => {
+  const box = sandbox({ 'real/a.md': 'a' }).link('linked', 'real');
+  const [disk, inner, outer] = [new Disk(), new Recall(), new Recall()];
+  const readInner = (files) => inner.over(files, (own) => own.read(box.path('linked/a.md')));
+  const read = (files) => outer.over(files, (own) => `${readInner(own)}!`);
+  readInner(disk);
+  expect(read(disk)).toBe('a!');
+  expect(read(new Overlay(new Overlay(disk).apply([{ file: box.path('real/a.md'), after: 'b' }])))).toBe('b!');
+  expect(read(disk)).toBe('a!');
+  box.write({ 'real/a.md': 'saved' });
+  disk.refresh();
+  expect(read(disk)).toBe('saved!');
+});
+
 test.each(HOSTS.map(({ id }) => id))('%s follows skills that are typed in, added and deleted', async (host) => {
   const box = sandbox({ '.agents/skills/one/SKILL.md': skill('one', 'First.') }).link('.claude/skills', '../.agents/skills');
   const engine = engineFor(box, { host });

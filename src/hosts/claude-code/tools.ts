@@ -33,7 +33,8 @@ export function toolPieces(servers: readonly LoadedServer[], defers: boolean): P
       const isDeferred = defers && server.fields.alwaysLoad !== true && tool._meta?.['anthropic/alwaysLoad'] !== true;
       const limit = isDeferred ? SEARCHED_DESCRIPTION_LIMIT : TEXT_LIMIT;
       const piece = toolPiece(server, tool, definitionOf(tool, server.name, limit), isDeferred ? [listingOf(tool, server.name)] : undefined);
-      return { ...piece, dropped: cutNotice(t`the description of ${tool.name}`, tool.description ?? '', limit) };
+      const text = tool.description ?? '';
+      return text.length > limit ? { ...piece, dropped: cutNotice(t`the description of ${tool.name}`, text, limit) } : piece;
     });
     const text = instructions?.trim();
     return text ? [...own, { ...serverInstructionsPiece(server, `## ${server.name}\n${truncate(text, TEXT_LIMIT)}\n\n`), dropped: cutNotice(t`this server’s instructions`, text, TEXT_LIMIT) }] : own;

@@ -10,10 +10,13 @@ export function overhead(name: string, tokens: number | string, why: string): Pi
   return { kind: 'overhead', name, resident: [tokens], why };
 }
 
+const DEFERRED = t`Deferred by tool search: its definition is sent only once the agent looks it up.`;
+const SENT_WHOLE = t`Its whole definition is sent with every request.`;
+
 /** `listing` is what stands in for the definition while it is deferred. */
 export function toolPiece(server: LoadedServer, tool: Tool, definition: string, listing?: Sent): Piece {
   const onDemand = listing && (server.catalog.origin === 'transcript-names' ? [] : [definition]);
-  const why = listing ? t`Deferred by tool search: its definition is sent only once the agent looks it up.` : t`Its whole definition is sent with every request.`;
+  const why = listing ? DEFERRED : SENT_WHOLE;
   return { kind: 'tool', name: tool.name, server: server.name, source: server.source, resident: listing ?? [definition], onDemand, why, dropped: undefined };
 }
 
