@@ -18,8 +18,11 @@ export class Disk implements Files {
   constructor(private readonly maxMegabytes = MAX_FILE_MEGABYTES) {}
 
   read(file: string): string | undefined {
-    if (!this.texts.has(file)) this.texts.set(file, readText(file, this.watch(file), this.maxMegabytes));
-    const text = this.texts.get(file);
+    // Hosts reach one skill by several links, and it is kept once. The link is still watched, in case it is moved.
+    const real = this.realPath(file);
+    if (real !== file && !this.stamps.has(file)) this.watch(file);
+    if (!this.texts.has(real)) this.texts.set(real, readText(real, this.watch(real), this.maxMegabytes));
+    const text = this.texts.get(real);
     if (text instanceof UnreadableFile) throw text;
     return text;
   }

@@ -36,6 +36,15 @@ test('a result that used a remembered one depends on what that one read, through
   expect(read(disk)).toBe('saved!');
 });
 
+test('a link that is moved is followed to its new target', () => {
+  const box = sandbox({ 'one/a.md': 'one', 'two/a.md': 'two' }).link('linked', 'one');
+  const disk = new Disk();
+  expect(disk.read(box.path('linked/a.md'))).toBe('one');
+  fs.unlinkSync(box.path('linked'));
+  box.link('linked', 'two');
+  expect([disk.refresh(), disk.read(box.path('linked/a.md'))]).toEqual([true, 'two']);
+});
+
 test.each(HOSTS.map(({ id }) => id))('%s follows skills that are typed in, added and deleted', async (host) => {
   const box = sandbox({ '.agents/skills/one/SKILL.md': skill('one', 'First.') }).link('.claude/skills', '../.agents/skills');
   const engine = engineFor(box, { host });
