@@ -39,7 +39,7 @@ export function PreviewPage({ preview, opener }: { preview: Preview; opener?: HT
           <tr>
             <th scope="row">{effect.hostLabel}</th>
             <td>{t`${roughly(preview) + exact(effect.before)} → ${exact(effect.after)} resident`}</td>
-            <td class={(effect.saves ?? 0) > 0 ? 'saving' : 'muted'}>{savingOf(effect)}</td>
+            <td class={(effect.saves ?? 0) > 0 ? 'saving' : 'muted'}>{savingOf(effect, roughly(preview))}</td>
           </tr>
         ))}
       </table>

@@ -80,10 +80,10 @@ export class Engine {
   /** Looks at the disk again and says whether anything changed. The editor watches the workspace, so a poll needs only what is `outside` it. */
   refresh(where: 'everywhere' | 'outside'): boolean {
     // The poll asks this of every path that was ever read. Real paths are normal, so a prefix answers it.
-    const prefixes = this.settings.roots.map((root) => path.join(this.disk.realPath(root), path.sep));
-    // Folders above the workspace, such as home, change all the time for other reasons. The files that are read in them are still polled.
+    const prefixes = this.settings.roots.flatMap((root) => [root, this.disk.realPath(root)]).map((root) => path.join(root, path.sep));
+    // Folders above the workspace, such as home, change all the time for other reasons. The paths that are looked for in them are still polled.
     const above = new Set(this.settings.roots.flatMap((root) => [...upwardsFrom(root), ...upwardsFrom(this.disk.realPath(root))]));
-    const isOutside = (file: string): boolean => !above.has(file) && !prefixes.some((prefix) => this.disk.realPath(file).startsWith(prefix));
+    const isOutside = (file: string): boolean => !above.has(file) && [file, this.disk.realPath(file)].some((spelling) => !prefixes.some((prefix) => spelling.startsWith(prefix)));
     const changed = [this.disk.refresh(where === 'outside' ? isOutside : undefined), this.measurements.refresh()].includes(true);
     if (changed) this.views.forget();
     return changed;

@@ -53,16 +53,14 @@ export class Views {
     const matters = isOurs(file) || workspace.inUse.some((session) => [...workspace.scan(session).seen].some((seen) => disk.realPath(seen) === real));
     if (text === null) this.buffers.delete(file);
     else this.buffers.set(file, text);
-    if (matters) this.forgetEdited();
+    // A fix may edit a file that no host reads, so the view follows every buffer.
+    this.editedView = undefined;
+    if (matters) this.findings.clear();
     return matters;
   }
 
   forget(): void {
     this.savedView = undefined;
-    this.forgetEdited();
-  }
-
-  private forgetEdited(): void {
     this.editedView = undefined;
     this.findings.clear();
   }

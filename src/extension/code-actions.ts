@@ -71,6 +71,7 @@ async function skillActions(model: Model, { choices }: Snapshot, document: vscod
   const { name, scope, state } = skill;
   const id = state === 'hidden' ? 'restore-skills' : 'pointers';
   const hasOthers = choices.skills.some((other) => other !== skill && other.scope === scope && other.state === state);
+  const refused = new Set<vscode.CodeAction>();
   const assess = async (request: FixRequest): Promise<vscode.CodeAction> => {
     try {
       const { title, effect } = await model.engine!.assess(request);
@@ -78,10 +79,13 @@ async function skillActions(model: Model, { choices }: Snapshot, document: vscod
     } catch (error) {
       if (!isRefusal(error)) throw error;
       // The quick-fix menu leaves out a disabled action, and the user should learn why there is none.
-      return actionFor(error.message, request);
+      const action = actionFor(error.message, request);
+      refused.add(action);
+      return action;
     }
   };
-  return Promise.all([assess({ id, scope, only: [name] }), ...(hasOthers ? [assess({ id, scope })] : [])]);
+  const actions = await Promise.all([assess({ id, scope, only: [name] }), ...(hasOthers ? [assess({ id, scope })] : [])]);
+  return actions.sort((a, b) => Number(refused.has(a)) - Number(refused.has(b)));
 }
 
 export function skillAt(skills: readonly SkillChoice[], { fsPath }: vscode.Uri): SkillChoice | undefined {

@@ -31,7 +31,7 @@ export class Disk implements Files {
     let entries = this.listings.get(folder);
     if (!entries) {
       const found = this.watch(folder)?.isDirectory() ? readEntries(folder) : [];
-      entries = found.map((entry) => entryOf(folder, entry)).sort(byName);
+      entries = found.map((entry) => this.entryOf(folder, entry)).sort(byName);
       this.plainNames.set(folder, new Set(found.filter((entry) => !entry.isSymbolicLink()).map(({ name }) => name)));
       this.listings.set(folder, entries);
     }
@@ -43,7 +43,7 @@ export class Disk implements Files {
     if (real === undefined) {
       const [parent, name] = [path.dirname(file), path.basename(file)];
       // Asking the system walks the whole path, and most paths are known to add no link to their folder's.
-      real = (this.plainNames.get(parent)?.has(name) ? undefined : resolved(file)) ?? (parent === file ? file : path.join(this.realPath(parent), name));
+      real = (this.plainNames.get(parent)?.has(name) ? undefined : this.resolve(file)) ?? (parent === file ? file : path.join(this.realPath(parent), name));
       this.realPaths.set(file, real);
     }
     return real;
@@ -56,16 +56,29 @@ export class Disk implements Files {
   /** Forgets the remembered paths that `only` picks and that differ from the disk, and says whether there were any. */
   refresh(only: (file: string) => boolean = () => true): boolean {
     const stale = [...this.stamps].filter(([file, stamp]) => only(file) && stampOf(statOf(file)) !== stamp);
-    for (const [file] of stale) {
-      this.stamps.delete(file);
-      this.texts.delete(file);
-      this.listings.delete(file);
-      this.plainNames.delete(file);
+    // A path that has appeared or gone changes its folder's listing.
+    for (const file of stale.flatMap(([changed]) => [changed, path.dirname(changed)])) {
+      for (const remembered of [this.stamps, this.texts, this.listings, this.plainNames]) remembered.delete(file);
     }
     if (stale.length === 0) return false;
     this.realPaths.clear();
     this.origin = {};
     return true;
+  }
+
+  private resolve(file: string): string | undefined {
+    try {
+      if (fs.existsSync(file)) return fs.realpathSync.native(file);
+    } catch {
+      // It went in between.
+    }
+    if (!this.stamps.has(file)) this.stamps.set(file, stampOf(undefined));
+    return undefined;
+  }
+
+  /** A link's target can come and go while its folder stays the same. */
+  private entryOf(folder: string, entry: fs.Dirent): Entry {
+    return { name: entry.name, isFolder: entry.isSymbolicLink() ? this.watch(path.join(folder, entry.name))?.isDirectory() === true : entry.isDirectory() };
   }
 
   private watch(file: string): fs.Stats | undefined {
@@ -100,14 +113,6 @@ function readText(file: string, stats: fs.Stats | undefined, maxMegabytes: numbe
   }
 }
 
-function resolved(file: string): string | undefined {
-  try {
-    return fs.existsSync(file) ? fs.realpathSync.native(file) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function readEntries(folder: string): fs.Dirent[] {
   try {
     return fs.readdirSync(folder, { withFileTypes: true });
@@ -115,8 +120,4 @@ function readEntries(folder: string): fs.Dirent[] {
     // A host cannot list this folder either, so nothing in it is sent.
     return [];
   }
-}
-
-function entryOf(folder: string, entry: fs.Dirent): Entry {
-  return { name: entry.name, isFolder: entry.isSymbolicLink() ? statOf(path.join(folder, entry.name))?.isDirectory() === true : entry.isDirectory() };
 }

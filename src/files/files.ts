@@ -65,6 +65,8 @@ export function departureOf(files: Files): Departure {
 
 export function exists(files: Files, file: string): boolean {
   const name = path.basename(file);
+  // Resolving a missing path has the disk watch for it, where its folder may not be watched.
+  files.realPath(file);
   return files.list(path.dirname(file)).some((entry) => entry.name === name);
 }
 

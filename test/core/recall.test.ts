@@ -72,6 +72,30 @@ test('on the worker, a keystroke overtakes a report, which then includes it', as
   expect((await engine.fileCost(box.path('CLAUDE.md'))).change.total).toBeGreaterThan(0);
 });
 
+test.each([
+  ['an instruction file above the workspace', 'opencode', () => {}, (box) => box.write({ '../AGENTS.md': 'Be kind.' })],
+  ['the target of a broken link', 'claude-code', (box) => box.link('.claude/skills/late', box.path('~/vendor/late')), (box) => box.write({ '~/vendor/late/SKILL.md': skill('late', 'Late.') })],
+  ['the loss of a user’s link into the workspace', 'claude-code', (box) => box.write({ 'mine.md': 'Be kind.' }).link('~/.claude/CLAUDE.md', box.path('mine.md')), (box) => fs.unlinkSync(box.path('~/.claude/CLAUDE.md'))],
+])('the poll sees %s', async (_, host, prepare, change) => {
+  const box = sandbox({ 'README.md': '' });
+  prepare(box);
+  const engine = engineFor(box, { host });
+  const before = (await engine.report()).totals;
+  change(box);
+  engine.refresh('outside');
+  const after = (await engine.report()).totals;
+  expect([after, after.resident === before.resident]).toEqual([(await engineFor(box, { host }).report()).totals, false]);
+});
+
+test('text that was typed and discarded is in no preview', async () => {
+  const box = sandbox({ 'CLAUDE.md': `# Shop\n\n## Long\n${'Count the bolts. '.repeat(200)}\n`, 'README.md': '[How](CLAUDE.md#long)\n' });
+  const engine = engineFor(box, { host: 'claude-code' });
+  engine.setBuffer(box.path('README.md'), '[How](CLAUDE.md#long) discarded\n');
+  await engine.report();
+  engine.setBuffer(box.path('README.md'), null);
+  expect(JSON.stringify(engine.preview({ id: 'split-instructions', only: ['Long'] }))).not.toContain('discarded');
+});
+
 test('the poll ignores a stray file above the workspace, and sees instructions there', async () => {
   const box = sandbox({ 'CLAUDE.md': 'Be brief.' });
   const engine = engineFor(box, { host: 'claude-code' });
