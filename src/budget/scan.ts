@@ -6,7 +6,7 @@ import type { Host, Place } from '../hosts/host';
 import { type Model, modelFor } from '../hosts/models';
 import type { Piece, Problem, Rendering, Sent, Skill } from '../hosts/setup';
 import { fromO200k } from '../tokens/claude-estimate';
-import { counterFor } from '../tokens/counter';
+import { type Count, counterFor } from '../tokens/counter';
 import { DEFAULT_TOKENIZER, type Tokenizer, tokenizerOf } from '../tokens/tokenizers';
 import { piecesBehindGateways, statusesOf } from './gateways';
 import { type Catalogs, loadedServers, type ServerStatus } from './server-status';
@@ -48,7 +48,7 @@ export interface Scan {
 }
 
 /** Fixes ask every host what it finds, and few of them what that costs, so nothing is counted until a figure is read. */
-export function scan(files: Files, session: Session, catalogs: Catalogs): Scan {
+export function scan(files: Files, session: Session, catalogs: Catalogs, checkpoint?: () => void): Scan {
   const { host, place, overrides } = session;
   const reader = new Reader(files, place, host.label);
   const setup = host.discover(reader);
@@ -60,11 +60,15 @@ export function scan(files: Files, session: Session, catalogs: Catalogs): Scan {
     const own = setup.render({ servers: loadedServers(servers), model, toolSearch: overrides.toolSearch });
     return { ...own, pieces: own.pieces.concat(piecesBehindGateways(servers)) };
   });
-  const itemsWhere: Scan['itemsWhere'] = (isWanted) => rendering().pieces.filter((piece) => piece.kind !== 'baseline' && isWanted(piece)).map((piece) => itemOf(piece, tokenizer));
+  // Counts are remembered, so work that is given up at a checkpoint is not lost.
+  const count: Count = (text) => (checkpoint?.(), counterFor(tokenizer)(text));
+  const tokensOf = (sent: Sent = []): number => sum(sent, (part) => (typeof part === 'number' ? fromO200k(tokenizer, part) : count(part)));
+  const itemOf = (piece: Piece): Item => ({ ...piece, resident: tokensOf(piece.resident), onDemand: tokensOf(piece.onDemand) });
+  const itemsWhere: Scan['itemsWhere'] = (isWanted) => rendering().pieces.filter((piece) => piece.kind !== 'baseline' && isWanted(piece)).map(itemOf);
   const baseline = once(() => (rendering().baseline === null ? null : fromO200k(tokenizer, rendering().baseline!)));
-  const ofHost = once(() => (baseline() === null ? [] : [baselineItem(host, baseline()!, rendering().pieces.filter(({ kind }) => kind === 'baseline').map((piece) => itemOf(piece, tokenizer)))]));
+  const ofHost = once(() => (baseline() === null ? [] : [baselineItem(host, baseline()!, rendering().pieces.filter(({ kind }) => kind === 'baseline').map(itemOf))]));
   const total = (bucket: 'resident' | 'onDemand'): (() => number) =>
-    once(() => sum(ofHost(), (item) => item[bucket]) + sum(rendering().pieces, (piece) => (piece.kind === 'baseline' ? 0 : tokensOf(piece[bucket], tokenizer))));
+    once(() => sum(ofHost(), (item) => item[bucket]) + sum(rendering().pieces, (piece) => (piece.kind === 'baseline' ? 0 : tokensOf(piece[bucket]))));
   const [resident, onDemand, items] = [total('resident'), total('onDemand'), once(() => [...ofHost(), ...itemsWhere(() => true)])];
   return {
     session,
@@ -104,14 +108,6 @@ export function serversOf(files: Files, { host, place }: Session, catalogs: Cata
 function once<T>(compute: () => T): () => T {
   let result: { value: T } | undefined;
   return () => (result ??= { value: compute() }).value;
-}
-
-function itemOf(piece: Piece, tokenizer: Tokenizer): Item {
-  return { ...piece, resident: tokensOf(piece.resident, tokenizer), onDemand: tokensOf(piece.onDemand, tokenizer) };
-}
-
-function tokensOf(sent: Sent = [], tokenizer: Tokenizer): number {
-  return sum(sent, (part) => (typeof part === 'number' ? fromO200k(tokenizer, part) : counterFor(tokenizer)(part)));
 }
 
 function baselineItem(host: Host, baseline: number, corrections: readonly Item[]): Item {

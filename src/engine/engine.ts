@@ -53,7 +53,7 @@ export class Engine {
     private readonly machine: Machine,
     private settings: Settings,
     private readonly shell: Shell,
-    /** Called before each scan. It may throw, to give up work that has changed nothing yet. */
+    /** Called before each scan and each count. It may throw, to give up work that has changed nothing yet. */
     private readonly checkpoint?: () => void,
   ) {
     this.measurements = new Measurements(machine.cacheFolder);

@@ -9,7 +9,7 @@ import { thisMachine } from './machine';
 import type { Shell } from './measurements';
 import type { Settings } from './settings';
 
-/** What a keystroke asks, and the long calls that make way for it. Those can be started again at any scan. */
+/** What a keystroke asks, and the long calls that make way for it. Those can be started again at any checkpoint. */
 const URGENT: readonly string[] = ['setBuffer', 'fileCost'] satisfies (keyof Engine)[];
 const YIELDING: readonly string[] = ['report', 'annotations', 'choices', 'refreshIndexes', 'compareHosts', 'residentWith'] satisfies (keyof Engine)[];
 /** Long enough for the gauge's question to follow the keystroke. */

@@ -36,7 +36,7 @@ export function openWorkspace(files: Files, machine: Machine, settings: Settings
     return withSnapshot(catalogs, { entries: [...own, ...readSnapshot(files, session.place).entries], committed: isEarlier ? own : [] }, view, session);
   };
   const scanOf = (session: Session, view: Files, isEarlier = false): Scan => {
-    const result = scan(view, session, catalogsOf(session, view, isEarlier));
+    const result = scan(view, session, catalogsOf(session, view, isEarlier), checkpoint);
     result.problems.push(...readProject(view, session.place).problems, ...readSnapshot(view, session.place).problems);
     return result;
   };
