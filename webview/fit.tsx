@@ -21,7 +21,7 @@ export function FitForm({ report }: { report: Report }): VNode {
 }
 
 /** Unticking a step plans the others again without it. */
-export function FitSteps({ fit, request }: Pick<Preview, 'request'> & { fit: NonNullable<Preview['fit']> }): VNode {
+export function FitSteps({ fit, request, mark }: Pick<Preview, 'request'> & { fit: NonNullable<Preview['fit']>; mark: string }): VNode {
   const toggle = (key: string, isOn: boolean): void => send({ type: 'preview', request: { ...request, without: [...(request.without ?? []).filter((other) => other !== key), ...(isOn ? [] : [key])] } });
   return (
     <section class="steps" aria-label={t`Steps`}>
@@ -31,7 +31,7 @@ export function FitSteps({ fit, request }: Pick<Preview, 'request'> & { fit: Non
             <span class="label">
               <Checkbox label={step.title} checked={step.isOn} onChange={(isOn) => toggle(step.key, isOn)} />
             </span>
-            <span class={step.isOn ? 'saving' : 'muted'}>{savingOf(step)}</span>
+            <span class={step.isOn ? 'saving' : 'muted'}>{savingOf(step, mark)}</span>
           </li>
         ))}
       </ul>

@@ -43,7 +43,7 @@ export function PreviewPage({ preview, opener }: { preview: Preview; opener?: HT
           </tr>
         ))}
       </table>
-      {fit && <FitSteps fit={fit} request={request} />}
+      {fit && <FitSteps fit={fit} request={request} mark={roughly(preview)} />}
       <div class="notices">
         {notes.map(({ kind, text }) => (
           <Notice icon={kind}>

@@ -100,7 +100,7 @@ export function Treemap({ report, editor, filter }: ViewProps & { filter: string
 /** A tile's label, and if there is room, a look at what it holds. */
 function Face({ node, width, height, showsContents }: Tile & { showsContents?: boolean }): VNode {
   const inner = { width: width - 2 * MARGIN, height: height - HEADING - MARGIN };
-  const within = showsContents && node.children && inner.width > 100 && inner.height >= 22 ? layOut(node.children, inner) : [];
+  const within = showsContents && node.children && inner.width >= 56 && inner.height >= 22 ? layOut(node.children, inner) : [];
   // Runs within a run would say nothing.
   const contents = within[0] && isRun(within[0].node) ? [] : within;
   const shape = contents.length > 0 || height < 44 ? 'one-line' : width < 64 && height > 80 ? 'upright' : height > 64 ? 'two-lines' : '';
