@@ -4,9 +4,9 @@ import { statOf } from '../files/disk';
 import { groupBy, sum } from '../formats/values';
 import type { Conversation } from './conversation';
 
-export const USE_DAYS = 30;
+const USE_DAYS = 30;
 /** With fewer, a tool that is needed once in five conversations would still look unused one time in ten. */
-export const ENOUGH_CONVERSATIONS = 10;
+const ENOUGH_CONVERSATIONS = 10;
 
 export interface UseRow {
   kind: 'server' | 'tool' | 'skill';

@@ -36,7 +36,7 @@ export function snapshotText(servers: SnapshotEntry[]): string {
   return `${JSON.stringify({ version: 1, servers } satisfies z.infer<typeof snapshotFile>, null, 2)}\n`;
 }
 
-export function catalogIn(entries: readonly SnapshotEntry[], { name, fields }: Server, host: Host): Catalog | undefined {
+function catalogIn(entries: readonly SnapshotEntry[], { name, fields }: Server, host: Host): Catalog | undefined {
   const key = portableKeyOf(name, fields);
   const matching = entries.filter((candidate) => candidate.key === key);
   return (matching.find(({ hosts }) => hosts.includes(host.id)) ?? matching[0])?.catalog;

@@ -25,5 +25,9 @@ export function parseStored<T>(text: string | undefined, schema: { parse(value: 
 }
 
 export function digest(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+  return sha256(JSON.stringify(value)).slice(0, 32);
+}
+
+export function sha256(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
 }

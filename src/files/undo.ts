@@ -8,7 +8,7 @@ import { Refusal, unlessRefused } from './files';
 import type { FileEdit } from './overlay';
 import { digest, parseStored, writePrivateJson } from './private-store';
 
-export const UNDO_DAYS = 30;
+const UNDO_DAYS = 30;
 /** No write takes this long, so an older unfinished record only shares its process id with a live process. */
 const LONGEST_WRITE_MS = 60_000;
 const BUSY = t`Another window or command is changing this workspace. Nothing was changed. Try again.`;

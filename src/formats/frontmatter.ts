@@ -6,7 +6,7 @@ import { rememberByText } from './remember';
 import { FIRST_LINE, type Flaw, lineEndOf, type Span, spanFinder, withoutBom } from './text';
 import { asFields, type Fields } from './values';
 
-export const MAX_FRONTMATTER_CHARACTERS = 100_000;
+const MAX_FRONTMATTER_CHARACTERS = 100_000;
 
 /**
  * Hosts differ in how much they forgive. `repairable` is invalid YAML that parses once plain values are quoted,

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { withoutBom } from './text';
 import { type Fields, isFields } from './values';
 
-export const MAX_LINE_MEGABYTES = 64;
+const MAX_LINE_MEGABYTES = 64;
 const NEWLINE = 0x0a;
 
 /** Reads a growing JSON Lines file, each time from where it stopped. */

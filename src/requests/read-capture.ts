@@ -9,7 +9,7 @@ import { asFields, asList, asString } from '../formats/values';
 import { parseBody } from './parse-body';
 import type { ModelRequest } from './request';
 
-export const MAX_CAPTURE_MEGABYTES = 256;
+const MAX_CAPTURE_MEGABYTES = 256;
 
 const APIS = t`Anthropic Messages, OpenAI Chat Completions, OpenAI Responses or Gemini`;
 

@@ -6,8 +6,8 @@ import { type Catalog, MAX_TOOL_NESTING, type Tool, toolSchema } from './catalog
 import type { ListingClient } from './connect';
 import { withoutSecrets } from './redact';
 
-export const MAX_PAGES = 1000;
-export const MAX_CATALOG_MEGABYTES = 10;
+const MAX_PAGES = 1000;
+const MAX_CATALOG_MEGABYTES = 10;
 
 const toolsPage = z.object({ tools: z.array(z.unknown()), nextCursor: z.nullish(z.string()) });
 

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { t } from '@vscode/l10n';
 import type { Scan } from '../../budget/scan';
 import { Refusal } from '../../files/files';
+import { sha256 } from '../../files/private-store';
 import { type Section, sectionsOf } from '../../formats/sections';
 import { shortPath } from '../../hosts/common/reader';
 import { counterFor } from '../../tokens/counter';
@@ -45,5 +45,5 @@ export function findSection(workspace: Workspace, name: string): CostedSection {
 }
 
 function suffixOf(text: string): string {
-  return `@${createHash('sha256').update(text).digest('hex').slice(0, 6)}`;
+  return `@${sha256(text).slice(0, 6)}`;
 }

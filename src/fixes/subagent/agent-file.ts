@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { stringify } from 'yaml';
+import { sha256 } from '../../files/private-store';
 import { englishList } from '../../formats/text';
 import type { Fields } from '../../formats/values';
 import type { LoadedServer } from '../../hosts/setup';
@@ -14,7 +14,7 @@ export function agentNameOf(server: string): string {
 
 export function slugOf(server: string): string {
   const slug = server.toLowerCase().replace(/[^a-z\d]+/g, '-').slice(0, NAME_LIMIT).replace(/^-|-$/g, '');
-  return slug || createHash('sha256').update(server).digest('hex').slice(0, 6);
+  return slug || sha256(server).slice(0, 6);
 }
 
 export function agentFileText(server: LoadedServer, frontmatter: Fields): string {

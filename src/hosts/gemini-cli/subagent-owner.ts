@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { t } from '@vscode/l10n';
 import { Refusal } from '../../files/files';
 import type { Overlay } from '../../files/overlay';
+import { sha256 } from '../../files/private-store';
 import { listOf } from '../../formats/words';
 import { asStrings, type Fields } from '../../formats/values';
 import { Reader } from '../common/reader';
@@ -31,7 +31,7 @@ export const subagentOwner: SubagentOwner = {
   asAccepted(trial, place, agent) {
     const file = path.join(userFolder(place), 'acknowledgments/agents.json');
     const present = new Reader(trial, place, LABEL).json(file)?.value[place.roots[0]];
-    const hash = createHash('sha256').update(trial.read(fileOf(place, agent)) ?? '').digest('hex');
+    const hash = sha256(trial.read(fileOf(place, agent)) ?? '');
     trial.write(file, JSON.stringify({ [place.roots[0]]: Object.assign({}, present, { [agent]: hash }) }));
   },
 };

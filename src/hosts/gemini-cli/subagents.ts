@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { t } from '@vscode/l10n';
+import { sha256 } from '../../files/private-store';
 import { valueAt } from '../../formats/jsonc';
 import { listOf } from '../../formats/words';
 import { asFields, uniqueBy } from '../../formats/values';
@@ -29,7 +29,7 @@ export function subagentPieces(reader: Reader, settings: Settings, extensions: r
   const accepted = asFields(reader.json(path.join(userFolder(place), 'acknowledgments/agents.json'))?.value[place.roots[0]]);
   const isAccepted = ({ name, source, fields }: Subagent): boolean =>
     // A remote agent is accepted by its address, and a local one by its text.
-    fields.kind === 'remote' ? Object.hasOwn(accepted, name) : accepted[name] === createHash('sha256').update(reader.text(source.file) ?? '').digest('hex');
+    fields.kind === 'remote' ? Object.hasOwn(accepted, name) : accepted[name] === sha256(reader.text(source.file) ?? '');
   const others = [userFolder(place), ...extensions.map(({ folder }) => folder)].flatMap(agentsIn);
   const listed = uniqueBy([...project.filter(isAccepted), ...others], ({ name }) => name);
   const why = t`${reader.hostLabel} lists a project’s subagent only after you accept it there, and asks again when the file changes.`;
