@@ -12,6 +12,8 @@ import { cliOptionsOf } from './rig/setups.mjs';
 const PREFIXES = { gemini: (server) => `mcp_${server}_`, opencode: (server) => `${server}_`, 'claude-eager': (server) => `mcp__${server}__`, 'copilot-eager': (server) => `${server}-` };
 const APPROVALS = { 'claude-eager': ['--allowedTools', 'mcp__gateway'], 'copilot-eager': ['--allow-tool', 'gateway'] };
 const MEMORY = path.join(projectRoot, 'node_modules/@modelcontextprotocol/server-memory/dist/index.js');
+const DEPOT_FILES = { 'server.mjs': fs.readFileSync(path.join(projectRoot, 'test/support/replay-server.mjs')), 'depot.json': { tools: tools(40, 'count') } };
+const depot = { command: 'node', args: ['server.mjs', 'depot.json'] };
 const move = (setup, ...more) => ({ cli: ['fix', '--apply', 'to-gateway', '--probe', '--write', ...more, ...cliOptionsOf(setup)] });
 const sent = ({ requests }) => requests.filter(({ body }) => toolsOf(body).length > 0).map(({ body }) => body);
 const total = (run) => sent(run).reduce((tokens, body) => tokens + sizeOf(body), 0);
@@ -87,8 +89,16 @@ describe.each(Object.keys(PREFIXES))('%s, through the gateway', (setup) => {
   });
 });
 
+test('with tool search on, Claude Code keeps the names of the servers resident, as promised', async () => {
+  const box = sandbox({ '.claude/settings.local.json': { enableAllProjectMcpServers: true }, ...DEPOT_FILES, '.mcp.json': { mcpServers: { depot } } });
+  const [before, { saves }, after] = await isolated(box, [{ setup: 'claude' }, move('claude', '--only', 'depot'), { setup: 'claude' }]);
+  const real = sizeOf(firstRequest(before)) - sizeOf(firstRequest(after));
+  console.log(`claude: promised ${saves}, real ${real}`);
+  expect(Math.abs(real - saves)).toBeLessThanOrEqual(30);
+  expect(toolsOf(firstRequest(after)).find(({ name }) => name === 'mcp__gateway__search').description).toContain('Servers: depot');
+});
+
 describe('a tool that must ask, in a host that has nobody to ask', () => {
-  const depot = { command: 'node', args: ['server.mjs', 'depot.json'] };
   const FILES = {
     'claude-eager': { '.mcp.json': { mcpServers: { depot } }, '.claude/settings.json': { enableAllProjectMcpServers: true, permissions: { ask: ['mcp__depot__count_2'] } } },
     opencode: { 'opencode.json': { mcp: { depot: { type: 'local', command: ['node', ...depot.args] } }, permission: { depot_count_2: 'ask' } } },
@@ -96,7 +106,7 @@ describe('a tool that must ask, in a host that has nobody to ask', () => {
   };
 
   test.each(Object.keys(FILES))('does not run in %s, although the whole gateway is approved', async (setup) => {
-    const box = sandbox({ ...FILES[setup], 'server.mjs': fs.readFileSync(path.join(projectRoot, 'test/support/replay-server.mjs')), 'depot.json': { tools: tools(40, 'count') } });
+    const box = sandbox({ ...FILES[setup], ...DEPOT_FILES });
     const script = [['call', { tool: 'depot.count_0' }], ['call', { tool: 'depot.count_2' }], ['depot_count_2', {}]].map(([tool, args]) => ({ tool: PREFIXES[setup]('gateway') + tool, args }));
     const [, run] = await isolated(box, [move(setup, '--scope', 'all'), { setup, script, args: APPROVALS[setup] }]);
     expect(sent(run).length).toBeGreaterThanOrEqual(3);
