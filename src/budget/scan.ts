@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import type { Files } from '../files/files';
 import { sum } from '../formats/values';
 import { Reader, ServerReader } from '../hosts/common/reader';
+import type { SeenFiles } from '../hosts/common/seen-files';
 import type { Host, Place } from '../hosts/host';
 import { type Model, modelFor } from '../hosts/models';
 import type { Piece, Problem, Rendering, Sent, Skill } from '../hosts/setup';
@@ -44,7 +45,7 @@ export interface Scan {
   skills: Skill[];
   problems: Problem[];
   /** The files that the host reads. */
-  seen: ReadonlySet<string>;
+  seen: SeenFiles;
 }
 
 /** Fixes ask every host what it finds, and few of them what that costs, so nothing is counted until a figure is read. */

@@ -50,7 +50,7 @@ export class Views {
     const { disk } = this.sources;
     const workspace = this.editedView ?? this.saved;
     const real = disk.realPath(file);
-    const matters = isOurs(file) || workspace.inUse.some((session) => [...workspace.scan(session).seen].some((seen) => disk.realPath(seen) === real));
+    const matters = isOurs(file) || workspace.inUse.some((session) => workspace.scan(session).seen.pathsTo(real).length > 0);
     if (text === null) this.buffers.delete(file);
     else this.buffers.set(file, text);
     // A fix may edit a file that no host reads, so the view follows every buffer.

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import { byName, type Departure, type Entry, type Files, UnreadableFile } from './files';
+import { byName, type Departure, type Entry, type Files, noDeparture, UnreadableFile } from './files';
 
 export const MAX_FILE_MEGABYTES = 32;
 
@@ -13,7 +13,7 @@ export class Disk implements Files {
   /** In each listed folder, the names that are no links. */
   private readonly plainNames = new Map<string, Set<string>>();
   private readonly realPaths = new Map<string, string>();
-  private origin = {};
+  private asItIs = noDeparture({});
 
   constructor(private readonly maxMegabytes = MAX_FILE_MEGABYTES) {}
 
@@ -50,7 +50,7 @@ export class Disk implements Files {
   }
 
   departure(): Departure {
-    return { origin: this.origin, files: [], folders: [] };
+    return this.asItIs;
   }
 
   /** Forgets the remembered paths that `only` picks and that differ from the disk, and says whether there were any. */
@@ -62,7 +62,7 @@ export class Disk implements Files {
     }
     if (stale.length === 0) return false;
     this.realPaths.clear();
-    this.origin = {};
+    this.asItIs = noDeparture({});
     return true;
   }
 

@@ -13,13 +13,13 @@ export interface Files {
   departure?(): Departure;
 }
 
-/** Where a view may differ from the files beneath all its overlays. */
+/** Where a view may differ from the files beneath all its overlays. It never changes: a view that does gives a new one. */
 export interface Departure {
   /** The same object for as long as those files are the same. */
   origin: object;
   /** Real paths. */
-  files: readonly string[];
-  folders: readonly string[];
+  files: ReadonlySet<string>;
+  folders: ReadonlySet<string>;
 }
 
 export interface Entry {
@@ -60,7 +60,11 @@ export function readOrRefuse(files: Files, file: string): string | undefined {
 }
 
 export function departureOf(files: Files): Departure {
-  return files.departure?.() ?? { origin: files, files: [], folders: [] };
+  return files.departure?.() ?? noDeparture(files);
+}
+
+export function noDeparture(origin: object): Departure {
+  return { origin, files: new Set(), folders: new Set() };
 }
 
 export function exists(files: Files, file: string): boolean {

@@ -18,6 +18,7 @@ export class Overlay implements Files {
   private readonly changes = new Map<string, Omit<FileEdit, 'before'>>();
   /** For each folder, the entries that changes add or (as null) delete. */
   private readonly entryChanges = new Map<string, Map<string, Entry | null>>();
+  private departed?: { below: Departure; own: Departure };
 
   constructor(private readonly base: Files) {}
 
@@ -39,12 +40,17 @@ export class Overlay implements Files {
   }
 
   departure(): Departure {
-    const { origin, files, folders } = departureOf(this.base);
-    return { origin, files: [...files, ...this.changes.keys()], folders: [...folders, ...this.entryChanges.keys()] };
+    const below = departureOf(this.base);
+    if (this.departed?.below !== below) {
+      const own = { origin: below.origin, files: new Set([...below.files, ...this.changes.keys()]), folders: new Set([...below.folders, ...this.entryChanges.keys()]) };
+      this.departed = { below, own };
+    }
+    return this.departed.own;
   }
 
   write(file: string, text: string | null, options: Pick<FileEdit, 'generated'> = {}): void {
     const real = this.realPath(file);
+    this.departed = undefined;
     this.changes.set(real, { file: real, after: text, ...options });
     this.setEntry(real, text === null ? null : { name: path.basename(real), isFolder: false });
     if (text === null) return;

@@ -54,11 +54,19 @@ class Reading implements Files {
   /** Two views of one origin can differ only where one of them departs from it, so only those paths are asked about. */
   holdsFor(other: Files, departure: Departure): boolean {
     return (
-      departure.files.every((file) => !this.texts.has(file) || this.texts.get(file) === textOf(other, file)) &&
-      departure.folders.every((folder) => !this.listings.has(folder) || isSameListing(this.listings.get(folder)!, other.list(folder))) &&
+      holdsForEach(this.texts, departure.files, (text, file) => text === textOf(other, file)) &&
+      holdsForEach(this.listings, departure.folders, (entries, folder) => isSameListing(entries, other.list(folder))) &&
       this.parts.every((part) => part.holdsFor(other, departure))
     );
   }
+}
+
+/** Tests the paths that both have, by going over whichever has fewer. */
+function holdsForEach<T>(answers: ReadonlyMap<string, T>, paths: ReadonlySet<string>, holds: (answer: T, path: string) => boolean): boolean {
+  for (const path of answers.size < paths.size ? answers.keys() : paths) {
+    if (answers.has(path) && paths.has(path) && !holds(answers.get(path)!, path)) return false;
+  }
+  return true;
 }
 
 function textOf(files: Files, file: string): string | undefined | UnreadableFile {

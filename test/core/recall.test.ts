@@ -61,6 +61,19 @@ test.each(HOSTS.map(({ id }) => id))('%s follows skills that are typed in, added
   expect(Object.keys(await skills())).toEqual(['two']);
 });
 
+test.each(HOSTS.map(({ id }) => id))('%s counts a typed skill among many as it would the saved one', async (host) => {
+  const fileOf = (index) => `.agents/skills/s${1000 + index}/SKILL.md`;
+  const box = sandbox(Object.fromEntries(Array.from({ length: 150 }, (_, index) => [fileOf(index), skill(`s${1000 + index}`, `Does job ${index}.`)]))).link('.claude/skills', '../.agents/skills');
+  const engine = engineFor(box, { host });
+  await engine.report();
+  // A longer description, a name that a later batch has, a switch, and broken frontmatter.
+  const edits = { [fileOf(70)]: skill('s1070', 'Does more. '.repeat(80)), [fileOf(3)]: skill('s1140', 'A twin.'), [fileOf(149)]: skill('s1149', 'By hand.', 'disable-model-invocation: true\n'), [fileOf(64)]: '---\nname: [\n---\n' };
+  for (const [file, text] of Object.entries(edits)) expect([engine.setBuffer(box.path(file), text), engine.fileCost(box.path(file))]).toEqual([true, expect.objectContaining({ why: expect.any(String) })]);
+  const typed = await engine.report();
+  box.write(edits);
+  expect(typed).toEqual(await engineFor(box, { host }).report());
+});
+
 test('on the worker, a keystroke overtakes a report, which then includes it', async () => {
   const box = sandbox({ 'CLAUDE.md': 'Be brief.' });
   const worker = new Worker(`${dist}/worker.js`, { workerData: { roots: [box.root] }, env: box.env });

@@ -43,7 +43,7 @@ export function ruleDestinations(workspace: Workspace, readers: readonly Session
   return readers.flatMap((session) => {
     const { host, place } = session;
     const { seen } = workspace.scan(session, trial);
-    if (trial.edits().some(({ file }) => [...seen].some((own) => trial.realPath(own) === file))) return [];
+    if (trial.edits().some(({ file }) => seen.pathsTo(file).length > 0)) return [];
     const { scopedRule } = host;
     if (!scopedRule) throw new Refusal(t`${host.label} reads this file and has no rules that are scoped to paths. Move the section to a skill instead.`);
     const rule = scopedRule(place, freeName(section, (name) => exists(workspace.files, scopedRule(place, name, globs).file)), globs);

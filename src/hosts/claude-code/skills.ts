@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import { asString, type Fields } from '../../formats/values';
+import { asString, type Fields, joined } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import type { Reader } from '../common/reader';
-import { findCommandFiles, findSkillFiles, reportCutDescription, reportSkill, shadowSkills, type SkillFile, skillFrom } from '../common/skill-files';
+import { findCommandFiles, findSkills, readSkillsAt, reportCutDescription, reportSkill, shadowSkills, type SkillFile, skillFrom } from '../common/skill-files';
 import type { Place, SkillRoot } from '../host';
 import type { Skill } from '../setup';
 import { type Plugin, pluginPaths } from './plugins';
@@ -18,21 +18,20 @@ export function skillRoots(place: Place, kind = 'skills'): [user: SkillRoot, pro
   ];
 }
 
-export function readSkills(reader: Reader, { skillOverrides }: Settings, plugins: readonly Plugin[]): Skill[] {
-  const ofPlugins = plugins.map((plugin) => [plugin.name, pluginPaths(plugin, 'commands'), pluginPaths(plugin, 'skills')]);
-  return reader.recalled(['skills', configFolder(reader.place), skillOverrides, ofPlugins], (own) => skillsIn(own, skillOverrides, plugins));
+/** A user's skill beats the project's of the same name, and any skill beats a command. */
+export function readSkills(outer: Reader, { skillOverrides }: Settings, plugins: readonly Plugin[]): Skill[] {
+  const readOwn = (reader: Reader, found: SkillFile): Skill => readSkill(reader, found, skillOverrides);
+  const rootsOf = (plugin: Plugin, kind: 'commands' | 'skills'): SkillRoot[] => pluginPaths(plugin, kind).map((folder) => ({ folder, scope: 'user' }));
+  return shadowSkills(outer, joined([
+    readSkillsAt(outer, findSkills(outer, skillRoots(outer.place), 1), [skillOverrides], readOwn),
+    findCommandFiles(outer, skillRoots(outer.place, 'commands').toReversed(), Infinity).map((found) => readOwn(outer, found)),
+    ...plugins.map((plugin) => findCommandFiles(outer, rootsOf(plugin, 'commands'), Infinity).map((found) => readBundled(outer, found, plugin))),
+    ...plugins.map((plugin) => readSkillsAt(outer, findSkills(outer, rootsOf(plugin, 'skills'), 1), ['plugin', plugin.name], (reader, found) => readBundled(reader, found, plugin))),
+  ]));
 }
 
-/** A user's skill beats the project's of the same name, and any skill beats a command. */
-function skillsIn(reader: Reader, overrides: Fields, plugins: readonly Plugin[]): Skill[] {
-  const found = [...findSkillFiles(reader, skillRoots(reader.place), 1), ...findCommandFiles(reader, skillRoots(reader.place, 'commands').toReversed(), Infinity)];
-  const ofPlugins = (kind: 'commands' | 'skills'): Skill[] =>
-    plugins.flatMap((plugin) => {
-      const roots = pluginPaths(plugin, kind).map((folder): SkillRoot => ({ folder, scope: 'user' }));
-      const files = kind === 'skills' ? findSkillFiles(reader, roots, 1) : findCommandFiles(reader, roots, Infinity);
-      return files.map((file) => ({ ...readSkill(reader, { ...file, placeName: `${plugin.name}:${file.placeName}` }, {}), plugin: plugin.name }));
-    });
-  return shadowSkills(reader, [...found.map((file) => readSkill(reader, file, overrides)), ...ofPlugins('commands'), ...ofPlugins('skills')]);
+function readBundled(reader: Reader, found: SkillFile, { name }: Plugin): Skill {
+  return { ...readSkill(reader, { ...found, placeName: `${name}:${found.placeName}` }, {}), plugin: name };
 }
 
 function readSkill(reader: Reader, found: SkillFile, overrides: Fields): Skill {

@@ -1,13 +1,12 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
 import type { Files } from '../../files/files';
-import { parseMarkdown } from '../../formats/frontmatter';
 import { valueAt } from '../../formats/jsonc';
 import { BOM, FIRST_LINE, type Flaw, oneLine } from '../../formats/text';
 import { asFields, asList, asString, type Fields, uniqueBy } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { fullPath, type Reader } from '../common/reader';
-import { reportCutDescription, reportSkill, SKILL_FILE, type SkillFile, skillFrom } from '../common/skill-files';
+import { isSkillFileInAnyCase, placeIn, readSkillsAt, reportCutDescription, reportMisnamed, reportSkill, SKILL_FILE, type SkillFile, skillFrom, type SkillPlace } from '../common/skill-files';
 import type { Place, SkillRoot } from '../host';
 import type { Skill } from '../setup';
 import { type Config, configFolder, projectFolders } from './config';
@@ -30,24 +29,16 @@ export function readSkills(outer: Reader, { layers }: Config): Skill[] {
   const roots = skillRoots(outer.files, outer.place);
   // Only the user's config counts.
   const rules = asList(valueAt(layers.find(({ scope }) => scope === 'user')?.value ?? {}, ['skills', 'config'])).map(asFields);
-  return outer.recalled(['skills', roots, rules], (reader) => {
-    const found = roots.flatMap((root) => filesIn(reader, root));
-    return uniqueBy(found, ({ file }) => reader.files.realPath(file)).map((file) => readSkill(reader, file, rules));
-  });
+  const places = outer.recalled(['skills', roots], (reader) => uniqueBy(roots.flatMap((root) => placesUnder(reader, root)), ({ file }) => reader.files.realPath(file)));
+  return readSkillsAt(outer, places, [rules, configFolder(outer.place)], (reader, found) => readSkill(reader, found, rules));
 }
 
 /** Unlike other hosts, this one also takes a skill inside a skill. Hidden folders are skipped, its bundled `.system` among them. */
-function filesIn(reader: Reader, root: SkillRoot): SkillFile[] {
+function placesUnder(reader: Reader, root: SkillRoot): SkillPlace[] {
   const enter = (folder: string): boolean => !path.basename(folder).startsWith('.');
-  return reader.walk(root.folder, { wanted: (name) => name.toLowerCase() === 'skill.md', depth: DEPTH, enter }).flatMap((file): SkillFile[] => {
-    const placeName = path.basename(path.dirname(file));
-    if (path.basename(file) !== SKILL_FILE) {
-      reportSkill(reader, { file, placeName }, FIRST_LINE, 'error', t`Codex does not load this file: it must be named ${SKILL_FILE}, in capitals.`);
-      return [];
-    }
-    const text = reader.text(file, 'invalid-skill');
-    return text === undefined ? [] : [{ folder: root.folder, scope: root.scope, file, markdown: parseMarkdown(text), placeName, isCommand: false }];
-  });
+  const places = reader.walk(root.folder, { wanted: isSkillFileInAnyCase, depth: DEPTH, enter }).map((file) => placeIn(root, file));
+  for (const place of places) if (!place.file.endsWith(SKILL_FILE)) reportMisnamed(reader, place);
+  return places.filter(({ file }) => file.endsWith(SKILL_FILE));
 }
 
 function readSkill(reader: Reader, found: SkillFile, rules: readonly Fields[]): Skill {

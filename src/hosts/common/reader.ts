@@ -4,11 +4,13 @@ import { type Files, isInside, portablePath, UnreadableFile } from '../../files/
 import { Recall } from '../../files/recall';
 import { MAX_FOLDERS_WALKED, walk, type WalkOptions } from '../../files/walk';
 import { type JsonDocument, type Leniency, parseJsonc } from '../../formats/jsonc';
-import { rememberByText } from '../../formats/remember';
+import { rememberByObject, rememberByText } from '../../formats/remember';
 import { FIRST_LINE } from '../../formats/text';
+import { joined } from '../../formats/values';
 import { listOf } from '../../formats/words';
 import type { Place } from '../host';
 import type { Problem, Source } from '../setup';
+import { SeenFiles } from './seen-files';
 
 export interface JsonFile extends JsonDocument {
   file: string;
@@ -19,13 +21,20 @@ export interface JsonFile extends JsonDocument {
 
 export const LENIENCY_NAMES: Record<Leniency, string> = { 'a comment': t`a comment`, 'a trailing comma': t`a trailing comma`, 'a byte order mark': t`a byte order mark` };
 
-const recallFor = rememberByText(() => new Recall<{ value: unknown; problems: Problem[]; seen: Set<string> }>(), 200_000);
+/** A keystroke reads one batch again, and asks each of the others whether it still holds. */
+const BATCH_SIZE = 64;
+
+type Memory = Recall<{ value: unknown; problems: Problem[]; seen: SeenFiles }>;
+
+const memoryFor = rememberByText((): Memory => new Recall(), 200_000);
+const batchesOf = rememberByObject<readonly unknown[], [key: string], { batch: unknown[]; memory: Memory }[]>((items) =>
+  Array.from({ length: Math.ceil(items.length / BATCH_SIZE) }, (_, index) => ({ batch: items.slice(index * BATCH_SIZE, (index + 1) * BATCH_SIZE), memory: new Recall() })));
 
 /** One host's pass over the files. What cannot be read becomes a problem, so one broken file never hides the others. */
 export class Reader {
   readonly problems: Problem[] = [];
   /** Every config and text file that was found, whether or not it adds anything. */
-  readonly seen = new Set<string>();
+  readonly seen = new SeenFiles();
   readonly wantsOnlyServers: boolean = false;
 
   constructor(readonly files: Files, readonly place: Place, readonly hostLabel: string) {}
@@ -33,7 +42,7 @@ export class Reader {
   text(file: string, rule: Problem['rule'] = 'invalid-config'): string | undefined {
     try {
       const text = this.files.read(file);
-      if (text !== undefined) this.seen.add(file);
+      if (text !== undefined) this.seen.add(file, this.files.realPath(file));
       return text;
     } catch (error) {
       if (!(error instanceof UnreadableFile)) throw error;
@@ -85,15 +94,13 @@ export class Reader {
 
   /** A costly part of discovery, done again only when what it read has changed. `key` names it, with all that it takes from elsewhere than its reader's files. */
   recalled<T>(key: readonly unknown[], read: (reader: Reader) => T): T {
-    if (this.wantsOnlyServers) return read(this);
-    const { place, hostLabel } = this;
-    const { value, problems, seen } = recallFor(JSON.stringify([hostLabel, place.roots, place.home, key])).over(this.files, (files) => {
-      const reader = new Reader(files, place, hostLabel);
-      return { value: read(reader), problems: reader.problems, seen: reader.seen };
-    });
-    for (const problem of problems) this.report(problem);
-    for (const file of seen) this.seen.add(file);
-    return value as T;
+    return this.wantsOnlyServers ? read(this) : this.through(memoryFor(this.keyOf(key)), read);
+  }
+
+  /** As `recalled`, for a long list of things that are each read alone. The list itself must come from `recalled`. */
+  recalledEach<Item, T>(items: readonly Item[], key: readonly unknown[], read: (reader: Reader, item: Item) => T | undefined): T[] {
+    const readAll = (reader: Reader, batch: readonly unknown[]): T[] => batch.map((item) => read(reader, item as Item)).filter((result) => result !== undefined);
+    return joined(batchesOf(items, this.keyOf(key)).map(({ batch, memory }) => this.through(memory, (reader) => readAll(reader, batch))));
   }
 
   invalid(source: Source, message: string, more: Partial<Problem> = {}): void {
@@ -107,6 +114,20 @@ export class Reader {
   /** A path as the user would write it. */
   show(file: string): string {
     return shortPath(this.place, file);
+  }
+
+  private keyOf(key: readonly unknown[]): string {
+    return JSON.stringify([this.hostLabel, this.place.roots, this.place.home, key]);
+  }
+
+  private through<T>(memory: Memory, read: (reader: Reader) => T): T {
+    const { value, problems, seen } = memory.over(this.files, (files) => {
+      const reader = new Reader(files, this.place, this.hostLabel);
+      return { value: read(reader), problems: reader.problems, seen: reader.seen };
+    });
+    for (const problem of problems) this.report(problem);
+    this.seen.include(seen);
+    return value as T;
   }
 }
 

@@ -3,48 +3,66 @@ import { t } from '@vscode/l10n';
 import { type Markdown, parseMarkdown } from '../../formats/frontmatter';
 import { rememberByObject } from '../../formats/remember';
 import { FIRST_LINE, type Span } from '../../formats/text';
+import { uniqueBy } from '../../formats/values';
 import type { SkillRoot } from '../host';
 import type { Problem, Skill } from '../setup';
 import type { Reader } from './reader';
 
 export const SKILL_FILE = 'SKILL.md';
 
-export interface SkillFile extends SkillRoot {
+export interface SkillPlace extends SkillRoot {
   file: string;
-  markdown: Markdown;
   /** The name that its place gives it: its folder's, or for a command its file's. */
   placeName: string;
+}
+
+export interface SkillFile extends SkillPlace {
+  markdown: Markdown;
   isCommand: boolean;
 }
 
-/** The skills under the roots, in order. A file reached again through a symlink is the same skill. */
-export function findSkillFiles(reader: Reader, roots: readonly SkillRoot[], depth: number): SkillFile[] {
-  const seen = new Set<string>();
-  return roots.flatMap((root) =>
-    skillPathsUnder(reader, root.folder, depth).flatMap(({ file, real, placeName, opensAs }): SkillFile[] => {
-      if (seen.has(real)) return [];
-      seen.add(real);
-      const text = opensAs === undefined ? undefined : reader.text(opensAs, 'invalid-skill');
-      if (text !== undefined) return [{ folder: root.folder, scope: root.scope, file, markdown: parseMarkdown(text), placeName, isCommand: false }];
-      if (file !== opensAs) reportSkill(reader, { file, placeName }, FIRST_LINE, 'error', t`${reader.hostLabel} does not load this file: it must be named ${SKILL_FILE}, in capitals.`);
-      return [];
-    }),
-  );
+/** The skills at the places, as `read` takes each. Only a file that has changed is read again, so `key` holds all that `read` takes from elsewhere. */
+export function readSkillsAt(outer: Reader, places: readonly SkillPlace[], key: readonly unknown[], read: (reader: Reader, found: SkillFile) => Skill, parse = parseMarkdown): Skill[] {
+  return outer.recalledEach(places, key, (reader, { folder, scope, file, placeName }) => {
+    const text = reader.text(file, 'invalid-skill');
+    return text === undefined ? undefined : read(reader, { folder, scope, file, placeName, markdown: parse(text), isCommand: false });
+  });
 }
 
-/** It reads no file, so typing in a skill does not repeat it. */
-function skillPathsUnder(outer: Reader, root: string, depth: number): { file: string; real: string; placeName: string; opensAs?: string }[] {
-  return outer.recalled(['skill paths', root, depth], (reader) => {
-    const hasSkill = (folder: string): boolean => reader.files.list(folder).some(({ name }) => name === SKILL_FILE);
-    // What is inside a skill belongs to that skill.
-    const enter = (folder: string): boolean => path.dirname(folder) === root || !hasSkill(path.dirname(folder));
-    return reader.walk(root, { wanted: (name) => name.toLowerCase() === 'skill.md', depth, enter }).flatMap((file) => {
-      const folder = path.dirname(file);
+/** The skills under the roots, in order. A file reached again through a symlink is the same skill. */
+export function findSkills(outer: Reader, roots: readonly SkillRoot[], depth: number): SkillPlace[] {
+  return outer.recalled(['skills', roots, depth], (reader) => {
+    const places = roots.flatMap((root) => skillPathsUnder(reader, root.folder, depth).map((file) => placeIn(root, file)));
+    return uniqueBy(places, ({ file }) => reader.files.realPath(file)).filter((place) => {
+      const folder = path.dirname(place.file);
       // On a file system that ignores case, the exact name opens `skill.md` too.
-      const opensAs = file.endsWith(SKILL_FILE) ? file : hasSkill(folder) ? undefined : path.join(folder, SKILL_FILE);
-      return folder === root ? [] : [{ file, real: reader.files.realPath(file), placeName: path.basename(folder), opensAs }];
+      if (place.file.endsWith(SKILL_FILE) || (!hasSkill(reader, folder) && reader.text(path.join(folder, SKILL_FILE), 'invalid-skill') !== undefined)) return true;
+      reportMisnamed(reader, place);
+      return false;
     });
   });
+}
+
+export function placeIn({ folder, scope }: SkillRoot, file: string): SkillPlace {
+  return { folder, scope, file, placeName: path.basename(path.dirname(file)) };
+}
+
+export function isSkillFileInAnyCase(name: string): boolean {
+  return name.toLowerCase() === 'skill.md';
+}
+
+export function reportMisnamed(reader: Reader, place: SkillPlace): void {
+  reportSkill(reader, place, FIRST_LINE, 'error', t`${reader.hostLabel} does not load this file: it must be named ${SKILL_FILE}, in capitals.`);
+}
+
+function skillPathsUnder(reader: Reader, root: string, depth: number): string[] {
+  // What is inside a skill belongs to that skill.
+  const enter = (folder: string): boolean => path.dirname(folder) === root || !hasSkill(reader, path.dirname(folder));
+  return reader.walk(root, { wanted: isSkillFileInAnyCase, depth, enter }).filter((file) => path.dirname(file) !== root);
+}
+
+function hasSkill({ files }: Reader, folder: string): boolean {
+  return files.list(folder).some(({ name }) => name === SKILL_FILE);
 }
 
 /** Prompt files that a host lists among its skills. One in a subfolder is named `folder:file`. */
@@ -65,7 +83,7 @@ export function skillFrom(found: SkillFile, { name, description, state, reason }
   return { body: markdown.body, fields: markdown.fields, scope, root: folder, source: { file, span: descriptionSpanOf(markdown) }, isCommand, name, description, state, reason };
 }
 
-export function reportSkill(reader: Reader, found: Pick<SkillFile, 'file' | 'placeName'>, span: Span, severity: Problem['severity'], message: string): void {
+export function reportSkill(reader: Reader, found: SkillPlace, span: Span, severity: Problem['severity'], message: string): void {
   reader.report({ rule: 'invalid-skill', severity, message, source: { file: found.file, span }, subject: found.placeName });
 }
 

@@ -4,18 +4,19 @@ import { oneLine } from '../../formats/text';
 import { asString } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import type { Reader } from '../common/reader';
-import { findCommandFiles, findSkillFiles, reportCutDescription, reportSkill, shadowSkills, type SkillFile, skillFrom } from '../common/skill-files';
+import { findCommandFiles, findSkills, readSkillsAt, reportCutDescription, reportSkill, shadowSkills, type SkillFile, skillFrom } from '../common/skill-files';
 import type { Skill } from '../setup';
 import type { Locations, Settings } from './locations';
 
 const DESCRIPTION_LIMIT = 1024;
 
-export function readSkills(reader: Reader, locations: Locations, settings: Settings): Skill[] {
-  const found = [...findSkillFiles(reader, locations.skills, Infinity), ...findCommandFiles(reader, locations.commands, 0)];
-  return shadowSkills(reader, found.map((file) => readSkill(reader, file, settings)));
+export function readSkills(outer: Reader, locations: Locations, { disabledSkills }: Settings): Skill[] {
+  const read = (reader: Reader, found: SkillFile): Skill => readSkill(reader, found, disabledSkills);
+  const skills = readSkillsAt(outer, findSkills(outer, locations.skills, Infinity), [disabledSkills], read);
+  return shadowSkills(outer, skills.concat(findCommandFiles(outer, locations.commands, 0).map((found) => read(outer, found))));
 }
 
-function readSkill(reader: Reader, found: SkillFile, settings: Settings): Skill {
+function readSkill(reader: Reader, found: SkillFile, disabled: readonly string[]): Skill {
   const { fields, body } = found.markdown;
   const name = asString(fields.name) ?? found.placeName;
   const description = asString(fields.description)?.trim() || oneLine(body.slice(0, 8 * DESCRIPTION_LIMIT).replace(/^#.*/gm, '')).slice(0, DESCRIPTION_LIMIT);
@@ -29,7 +30,7 @@ function readSkill(reader: Reader, found: SkillFile, settings: Settings): Skill 
     reportSkill(reader, found, found.markdown.spanOf('description'), 'warning', t`This skill has no \`description\`, so ${reader.hostLabel} lists the start of its body.`);
   }
   reportCutDescription(reader, found);
-  if (settings.disabledSkills.includes(name)) return skillFrom(found, { name, description, state: 'off', reason: t('It is listed in `disabledSkills`.') });
+  if (disabled.includes(name)) return skillFrom(found, { name, description, state: 'off', reason: t('It is listed in `disabledSkills`.') });
   if (fields[MANUAL_KEY] !== true) return skillFrom(found, { name, description, state: 'listed' });
   return skillFrom(found, { name, description, state: 'manual', reason: t`\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
 }

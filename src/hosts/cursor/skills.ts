@@ -4,7 +4,7 @@ import { asString, asStrings } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import type { Reader } from '../common/reader';
-import { findSkillFiles, reportSkill, type SkillFile, skillFrom } from '../common/skill-files';
+import { findSkills, readSkillsAt, reportSkill, type SkillFile, skillFrom } from '../common/skill-files';
 import type { Place, SkillRoot } from '../host';
 import type { Piece, Scope, Skill } from '../setup';
 
@@ -17,7 +17,7 @@ export function skillRoots({ roots, home }: Place): SkillRoot[] {
 
 /** Cursor documents no precedence between skills of one name, so each of them counts. */
 export function readSkills(reader: Reader): Skill[] {
-  return findSkillFiles(reader, skillRoots(reader.place), Infinity).map((found) => readSkill(reader, found));
+  return readSkillsAt(reader, findSkills(reader, skillRoots(reader.place), Infinity), [], readSkill);
 }
 
 export function skillPieces(skills: readonly Skill[]): Piece[] {

@@ -1,14 +1,13 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
 import { exists } from '../../files/files';
-import { parseMarkdown } from '../../formats/frontmatter';
 import { frontmatterBlock, looseFields } from '../../formats/frontmatter-block';
 import { rememberByObject } from '../../formats/remember';
 import { asString } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import type { Reader } from '../common/reader';
-import { findSkillFiles, reportCutDescription, reportSkill, shadowSkills, SKILL_FILE, type SkillFile, skillFrom } from '../common/skill-files';
+import { findSkills, placeIn, readSkillsAt, reportCutDescription, reportSkill, shadowSkills, SKILL_FILE, type SkillFile, skillFrom, type SkillPlace } from '../common/skill-files';
 import type { SkillRoot } from '../host';
 import type { Piece, Skill } from '../setup';
 import type { Extension } from './extensions';
@@ -22,7 +21,7 @@ export function readSkills(reader: Reader, settings: Settings, extensions: reado
   const bundled = extensions.map(({ folder }): SkillRoot => ({ folder: path.join(folder, 'skills'), scope: 'user' }));
   const roots = [...skillRoots(reader.place).filter(({ scope }) => settings.trusted || scope === 'user'), ...bundled];
   const [isDisabled, areOff] = [disabledIn(settings), settings.isOff('skills.enabled')];
-  return reader.recalled(['skills', roots], (own) => skillsIn(own, roots)).map((skill): Skill => {
+  return shadowSkills(reader, readSkillsAt(reader, placesUnder(reader, roots), [], readSkill)).map((skill): Skill => {
     if (skill.state !== 'listed') return skill;
     if (areOff) return { ...skill, state: 'off', reason: t('`skills.enabled` is false.') };
     if (isDisabled(skill.name)) return { ...skill, state: 'manual', reason: t('`skills.disabled` keeps it out of the listing. It is sent when the agent reads its file.') };
@@ -47,22 +46,20 @@ const listedPiece = rememberByObject((skill: Skill): Piece => {
   return { ...skillPiece(skill, entry, skill.reason ? `${LISTED_IN_FULL} ${skill.reason}` : LISTED_IN_FULL), resident: [entry, ` '${name}',`, `${name}","`] };
 });
 
-function skillsIn(reader: Reader, roots: readonly SkillRoot[]): Skill[] {
-  const inFolders = findSkillFiles(reader, roots, 1).filter(({ placeName }) => !placeName.startsWith('.'));
-  const found = roots.flatMap((root) => [...looseSkill(reader, root), ...inFolders.filter(({ folder, scope }) => folder === root.folder && scope === root.scope)]);
-  return shadowSkills(reader, found.map((file) => readSkill(reader, file)));
+/** A `SKILL.md` that lies directly in a skills folder is loaded too. */
+function placesUnder(outer: Reader, roots: readonly SkillRoot[]): SkillPlace[] {
+  return outer.recalled(['skills and loose ones', roots], (reader) => {
+    const inFolders = findSkills(reader, roots, 1).filter(({ placeName }) => !placeName.startsWith('.'));
+    return roots.flatMap((root) => {
+      const loose = path.join(root.folder, SKILL_FILE);
+      return [...(exists(reader.files, loose) ? [placeIn(root, loose)] : []), ...inFolders.filter(({ folder, scope }) => folder === root.folder && scope === root.scope)];
+    });
+  });
 }
 
 function disabledIn(settings: Settings): (name: string) => boolean {
   const names = new Set(settings.union('skills.disabled').map((name) => name.toLowerCase()));
   return (name) => names.has(name.toLowerCase());
-}
-
-/** A `SKILL.md` that lies directly in a skills folder is loaded too. */
-function looseSkill(reader: Reader, root: SkillRoot): SkillFile[] {
-  const file = path.join(root.folder, SKILL_FILE);
-  const text = exists(reader.files, file) ? reader.text(file, 'invalid-skill') : undefined;
-  return text === undefined ? [] : [{ ...root, file, markdown: parseMarkdown(text), placeName: path.basename(root.folder), isCommand: false }];
 }
 
 function readSkill(reader: Reader, found: SkillFile): Skill {

@@ -6,7 +6,7 @@ import { asFields, asString, asStrings, uniqueBy } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { escapeXml, LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import { fullPath, type Reader } from '../common/reader';
-import { reportCutDescription, reportSkill, shadowSkills, SKILL_FILE, type SkillFile, skillFrom } from '../common/skill-files';
+import { isSkillFileInAnyCase, placeIn, readSkillsAt, reportCutDescription, reportSkill, shadowSkills, SKILL_FILE, type SkillFile, skillFrom, type SkillPlace } from '../common/skill-files';
 import type { Place, SkillRoot } from '../host';
 import type { Piece, Skill } from '../setup';
 import type { Config } from './config';
@@ -32,17 +32,15 @@ export function readSkills(reader: Reader, config: Config, rules: readonly Rule[
     return { folder, scope: isInside(place.roots[0], folder) ? 'project' : 'user' };
   });
   const roots = [...added.toReversed(), ...skillRoots(files, place)];
-  return reader.recalled(['skills', roots, rules], (own) => skillsIn(own, roots, rules));
+  return shadowSkills(reader, readSkillsAt(reader, placesUnder(reader, roots), [rules], (own, found) => readSkill(own, found, rules), parseHostMarkdown));
 }
 
 /** Unlike other hosts it also loads a skill inside a skill, and one at the top of a root. */
-function skillsIn(reader: Reader, roots: readonly SkillRoot[], rules: readonly Rule[]): Skill[] {
-  const paths = roots.flatMap((root) => reader.walk(root.folder, { wanted: (name) => name.toLowerCase() === 'skill.md' }).map((file) => ({ root, file })));
-  const found = uniqueBy(paths, ({ file }) => reader.files.realPath(file)).flatMap(({ root: { folder, scope }, file }): SkillFile[] => {
-    const text = reader.text(file, 'invalid-skill');
-    return text === undefined ? [] : [{ folder, scope, file, markdown: parseHostMarkdown(text), placeName: path.basename(path.dirname(file)), isCommand: false }];
+function placesUnder(outer: Reader, roots: readonly SkillRoot[]): SkillPlace[] {
+  return outer.recalled(['skills', roots], (reader) => {
+    const places = roots.flatMap((root) => reader.walk(root.folder, { wanted: isSkillFileInAnyCase }).map((file) => placeIn(root, file)));
+    return uniqueBy(places, ({ file }) => reader.files.realPath(file));
   });
-  return shadowSkills(reader, found.map((file) => readSkill(reader, file, rules)));
 }
 
 export function skillPieces(skills: readonly Skill[]): Piece[] {

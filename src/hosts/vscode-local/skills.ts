@@ -4,7 +4,7 @@ import { asString } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import type { Reader } from '../common/reader';
-import { findSkillFiles, reportCutDescription, reportSkill, shadowSkills, type SkillFile, skillFrom } from '../common/skill-files';
+import { findSkills, readSkillsAt, reportCutDescription, reportSkill, shadowSkills, type SkillFile, skillFrom } from '../common/skill-files';
 import type { Piece, Skill } from '../setup';
 import type { EditorSettings } from '../vscode/settings';
 import { entry } from './listing';
@@ -14,7 +14,7 @@ const DESCRIPTION_LIMIT = 1024;
 const CAPS = { entries: 15_000, names: 5000 };
 
 export function readSkills(reader: Reader, settings: EditorSettings): Skill[] {
-  return shadowSkills(reader, findSkillFiles(reader, skillRoots(reader.place, settings), 1).map((found) => readSkill(reader, found)));
+  return shadowSkills(reader, readSkillsAt(reader, findSkills(reader, skillRoots(reader.place, settings), 1), [], readSkill));
 }
 
 /** The listing has a cap only while the skill tool is on. */
