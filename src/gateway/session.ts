@@ -3,7 +3,7 @@ import { ErrorCode, McpError, type Notification, type Progress, type Request, ty
 import { Refusal } from '../files/files';
 import type { Catalog, ClientCapabilities } from '../servers/catalog';
 import { Connection, type ListingClient } from '../servers/connect';
-import { within } from '../servers/deadline';
+import { timerDelayOf, within } from '../servers/deadline';
 import { explainFailure } from '../servers/failure';
 import type { Environment, Launch } from '../servers/launch';
 import { listCatalog, withoutEchoedSecrets } from '../servers/list-catalog';
@@ -21,8 +21,8 @@ export interface CallOptions {
   onprogress?: (progress: Progress) => void;
 }
 
-/** The longest that a timer can wait. The SDK's own limit must never come before ours. */
-export const NO_TIMEOUT = 2 ** 31 - 1;
+/** The SDK's own limit must never come before ours. */
+export const NO_TIMEOUT = timerDelayOf(Infinity);
 const CALL_SECONDS = 600;
 /** `npx` and `uvx` may have to download the server first. */
 const START_SECONDS = 120;
@@ -67,7 +67,7 @@ export class Session {
     const stop = new AbortController();
     const cancel = (): void => stop.abort('The call was cancelled.');
     // Time that the user takes to answer the server is not the server's.
-    const timer: NodeJS.Timeout = setTimeout(() => (this.openQuestions > 0 ? timer.refresh() : stop.abort(`It gave no answer or progress for ${this.timeoutSeconds} s.`)), Math.min(this.timeoutSeconds * 1000, NO_TIMEOUT));
+    const timer: NodeJS.Timeout = setTimeout(() => (this.openQuestions > 0 ? timer.refresh() : stop.abort(`It gave no answer or progress for ${this.timeoutSeconds} s.`)), timerDelayOf(this.timeoutSeconds));
     signal?.addEventListener('abort', cancel);
     this.timers.add(timer);
     this.wasUsed = true;

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { extractWWWAuthenticateParams } from '@modelcontextprotocol/sdk/client/auth.js';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -5,7 +6,7 @@ import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { ListRootsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { t } from '@vscode/l10n';
 import type * as z from 'zod/mini';
 import { version } from '../../package.json';
@@ -22,9 +23,11 @@ export interface ClientSettings {
   env: Environment;
 }
 
+type Modern = typeof import('./modern');
+
 interface Extensions {
-  /** Without it, a server that speaks only MCP 2026-07-28 fails with its refusal. */
-  loadModern?: () => Promise<typeof import('./modern')>;
+  /** Without it, only `initialize` is tried, so a server that speaks only MCP 2026-07-28 fails. */
+  loadModern?: () => Promise<Modern>;
   /** Sees each client that is about to send `initialize`. */
   prepare?: (client: Client) => void;
 }
@@ -38,8 +41,8 @@ export interface ListingClient {
 }
 
 const UNSUPPORTED_VERSION = -32022;
-/** An older server that refuses `initialize` may never answer again, and its refusal should not wait for that. */
-const DOUBTFUL_DISCOVERY_MS = 2000;
+/** How long to wait for a request that a server of the other era may never answer. A short timeout shortens it. */
+const PATIENCE_MS = 2000;
 
 /** One server and the client that talks to it. `close` ends whatever `open` started, however far it got. */
 export class Connection {
@@ -51,34 +54,34 @@ export class Connection {
   /** Why we ended a remote connection. */
   ending?: Error;
   private abandon?: (reason: Error) => void;
-  private isClosed = false;
+  private discoveryTransport?: Transport;
+  private readonly closing = new AbortController();
 
   constructor(private readonly launch: Launch, private readonly settings: ClientSettings, private readonly extensions: Extensions) {}
 
-  /** `initialize` comes first, so an older server sees nothing new. Only a refusal leads to MCP 2026-07-28. */
   open(options: RequestOptions): Promise<ListingClient> {
     const { launch } = this;
     return launch.transport === 'stdio' ? this.openLocal(launch, options) : this.openRemote(launch, options);
   }
 
   async close(): Promise<void> {
-    this.isClosed = true;
+    this.closing.abort();
     const { transport } = this;
     if (transport instanceof StreamableHTTPClientTransport) {
       // A courtesy to the server, so it gets only a moment.
-      await Promise.race([transport.terminateSession().catch(() => undefined), new Promise((resolve) => setTimeout(resolve, 500).unref())]);
+      await Promise.race([transport.terminateSession().catch(() => undefined), delay(500, undefined, { ref: false })]);
     }
-    await transport?.close();
+    await Promise.all([transport?.close(), this.discoveryTransport?.close()]);
   }
 
   private async openLocal(launch: LocalLaunch, options: RequestOptions): Promise<ListingClient> {
-    const server = (this.transport = new ProcessTransport(launch, this.settings.env));
-    await server.start();
+    const server = await this.start(launch);
     try {
-      return await this.connect(server.lend(), options);
+      return await this.inEitherEra(() => server.lend(), () => this.connect(server.lend(), options), options);
     } catch (error) {
-      if (!(error instanceof McpError) || server.ending) throw error;
-      return this.afterRefusal(error, options, () => server.lend());
+      if (!this.discoveryTransport || !server.hasExited) throw error;
+      // Some older servers exit on any request that comes before `initialize`.
+      return this.connect((await this.start(launch)).lend(), options);
     }
   }
 
@@ -88,26 +91,41 @@ export class Connection {
     const init = { requestInit: { headers: launch.headers }, fetch: this.fetch };
     const overSse = (): Promise<ListingClient> => this.connect(this.own(new SSEClientTransport(url, init)), options);
     if (launch.transport === 'sse') return overSse();
-    try {
-      return await this.connect(this.own(new StreamableHTTPClientTransport(url, init)), options);
-    } catch (error) {
-      const overModern = (): Promise<ListingClient> => this.afterRefusal(error as Error, options, (modern) => this.own(new modern.ModernHttpTransport(url, init) as Transport));
-      if (error instanceof McpError) return overModern();
-      if (!(error instanceof StreamableHTTPError && [400, 404, 405].includes(error.code ?? 0))) throw error;
-      if (namesVersion(error)) return overModern();
-      // A modern server refuses with 400, or with 404 for a method that it does not know.
-      return (error.code === 405 ? overSse() : overModern().catch(overSse)).catch(() => Promise.reject(error));
-    }
+    const overHttp = (): Promise<ListingClient> =>
+      this.connect(this.own(new StreamableHTTPClientTransport(url, init)), options).catch((error: unknown) => {
+        if (!(error instanceof StreamableHTTPError && [400, 404, 405].includes(error.code ?? 0)) || namesVersion(error)) throw error;
+        return overSse().catch(() => Promise.reject(error));
+      });
+    return this.inEitherEra((modern) => new modern.ModernHttpTransport(url, init) as Transport, overHttp, options);
   }
 
-  /** Unless the refusal named the version as its cause, it says more than a failed second try. */
-  private async afterRefusal(refusal: Error, options: RequestOptions, transport: (modern: typeof import('./modern')) => Transport): Promise<ListingClient> {
+  /**
+   * `server/discover` goes first, as the protocol asks. `initialize` follows whatever the answer: it is what hosts and the gateway send,
+   * so a server that speaks both is listed that way. Neither request is given up for being late, since a server can be slow to start.
+   */
+  private async inEitherEra(transportFor: (modern: Modern) => Transport, handshake: () => Promise<ListingClient>, options: RequestOptions): Promise<ListingClient> {
     const modern = await this.extensions.loadModern?.();
-    if (!modern || this.isClosed) throw refusal;
-    const connect = (limit: RequestOptions): Promise<ListingClient> => modern.connectModern(transport(modern), this.settings.capabilities, limit);
-    const client = await (namesVersion(refusal) ? connect(options) : connect({ timeout: DOUBTFUL_DISCOVERY_MS }).catch(() => Promise.reject(refusal)));
-    this.isModern = true;
-    return client;
+    if (!modern) return handshake();
+    this.throwIfClosed();
+    const patience = (): Promise<undefined> => delay(Math.min(PATIENCE_MS, (options.timeout ?? Infinity) / 8), undefined, { signal: this.closing.signal });
+    const discovery = modern.connectModern((this.discoveryTransport = transportFor(modern)), this.settings.capabilities, options);
+    const discovered = discovery.catch(() => undefined);
+    await Promise.race([discovered, patience()]);
+
+    const older = handshake();
+    const answered = await Promise.race([older, discovered.then((client) => (client ? patience() : older))]).catch(async (refusal: Error) => {
+      if (namesVersion(refusal)) await discovery;
+      else if (!(await Promise.race([discovered, patience()]))) throw refusal;
+    });
+    this.isModern = !answered;
+    return answered ?? discovery;
+  }
+
+  private async start(launch: LocalLaunch): Promise<ProcessTransport> {
+    await this.transport?.close();
+    const server = this.own(new ProcessTransport(launch, this.settings.env));
+    await server.start();
+    return server;
   }
 
   private readonly fetch = async (url: string | URL, init?: RequestInit): Promise<Response> => {
@@ -117,12 +135,16 @@ export class Connection {
     return withLimitedMessages(response, (reason) => {
       this.ending = reason;
       this.abandon?.(reason);
-      void this.transport?.close();
+      for (const transport of [this.transport, this.discoveryTransport]) void transport?.close();
     });
   };
 
-  private own(transport: Transport): Transport {
-    if (this.isClosed) throw new Error(t`The connection is closed.`);
+  private throwIfClosed(): void {
+    if (this.closing.signal.aborted) throw new Error(t`The connection is closed.`);
+  }
+
+  private own<T extends Transport>(transport: T): T {
+    this.throwIfClosed();
     void this.transport?.close();
     return (this.transport = transport);
   }

@@ -3,7 +3,7 @@ export async function within<T>(seconds: number, signal: AbortSignal, late: stri
   signal.throwIfAborted();
   let stop: () => void = () => undefined;
   const stopped = new Promise<never>((_, reject) => (stop = () => reject(new Error(late))));
-  const timer = setTimeout(stop, seconds * 1000);
+  const timer = setTimeout(stop, timerDelayOf(seconds));
   signal.addEventListener('abort', stop);
   try {
     return await Promise.race([work(), stopped]);
@@ -11,4 +11,9 @@ export async function within<T>(seconds: number, signal: AbortSignal, late: stri
     clearTimeout(timer);
     signal.removeEventListener('abort', stop);
   }
+}
+
+/** In milliseconds. A timer that is set for longer than it can wait fires at once. */
+export function timerDelayOf(seconds: number): number {
+  return Math.min(seconds * 1000, 2 ** 31 - 1);
 }

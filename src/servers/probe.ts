@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { Catalog, Failure } from './catalog';
 import { type ClientSettings, Connection } from './connect';
-import { within } from './deadline';
+import { timerDelayOf, within } from './deadline';
 import { explainFailure, explainSignInFailure } from './failure';
 import type { Launch, RemoteLaunch } from './launch';
 import { listCatalog, withoutEchoedSecrets } from './list-catalog';
@@ -56,11 +56,11 @@ async function attemptSignedIn(launch: RemoteLaunch, signIn: SignIn, options: Pr
 
 async function attempt(launch: Launch, options: ProbeOptions, hasToken = false): Promise<Attempt> {
   const { timeoutSeconds, signal, secrets } = options;
-  // Few servers need the second client, so few runs load it.
+  // The second client is large, so only a run that measures loads it.
   const connection = new Connection(launch, options, { loadModern: () => import('./modern') });
   try {
     // The SDK's own limit applies to each request, and must not come first.
-    const request = { timeout: timeoutSeconds * 1000 + 1000 };
+    const request = { timeout: timerDelayOf(timeoutSeconds + 1) };
     const list = async (): Promise<Catalog> => ({
       ...(await listCatalog(await connection.open(request), request)),
       signedIn: launch.transport === 'stdio' ? undefined : hasToken,

@@ -17,19 +17,18 @@ const MAX_STRAY_LINES = 100_000;
  * which leaves the real server running behind `npx`, `uvx` or a shell.
  */
 export class ProcessTransport implements Transport {
-  onclose?: () => void;
-  onerror?: (error: Error) => void;
-  onmessage?: (message: JSONRPCMessage) => void;
-
   /** The end of the server's error output. It may hold secrets. */
   stderr = '';
-  /** Why the server is gone, if it went by itself. */
+  /** Why the server is gone, unless it was asked to go. */
   ending?: string;
+  /** It went by itself, and not for passing a limit. */
+  hasExited = false;
 
   private child?: ChildProcess;
   private exited: Promise<unknown> = Promise.resolve();
   private closed?: Promise<void>;
   private strayLines = 0;
+  private readonly borrowers = new Set<Transport>();
   private readonly buffer = new ReadBuffer();
 
   constructor(private readonly launch: LocalLaunch, private readonly inherited: Environment) {}
@@ -44,7 +43,8 @@ export class ProcessTransport implements Transport {
     // A write to a server that has died fails, and the exit below tells why.
     child.stdin?.on('error', () => undefined);
     child.once('exit', (code, signal) => {
-      if (!this.closed) this.ending = signal ? t`The server was ended by ${signal}.` : t`The server exited with code ${String(code)}.`;
+      this.hasExited = !this.closed;
+      if (this.hasExited) this.ending = signal ? t`The server was ended by ${signal}.` : t`The server exited with code ${String(code)}.`;
       // Its last output may still be in the pipes, which a grandchild can hold open for ever.
       void Promise.race([new Promise((resolve) => child.once('close', resolve)), delay(GRACE_MS, undefined, { ref: false })]).then(() => this.close());
     });
@@ -60,15 +60,14 @@ export class ProcessTransport implements Transport {
     return (this.closed ??= this.stop());
   }
 
-  /** The started process for one client, in place of the one before. A client closes its transport when it is refused, which must not end the process. */
+  /** The started process for one more client. A client closes its transport when it is refused, which must not end the process. */
   lend(): Transport {
     const lent: Transport = {
       start: () => (this.closed ? Promise.reject(new Error(t`The connection is closed.`)) : Promise.resolve()),
       send: (message) => this.send(message),
-      close: () => Promise.resolve(lent.onclose?.()),
+      close: () => Promise.resolve(this.borrowers.delete(lent) ? lent.onclose?.() : undefined),
     };
-    this.onmessage = (message) => lent.onmessage?.(message);
-    this.onclose = () => lent.onclose?.();
+    this.borrowers.add(lent);
     return lent;
   }
 
@@ -85,7 +84,7 @@ export class ProcessTransport implements Transport {
         const message = this.buffer.readMessage();
         if (!message) return;
         this.strayLines = 0;
-        this.onmessage?.(message);
+        for (const borrower of this.borrowers) borrower.onmessage?.(message);
       } catch {
         // Many servers print log lines between their messages.
         if (++this.strayLines <= MAX_STRAY_LINES) continue;
@@ -111,7 +110,7 @@ export class ProcessTransport implements Transport {
       await grace();
       child.stderr?.destroy();
     }
-    this.onclose?.();
+    for (const borrower of this.borrowers) await borrower.close();
   }
 }
 

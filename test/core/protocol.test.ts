@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import fs from 'node:fs';
 import http from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { probe } from '../../src/servers/probe';
@@ -28,14 +29,30 @@ function expectWhole(catalog) {
   expect(JSON.stringify(catalog.tools[0].inputSchema)).toBe(JSON.stringify(unusualOrder.inputSchema));
 }
 
-test('a modern-only server is listed over stdio, by one process that is then ended', async () => {
+test.each([
+  ['refuses the handshake', {}],
+  ['ignores the handshake', { ignoresHandshake: true }],
+  ['ignores the handshake and is slow to start', { ignoresHandshake: true, startsAfterMs: 2500 }],
+])('a modern-only server that %s is listed over stdio, by one process that is then ended', async (_, behaviour) => {
   const box = sandbox();
-  expectWhole(await probe(modern(box, spec), options()));
+  expectWhole(await probe(modern(box, { ...spec, ...behaviour }), options()));
   expect(running(box)).toEqual([false]);
 });
 
 test('a modern-only server is listed over HTTP, with the configured headers', async () => {
   expectWhole(await probe(await remote((request, response) => (request.headers['x-team'] ? modernHandler(spec)(request, response) : response.writeHead(403).end())), options()));
+});
+
+test('a modern-only server that ignores the handshake is listed over HTTP', async () => {
+  expectWhole(await probe(await remote(modernHandler({ ...spec, ignoresHandshake: true })), options()));
+});
+
+test('a server that speaks both eras is listed as the hosts and the gateway reach it', async () => {
+  const both = { ...spec, legacy: 'serve' };
+  for (const launch of [modern(sandbox(), both), await remote(modernHandler(both))]) {
+    const { tools: listed, modernOnly } = await probe(launch, options());
+    expect([listed, modernOnly]).toEqual([spec.tools, undefined]);
+  }
 });
 
 test('a modern-only server that guards only its list needs a sign-in', async () => {
@@ -55,7 +72,29 @@ test('an older server is started once', async () => {
   expect(running(box)).toEqual([false]);
 });
 
-test('an older server that refuses the handshake and then is silent keeps its own reason', async () => {
-  const script = `process.stdin.once('data', (line) => console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, error: { code: -32603, message: 'No licence' } }))).resume()`;
+test.each([
+  ['ignores', 'return', 1],
+  ['exits on', 'process.exit(1)', 2],
+])('an older server that %s a request before the handshake is listed', async (_, reaction, starts) => {
+  const box = sandbox({ 'catalog.json': spec });
+  const server = fs.readFileSync(new URL('../support/replay-server.mjs', import.meta.url), 'utf8').replace('const result =', `if (method === 'server/discover') ${reaction};\n$&`);
+  box.write({ 'server.mjs': `${server}fs.appendFileSync('../servers.log', \`start \${process.pid}\\n\`);` });
+  expect((await probe(local(box, { command: process.execPath, args: ['server.mjs', 'catalog.json'] }), options())).tools).toEqual(spec.tools);
+  expect(running(box)).toEqual(Array(starts).fill(false));
+});
+
+test('a server that answers nothing times out and is ended', async () => {
+  const box = sandbox();
+  expect(await probe(modern(box, { startsAfterMs: 600_000 }), options({ timeoutSeconds: 2 }))).toMatchObject({ state: 'failed', reason: expect.stringContaining('within 2 s') });
+  expect(running(box)).toEqual([false]);
+});
+
+test('a timeout that is too long for a timer does not end the wait at once', async () => {
+  const box = sandbox();
+  expect((await probe(local(box, box.server(spec)), options({ timeoutSeconds: 99_999_999 }))).tools).toHaveLength(5);
+});
+
+test('an older server that refuses the handshake and is otherwise silent keeps its own reason', async () => {
+  const script = `readline.createInterface(process.stdin).on('line', (line) => line.includes('"initialize"') && console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, error: { code: -32603, message: 'No licence' } })))`;
   expect(await probe(local(sandbox(), { command: process.execPath, args: ['-e', script] }), options())).toMatchObject({ state: 'failed', reason: expect.stringContaining('No licence') });
 });
