@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { BadRef } from '../files/git';
+import { wholeNumberOrZero } from './arguments';
 import { checkMarkdown } from './check-markdown';
 import { checkSarif } from './check-sarif';
 import { checkLines } from './check-text';
-import { type CommonOptions, openEngine, probeEach, wholeNumber, withCommonOptions } from './options';
+import { type CommonOptions, openEngine, probeEach, withCommonOptions } from './options';
 import { print, printJson } from './output';
 
 interface CheckOptions extends CommonOptions {
@@ -17,7 +18,7 @@ export function addCheck(program: Command): void {
   withCommonOptions(program.command('check'))
     .description('fail when the workspace is over its budget, or has a server of unknown cost')
     .argument('[dir]', 'the workspace', '.')
-    .option('--max-resident <tokens>', 'the limit on resident tokens above the host’s own (default: the budget)', (text) => (text === '0' ? 0 : wholeNumber(text)))
+    .option('--max-resident <tokens>', 'the limit on resident tokens above the host’s own (default: the budget)', wholeNumberOrZero)
     .option('--base <ref>', 'also give the change since this git commit')
     .addOption(new Option('--format <format>', 'how to print the result').choices(['text', 'markdown', 'sarif']).default('text'))
     .action(async (folder: string, options: CheckOptions, command: Command) => {

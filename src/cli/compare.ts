@@ -5,7 +5,8 @@ import { verdictLabel, verdictRule } from '../engine/conversation-wording';
 import { exact } from '../engine/wording';
 import { parseJsonc } from '../formats/jsonc';
 import { asFields, asString } from '../formats/values';
-import { type CommonOptions, openEngine, readArgumentFile, withCommonOptions } from './options';
+import { readArgumentFile } from './arguments';
+import { type CommonOptions, openEngine, withCommonOptions } from './options';
 import { type Line, print, printJson, styled } from './output';
 import { table } from './table';
 

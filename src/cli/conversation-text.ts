@@ -1,6 +1,7 @@
 import type { ConversationDetail, ConversationSummary, Use } from '../engine/conversation-report';
 import { bandLabels, ledgerSummary, useLabel, useSummary } from '../engine/conversation-wording';
 import { ago, counted, exact, roughly } from '../engine/wording';
+import { sum } from '../formats/values';
 import { type Line, styled } from './output';
 import { table } from './table';
 
@@ -9,10 +10,9 @@ const MOST_ROWS = 20;
 export function listLines(conversations: readonly ConversationSummary[]): Line[] {
   if (conversations.length === 0) return ['This workspace has no conversation yet.'];
   const rows = conversations.map((each) => [each.id, each.hostLabel, ago(each.updatedAt), each.requests, each.inputTokens, each.outputTokens, each.subagents, each.chain.inputTokens]);
-  const skipped = conversations.reduce((total, { skippedLines }) => total + skippedLines, 0);
   return [
     ...table(['Id', 'Host', 'Updated', 'Requests', 'Input', 'Output', 'Subagents', 'Input with them'], rows),
-    ...skippedLines(skipped),
+    ...skippedNotice(sum(conversations, ({ skippedLines }) => skippedLines)),
     '',
     styled('dim', 'Usage is as the hosts reported it. --show ID gives one conversation in detail.'),
   ];
@@ -31,7 +31,7 @@ export function detailLines(conversation: ConversationDetail): Line[] {
   return [
     styled('bold', [id, hostLabel, model].filter(Boolean).join(' · ')),
     `${counted(conversation.requests, 'request')}, ${exact(conversation.inputTokens)} input and ${exact(conversation.outputTokens)} output tokens, as reported`,
-    ...skippedLines(conversation.skippedLines),
+    ...skippedNotice(conversation.skippedLines),
     ...section(`Context at each request${conversation.estimated ? ' (the split is an estimate)' : ''}`, points.length > 0 ? table(['Request', 'Total', ...Object.values(bandLabels()), ''], points) : []),
     ...section('Largest tool results', largestResults.length > 0 ? table([`${roughly(conversation)}Tokens`, 'Request', 'Tool', 'Server'], largestResults.map((row) => [row.tokens, row.step, row.tool, row.server ?? ''])) : []),
     ...section('Loaded', [...(loaded.skills.length > 0 ? [`  Skills: ${loaded.skills.join(', ')}`] : []), ...(loaded.tools.length > 0 ? [`  Deferred tools: ${loaded.tools.join(', ')}`] : [])]),
@@ -47,6 +47,6 @@ export function useLines(use: Use, listsAll: boolean): Line[] {
   return [useSummary(use), '', ...table(['Kind', 'Name', 'Resident', 'Calls', ''], rows), ...(rest > 0 ? [styled('dim', `  …and ${exact(rest)} more; --all lists them.`)] : [])];
 }
 
-function skippedLines(count: number): Line[] {
+function skippedNotice(count: number): Line[] {
   return count > 0 ? [styled('yellow', `${counted(count, 'damaged line')} skipped.`)] : [];
 }

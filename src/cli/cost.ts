@@ -2,7 +2,8 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { moneyFor, type Task, taskCost } from '../budget/task-cost';
 import { counted, exact, percent } from '../engine/wording';
 import { FIXES } from '../fixes/plan';
-import { type CommonOptions, openEngine, positiveNumber, wholeNumber, withCommonOptions } from './options';
+import { positiveNumber, wholeNumber } from './arguments';
+import { type CommonOptions, openEngine, withCommonOptions } from './options';
 import { print, printJson, styled } from './output';
 import { table } from './table';
 
@@ -33,12 +34,13 @@ export function addCost(program: Command): void {
       const resident = engine.residentWith((options.with ?? []).map((id) => ({ id })));
       const { requests = seed.requests, turnTokens = seed.turnTokens, resultTokens = seed.resultTokens, historyWindow, price, cacheDiscount } = options;
       const windowAfter = options.historyWindowAfter ?? historyWindow;
-      const tasks: Task[] = [
-        { requests, turnTokens, resultTokens, historyWindow, resultWindow: historyWindow, resident: resident.before },
-        { requests, turnTokens, resultTokens: options.resultTokensAfter ?? resultTokens, historyWindow: windowAfter, resultWindow: windowAfter, resident: resident.after },
-      ];
-      const [before, after] = tasks.map((task) => ({ task, ...taskCost(task), money: price === undefined ? null : moneyFor(taskCost(task), { perMillion: price, cacheDiscount }) }));
-      if (options.json || !before || !after) return printJson({ seed, before, after });
+      const costOf = (task: Task): ReturnType<typeof taskCost> & { task: Task; money: number | null } => {
+        const cost = taskCost(task);
+        return { task, ...cost, money: price === undefined ? null : moneyFor(cost, { perMillion: price, cacheDiscount }) };
+      };
+      const before = costOf({ requests, turnTokens, resultTokens, historyWindow, resultWindow: historyWindow, resident: resident.before });
+      const after = costOf({ requests, turnTokens, resultTokens: options.resultTokensAfter ?? resultTokens, historyWindow: windowAfter, resultWindow: windowAfter, resident: resident.after });
+      if (options.json) return printJson({ seed, before, after });
       print([
         styled('bold', `Input of a task of ${counted(requests, 'request')}`),
         ...table(['', 'Before', 'After'], (['resident', 'history', 'results', 'total'] as const).map((part) => [part, before[part], after[part]])),

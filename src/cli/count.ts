@@ -4,7 +4,8 @@ import { withoutBom } from '../formats/text';
 import { sum } from '../formats/values';
 import { counterFor } from '../tokens/counter';
 import { DEFAULT_TOKENIZER, isExact, tokenizerOf } from '../tokens/tokenizers';
-import { type CommonOptions, readArgumentFile, withCommonOptions } from './options';
+import { readArgumentFile } from './arguments';
+import { type CommonOptions, withCommonOptions } from './options';
 import { print, printJson } from './output';
 
 export function addCount(program: Command): void {

@@ -4,7 +4,8 @@ import type { FixRequest, Preview } from '../engine/report';
 import { counted, exact, roughly, savingOf } from '../engine/wording';
 import { Refusal } from '../files/files';
 import { FIXES } from '../fixes/plan';
-import { type CommonOptions, openEngine, wholeNumber, withCommonOptions } from './options';
+import { wholeNumberOrZero } from './arguments';
+import { type CommonOptions, openEngine, withCommonOptions } from './options';
 import { type Line, print, printJson, styled } from './output';
 
 const MOST_DIFFS = 12;
@@ -22,7 +23,7 @@ export function addFix(program: Command): void {
     .description('preview a fix, or write it')
     .argument('[dir]', 'the workspace', '.')
     .addOption(new Option('--apply <id>', 'the fix').choices(FIXES.map(({ id }) => id)))
-    .addOption(new Option('--to <tokens>', 'fit to this many resident tokens above the host’s own').argParser(target).conflicts('apply'))
+    .addOption(new Option('--to <tokens>', 'fit to this many resident tokens above the host’s own').argParser(wholeNumberOrZero).conflicts('apply'))
     .option('--only <names>', 'the servers, tools, skills or sections to act on, apart by commas; \\, is a comma in a name', names)
     .addOption(new Option('--scope <scope>', 'whose files to change; user and all write outside the workspace (default: project)').choices(['project', 'user', 'all']))
     .option('--bare', 'for pointers: name no topics, for the smallest listing')
@@ -53,10 +54,6 @@ export function addFix(program: Command): void {
 /** A comma inside braces belongs to a glob. */
 function names(text: string): string[] {
   return text.split(/(?<!\\),(?![^{]*\})/).map((name) => name.replaceAll('\\,', ',').trim());
-}
-
-function target(text: string): number {
-  return text === '0' ? 0 : wholeNumber(text);
 }
 
 async function unusedTools(engine: Engine, servers: readonly string[] | undefined): Promise<string[]> {

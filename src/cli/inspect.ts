@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { inspect } from '../engine/inspect';
-import { type CommonOptions, positiveNumber, withCommonOptions } from './options';
+import { positiveNumber } from './arguments';
+import { type CommonOptions, withCommonOptions } from './options';
 import { type ReportOptions, showReport, withReportOptions } from './show-report';
 
 export function addInspect(program: Command): void {

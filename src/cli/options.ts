@@ -1,14 +1,14 @@
 import path from 'node:path';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { contributes } from '../../package.json';
 import type { Engine } from '../engine/engine';
 import { thisMachine } from '../engine/machine';
 import type { Shell } from '../engine/measurements';
 import type { SessionKey } from '../engine/report';
 import { DEFAULT_BUDGET, DEFAULT_TIMEOUT_SECONDS, type Settings } from '../engine/settings';
-import { Disk, statOf } from '../files/disk';
-import { UnreadableFile } from '../files/files';
+import { statOf } from '../files/disk';
 import { type Tokenizer, TOKENIZERS } from '../tokens/tokenizers';
+import { positiveNumber } from './arguments';
 import { printProgress } from './output';
 
 export interface CommonOptions {
@@ -29,7 +29,7 @@ export interface CommonOptions {
 /** From the manifest, which follows the registry, so that `count` starts without loading every host. */
 const HOST_IDS = contributes.configuration.properties['contextBudget.host'].enum.filter((id) => id !== 'auto');
 
-/** Every command takes all of these, so that a script can pass one set of options to each. */
+/** Every command but `serve` and `tools` takes all of these, so that a script can pass one set of options to each. */
 export function withCommonOptions(command: Command): Command {
   return command
     .addOption(new Option('--host <id>', 'the coding agent (default: the project file’s, or detected)').choices(HOST_IDS))
@@ -62,17 +62,6 @@ export async function probeEach(engine: Engine, sessions: readonly SessionKey[],
   for (const session of sessions) await probe(engine, options, session);
 }
 
-export function positiveNumber(text: string): number {
-  const value = Number(text);
-  if (!(value > 0 && value <= 2 ** 31)) throw new InvalidArgumentError('It must be a number above 0.');
-  return value;
-}
-
-export function wholeNumber(text: string): number {
-  if (!Number.isInteger(Number(text))) throw new InvalidArgumentError('It must be a whole number.');
-  return positiveNumber(text);
-}
-
 /** A terminal has no secret storage, so a sign-in lasts for one run. The catalog is cached, which is all that is needed. */
 function terminalShell(): Shell {
   const signIns = new Map<string, string>();
@@ -102,14 +91,4 @@ function addInput(text: string, earlier: Record<string, string> = {}): Record<st
   const [id = '', value] = text.split(/=(.*)/s);
   // Commander would quote the argument, which may be a secret. An id that matches nothing leaves its server in need of input.
   return value === undefined ? earlier : { ...earlier, [id]: value };
-}
-
-export function readArgumentFile(command: Command, file: string): string {
-  try {
-    const text = new Disk().read(path.resolve(file)) ?? command.error(`error: ${file} does not exist`);
-    return text.includes('\0') ? command.error(`error: ${file} is not UTF-8 text`) : text;
-  } catch (error) {
-    if (!(error instanceof UnreadableFile)) throw error;
-    return command.error(`error: ${file} cannot be read: ${error.message}`);
-  }
 }

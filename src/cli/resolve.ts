@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { oneLine } from '../formats/text';
 import { clipToBytes } from '../search/clip';
-import { type CommonOptions, openEngine, positiveNumber, withCommonOptions } from './options';
+import { positiveNumber } from './arguments';
+import { type CommonOptions, openEngine, withCommonOptions } from './options';
 import { print, printJson, styled } from './output';
 
 const DESCRIPTION_BYTES = 180;

@@ -14,7 +14,7 @@ export function addServe(program: Command): void {
     .option('--profile <name>', 'also list this profile’s tools directly')
     .option('--index', 'keep the name of every tool in the context')
     .action(async ({ config, digest, ...listing }: ListingOptions & { config?: string; digest?: string }) => {
-      const gateway = openGateway({ config, digest, cwd: process.cwd(), env: process.env });
+      const gateway = openGateway({ config, digest, cwd: process.cwd() }, process.env);
       const server = gatewayServer(gateway, listing);
       const stop = (): void => void gateway.close().then(() => process.exit());
       server.onclose = stop;

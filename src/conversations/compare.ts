@@ -1,6 +1,6 @@
 import { groupBy, sum } from '../formats/values';
 import type { Conversation } from './conversation';
-import { identityOf } from './store';
+import { requestIdentityOf } from './thread';
 
 const FEWEST_RUNS = 5;
 const MOST_COSTLIER_SHARE = 0.2;
@@ -42,7 +42,7 @@ export interface Outline {
 }
 
 export function outlineOf({ source, main, threads }: Conversation): Outline {
-  const requests = threads.flatMap((thread) => thread.requests.map((request) => ({ identity: identityOf(request), tokens: request.input + request.output, growthBefore: thread === main ? request.growthBefore : 0 })));
+  const requests = threads.flatMap((thread) => thread.requests.map((request) => ({ identity: requestIdentityOf(request), tokens: request.input + request.output, growthBefore: thread === main ? request.growthBefore : 0 })));
   return { id: source.id, growth: main.growth, requests };
 }
 

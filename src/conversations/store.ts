@@ -6,7 +6,7 @@ import type { TranscriptReader, TranscriptSource } from '../hosts/transcript';
 import { forgetfulCounterFor } from '../tokens/counter';
 import type { Tokenizer } from '../tokens/tokenizers';
 import { Conversation } from './conversation';
-import type { Request } from './thread';
+import { requestIdentityOf } from './thread';
 
 /** The newest conversation and the one being looked at, with room for a comparison's current pair. */
 const MOST_COUNTED = 4;
@@ -66,18 +66,13 @@ export class ConversationStore {
     const createdAt = ({ source }: Conversation): number => statOf(source.file)?.birthtimeMs ?? 0;
     for (const { host, threads } of conversations.toSorted((a, b) => a.startedAt - b.startedAt || createdAt(a) - createdAt(b) || a.source.updatedAt - b.source.updatedAt)) {
       for (const request of threads.flatMap(({ requests }) => requests)) {
-        const key = `${host.id}:${identityOf(request)}`;
+        const key = `${host.id}:${requestIdentityOf(request)}`;
         request.isInherited = seen.has(key);
         seen.add(key);
       }
     }
     return conversations;
   }
-}
-
-/** Local gateways number their replies from 1 in every conversation, so a short id is the same request only at the same time. */
-export function identityOf({ id, time }: Request): string {
-  return id.length < 12 ? `${id}:${time}` : id;
 }
 
 function keyOf({ host, source }: Found): string {

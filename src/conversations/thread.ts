@@ -157,6 +157,11 @@ export function nameOf({ tool, mcp }: Pick<Call, 'tool' | 'mcp'>): string {
   return mcp ? `${mcp.server}: ${mcp.tool}` : tool;
 }
 
+/** Local gateways number their replies from 1 in every conversation, so a short id is the same request only at the same time. */
+export function requestIdentityOf({ id, time }: Request): string {
+  return id.length < 12 ? `${id}:${time}` : id;
+}
+
 /** The one file or address that a call is about. A search is about its pattern too, and so has none. */
 function targetOf(input: unknown): string | undefined {
   const { file_path, filePath, absolute_path, path, url, command, cmd, pattern, query } = asFields(input);

@@ -12,7 +12,8 @@ import type { Catalog, Failure, Tool } from '../servers/catalog';
 import { CatalogCache } from '../servers/catalog-cache';
 import { fingerprintOf } from '../servers/identity';
 import { type Launch, withInputs } from '../servers/launch';
-import { describeLaunch, secretsOf } from '../servers/redact';
+import { describeLaunch } from '../servers/redact';
+import { secretsOf } from '../servers/secrets';
 import type { LaunchRequest } from './report';
 
 const SERVERS_AT_ONCE = 4;

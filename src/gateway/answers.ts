@@ -17,8 +17,8 @@ export function resultOf(method: string, answer: Result): CallToolResult {
   }
 }
 
-export function textResult(text: string): CallToolResult {
-  return { content: [textBlock(text)] };
+export function textResult(...texts: string[]): CallToolResult {
+  return { content: texts.map(textBlock) };
 }
 
 export function errorResult(text: string): CallToolResult {

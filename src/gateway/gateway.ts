@@ -11,16 +11,9 @@ import type { Definitions } from './definitions';
 import { describedText, type DirectTool, directTools, headingOf } from './listing';
 import { loadGateway, REFRESH_ADVICE, type Source } from './load';
 import { isReadOnly, type OfferedTool, toolId } from './offered-tools';
-import { memoryStore, type MoreHint, Results, type ResultStore } from './results';
+import { memoryStore, Results } from './results';
 import type { CallOptions, HostLink } from './session';
 import { type Surroundings, Upstream } from './upstream';
-
-export interface GatewayOptions extends Source {
-  env: Environment;
-  /** Where cut results are kept. In memory by default. */
-  store?: ResultStore;
-  hint?: MoreHint;
-}
 
 export interface Call extends CallOptions {
   /** `read` refuses a tool that its server does not mark as read-only. */
@@ -40,9 +33,9 @@ const SUGGESTIONS = 3;
 const SUMMARY_BYTES = 120;
 
 /** Reads the definitions and starts nothing. This and the gateway's methods throw a `Refusal` with the cause. */
-export function openGateway({ store = memoryStore(), hint, ...options }: GatewayOptions): Gateway {
-  const { definitions, catalogs } = loadGateway(options);
-  return new Gateway(definitions, catalogs, { cwd: options.cwd, env: options.env }, new Results(definitions.results, store, hint));
+export function openGateway(source: Source, env: Environment): Gateway {
+  const { definitions, catalogs } = loadGateway(source);
+  return new Gateway(definitions, catalogs, { cwd: source.cwd, env }, new Results(definitions.results, memoryStore()));
 }
 
 /** The servers behind a gateway, whether a host or a terminal asks. A tool is named `server.tool`, or by a bare name that only one server has. */

@@ -7,7 +7,7 @@ import { timerDelayOf, within } from '../servers/deadline';
 import { explainFailure } from '../servers/failure';
 import type { Environment, Launch } from '../servers/launch';
 import { listCatalog, withoutEchoedSecrets } from '../servers/list-catalog';
-import { type Secrets, secretsOf } from '../servers/redact';
+import { type Secrets, secretsOf } from '../servers/secrets';
 
 /** The host, as the servers behind the gateway reach it. */
 export interface HostLink {

@@ -2,8 +2,8 @@
 import os from 'node:os';
 import path from 'node:path';
 import envPaths from 'env-paths';
-import { secretsOf } from '../servers/redact';
 import { GATEWAY_FOLDER } from '../servers/gateway-launch';
+import { secretsOf } from '../servers/secrets';
 import { type Definitions, launchOf } from './definitions';
 import { withFolders } from './folder-variables';
 import { Gateway } from './gateway';

@@ -6,7 +6,7 @@ import { explainFailure, explainSignInFailure } from './failure';
 import type { Launch, RemoteLaunch } from './launch';
 import { listCatalog, withoutEchoedSecrets } from './list-catalog';
 import { type Challenge, OAuthSession } from './oauth';
-import type { Secrets } from './redact';
+import type { Secrets } from './secrets';
 import type { SignIn } from './sign-in';
 
 export interface ProbeOptions extends ClientSettings {

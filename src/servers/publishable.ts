@@ -2,7 +2,8 @@ import path from 'node:path';
 import { isFields } from '../formats/values';
 import type { Catalog } from './catalog';
 import type { Environment, Launch } from './launch';
-import { MASK, secretsByName, secretsOf, withoutSecrets } from './redact';
+import { MASK, withoutSecrets } from './redact';
+import { secretsByName, secretsOf } from './secrets';
 
 /** Words that a catalog is built of, or that only switch something. A variable may hold one, and it is no secret. */
 const ORDINARY = /^(tools|serverName|instructions|hasResources|hasPrompts|name|title|description|inputSchema|type|properties|required|items|enum|default|object|array|string|number|integer|boolean|null|true|false|none)$/i;

@@ -1,6 +1,6 @@
 // Nobody can tell a password from a setting by looking, so arguments are hidden unless they are of a harmless shape.
 import { UPWARD_LAUNCHER } from './gateway-launch';
-import type { Environment, Launch } from './launch';
+import type { Launch } from './launch';
 import { unwrap } from './unwrap';
 
 export const MASK = '•••';
@@ -65,34 +65,6 @@ export function withoutSecrets(text: string, secrets: readonly string[]): string
   return secrets.toSorted((a, b) => b.length - a.length).reduce((result, secret) => result.replaceAll(secret, MASK), text);
 }
 
-export interface Secrets {
-  /** For error messages, where hiding too much costs little. */
-  possible: string[];
-  /** For tool definitions, where hiding an ordinary word would change a count. */
-  likely: string[];
-}
-
-/** The values in a launch, in the environment it inherits and among what the user typed, that may be secret. */
-export function secretsOf(launch: Launch, inherited: Environment, typed: readonly string[] = []): Secrets {
-  const named = Object.entries(launch.transport === 'stdio' ? launch.env : launch.headers);
-  const words = launch.transport === 'stdio' ? [launch.command, ...launch.args] : [launch.url];
-  const shown = describeLaunch(launch, 'report');
-  const partsOf = (value: string): string[] => [value, ...value.split(/[\s=:@/?&;,"'\\{}]+/)];
-  const hidden = words.flatMap(partsOf).filter((part) => !shown.includes(part));
-  const byName = secretsByName(launch, inherited);
-  const possible = [...named.flatMap(([, value]) => partsOf(value ?? '')), ...hidden, ...byName, ...typed].filter((value) => value.length >= 5);
-  const afterSecretFlag = words.flatMap((word, index) => (SECRET_NAME.test(/^-[\w-]+(?==)/.exec(word)?.[0] ?? /^-[\w-]+$/.exec(words[index - 1] ?? '')?.[0] ?? '') ? [word.replace(/^-[\w-]+=/, '')] : []));
-  const passwords = [...words, ...named.map(([, value]) => value ?? '')].flatMap((word) => /:\/\/[^/:]*:(.+)@/.exec(word.slice(0, word.lastIndexOf('@') + 1))?.[1] ?? []);
-  const likely = [...byName, ...typed, ...afterSecretFlag, ...passwords, ...possible.filter((value) => /^[\w+.-]+$/.test(value) && looksRandom(value))].filter((value) => value.length >= 8);
-  return { possible: [...new Set(possible)], likely: [...new Set(likely)] };
-}
-
-/** The values of variables and headers whose names say that they are secret, with and without a scheme such as `Bearer`. */
-export function secretsByName(launch: Launch, inherited: Environment): string[] {
-  return [...Object.entries(launch.transport === 'stdio' ? launch.env : launch.headers), ...Object.entries(inherited)]
-    .flatMap(([name, value]) => (value && SECRET_NAME.test(name) && !/^(OLD)?PWD$/.test(name) ? [value, value.split(' ').at(-1)!] : []));
-}
-
 function redactWord(word: string, previous: string, audience: Audience): string {
   if (VARIABLE.test(word) || /^--[a-z][a-z\d-]*$|^-[a-z]{1,3}$|^[-|&;<>]+$/i.test(word)) return looksRandom(word) ? MASK : word;
   const assignment = /^(-{0,2}[a-z_][\w.-]*)=([^]+)$/i.exec(word);
@@ -113,7 +85,7 @@ function isPlain(word: string): boolean {
 }
 
 /** Long, with digits among the letters or with capitals and small letters mixed throughout. */
-function looksRandom(text: string): boolean {
+export function looksRandom(text: string): boolean {
   return (text.match(/[a-z\d]{10,}/gi) ?? []).some(
     (run) => /\d[a-z]+\d|[a-z]\d{4}|\d{4}[a-z]|\d{12}/i.test(run) || run.length >= 32 || (run.match(/[a-z][A-Z]/g) ?? []).length * 5 > run.length,
   );

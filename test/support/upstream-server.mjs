@@ -12,7 +12,7 @@ import { CallToolRequestSchema, ListToolsRequestSchema, McpError } from '@modelc
 const text = (value) => ({ content: [{ type: 'text', text: typeof value === 'string' ? value : JSON.stringify(value) }] });
 const NEEDS_SHELF = { type: 'object', properties: { shelf: { type: 'integer' } }, required: ['shelf'] };
 
-export function createUpstream(log = () => {}) {
+function createUpstream(log = () => {}) {
   const server = new Server({ name: 'upstream', version: '1' }, { capabilities: { tools: { listChanged: true } } });
   let count = 0;
   let isPeekHarmless = true;

@@ -3,6 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { counted } from '../../formats/words';
 import { sum } from '../../formats/values';
 import { matchesAny } from '../../servers/tool-filter';
+import { errorResult, textResult } from '../answers';
 import type { Definitions, Shape } from '../definitions';
 import { FIXED } from '../listing';
 import { type Cut, cutError, cutTexts } from './cut';
@@ -11,13 +12,13 @@ import { matchesIn, pageOf } from './reading';
 import type { ResultStore } from './store';
 import { textsOf, withTexts } from './texts';
 
-export { memoryStore, type ResultStore } from './store';
+export { memoryStore } from './store';
 
 const DEFAULT_CHARACTERS = 8000;
 const ERROR_CHARACTERS = 50_000;
 
 /** How the agent asks for more, which differs between an MCP tool and a command line. */
-export type MoreHint = (id: string, offset: number) => string;
+type MoreHint = (id: string, offset: number) => string;
 
 /** It is not listed: each cut result says how to call it, so no request pays for it before then. */
 export const MORE_TOOL = 'more';
@@ -44,14 +45,14 @@ export class Results {
   }
 
   more({ id, offset = 0, find }: { id: string; offset?: number; find?: string }): CallToolResult {
-    if (!isIssued(id)) return failure('No result has this id. Copy it from the note at the end of the result that was cut.');
+    if (!isIssued(id)) return errorResult('No result has this id. Copy it from the note at the end of the result that was cut.');
     const text = this.store.get(id);
-    if (text === undefined) return failure(`Result ${id} has expired. Calling the tool again gives a new one, but may repeat a side effect.`);
-    if (!Number.isInteger(offset) || offset < 0 || offset > text.length) return failure(`The offset must be a whole number from 0 to ${text.length}.`);
-    if (find) return answer(matchesIn(text, find, offset, this.cap));
+    if (text === undefined) return errorResult(`Result ${id} has expired. Calling the tool again gives a new one, but may repeat a side effect.`);
+    if (!Number.isInteger(offset) || offset < 0 || offset > text.length) return errorResult(`The offset must be a whole number from 0 to ${text.length}.`);
+    if (find) return textResult(matchesIn(text, find, offset, this.cap));
     const { start, end } = pageOf(text, offset, this.cap);
     const next = end < text.length ? this.hint(id, end) : 'This is the end.';
-    return answer(text.slice(start, end), `[Characters ${start} to ${end} of ${text.length}. ${next}]`);
+    return textResult(text.slice(start, end), `[Characters ${start} to ${end} of ${text.length}. ${next}]`);
   }
 
   /** The tool's own key wins over a pattern, and a longer pattern over a shorter one. */
@@ -68,12 +69,4 @@ export class Results {
     const rest = this.store.put(id, whole) ? this.hint(id, offset) : 'The rest could not be kept, so ask the tool for less.';
     return `[Cut from ${counted(sum(texts, (text) => text.length), 'character')}. Left out: ${omitted.join('; ')}. ${rest}]`;
   }
-}
-
-function answer(...texts: string[]): CallToolResult {
-  return { content: texts.map((text) => ({ type: 'text', text })) };
-}
-
-function failure(text: string): CallToolResult {
-  return { ...answer(text), isError: true };
 }

@@ -28,8 +28,8 @@ export async function startMockModel(port, script) {
     const body = JSON.parse(text);
     const index = toolsOf(body).length > 0 ? steps.findIndex(({ when = '' }) => new RegExp(when).test(text)) : -1;
     const step = index < 0 ? { text: 'ok' } : filledIn(steps.splice(index, 1)[0], text);
-    const usage = { input: step.inputTokens ?? sizeOf(body), cached: 100, output: OUTPUT_TOKENS };
-    usage.cached = Math.min(usage.cached, usage.input);
+    const input = sizeOf(body);
+    const usage = { input, cached: Math.min(100, input), output: OUTPUT_TOKENS };
     const events = REPLIES[api]({ step, usage, id: `${Date.now()}_${requests.push({ api, body, usage })}`, model: body.model });
     if (route.endsWith(':generateContent')) return json(200, events[0]);
     const framed = events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`);
