@@ -6,10 +6,10 @@ import { MASK, withoutSecrets } from './redact';
 import { secretsByName, secretsOf } from './secrets';
 
 /** Words that a catalog is built of, or that only switch something. A variable may hold one, and it is no secret. */
-const ORDINARY = /^(tools|serverName|instructions|hasResources|hasPrompts|name|title|description|inputSchema|type|properties|required|items|enum|default|object|array|string|number|integer|boolean|null|true|false|none)$/i;
+const ORDINARY = /^(tools|serverName|instructions|hasResources|hasPrompts|modernOnly|name|title|description|inputSchema|type|properties|required|items|enum|default|object|array|string|number|integer|boolean|null|true|false|none)$/i;
 
 /** A catalog for a file that is committed: without what a server may echo of this machine, and without a time, so that the same tools give the same bytes. */
-export function publishable({ tools, serverName, instructions, hasResources, hasPrompts }: Catalog, launch: Launch, { roots: [root], home, env }: { roots: readonly [string, ...string[]]; home: string; env: Environment }): Catalog {
+export function publishable({ tools, serverName, instructions, hasResources, hasPrompts, modernOnly }: Catalog, launch: Launch, { roots: [root], home, env }: { roots: readonly [string, ...string[]]; home: string; env: Environment }): Catalog {
   const { likely } = secretsOf(launch, env);
   const shorten = (text: string, folder: string, short: string): string => (path.dirname(path.dirname(folder)) === path.dirname(folder) ? text : text.replaceAll(folder, short));
   const short = shortSecretsOf(launch, env);
@@ -28,7 +28,7 @@ export function publishable({ tools, serverName, instructions, hasResources, has
     }
     return Object.fromEntries(fields);
   };
-  return clean({ tools, serverName, instructions, hasResources, hasPrompts }) as Catalog;
+  return clean({ tools, serverName, instructions, hasResources, hasPrompts, modernOnly }) as Catalog;
 }
 
 /** Values of secret-named variables and headers that are too short to hide wherever they occur, so each matches only as a whole word. */

@@ -66,6 +66,14 @@ test('a modern-only server that hangs times out and is ended', async () => {
   expect(running(box)).toEqual([false]);
 });
 
+test('a snapshot says that a server is modern-only, so that no clone moves it behind a gateway', async () => {
+  const box = sandbox();
+  const { command, args } = modern(box, { tools: tools(40) });
+  await box.write({ '.gemini/settings.json': { mcpServers: { depot: { command, args } } } }).cliJson('snapshot', '--probe');
+  fs.rmSync(box.path('~/.cache'), { recursive: true });
+  expect(await box.cli('fix', '--apply', 'to-gateway', '--only', 'depot')).toMatchObject({ code: 1, stderr: expect.stringContaining('speaks only MCP 2026-07-28') });
+});
+
 test('an older server is started once', async () => {
   const box = sandbox();
   expect((await probe(local(box, box.server(spec)), options())).tools).toHaveLength(5);
