@@ -8,14 +8,15 @@ const BAR_WIDTH = 20;
 const MOST_GROUPS = 12;
 const MOST_OF_ONE_RULE = 5;
 
-export function reportLines(report: Report, listsAll: boolean): Line[] {
+/** `sessionWords` are the arguments that chose the workspace and the model, which each suggested command repeats. */
+export function reportLines(report: Report, listsAll: boolean, sessionWords: readonly string[]): Line[] {
   const sections = [
     summaryLines(report),
     bucketLines(report, 'resident', listsAll),
     bucketLines(report, 'onDemand', listsAll),
     transientLines(report),
     serverLines(report),
-    findingLines(report, listsAll),
+    findingLines(report, listsAll, sessionWords),
     caveatsOf(report).map((caveat) => styled('dim', caveat)),
   ];
   return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
@@ -75,22 +76,22 @@ function serverLines({ servers, capture }: Report): Line[] {
   return lines.length > 0 ? [styled('bold', 'Servers'), ...lines] : [];
 }
 
-function findingLines({ findings, host, complete }: Report, listsAll: boolean): Line[] {
+function findingLines({ findings, host, complete }: Report, listsAll: boolean, sessionWords: readonly string[]): Line[] {
   const verdict = complete && isHealthy({ findings }) ? ['There is nothing worth cutting.'] : [];
   if (findings.length === 0) return verdict;
   const colours = { error: 'red', warning: 'yellow', info: 'cyan' } as const;
   const linesOf = ({ severity, file, line, message, rule, fixes }: ReportFinding): Line[] => [
     ['  ', styled(colours[severity], severity), `  ${file}:${line}`, styled('dim', `  ${rule}`)],
     `    ${message}`,
-    ...fixes.flatMap((fix): Line[] => [`    → ${fix.title} (${savingOf(fix)})`, styled('dim', `      ${commandFor(fix, host)}`)]),
+    ...fixes.flatMap((fix): Line[] => [`    → ${fix.title} (${savingOf(fix)})`, styled('dim', `      ${commandFor(fix, [...sessionWords, '--host', host])}`)]),
   ];
   const { shown, hidden } = firstOfEachRule(findings, listsAll ? Infinity : MOST_OF_ONE_RULE);
   return [...verdict, styled('bold', 'Findings'), ...shown.flatMap(linesOf), ...hidden.map(([rule, count]) => styled('dim', `  …and ${count} more of ${rule}; --all lists them.`))];
 }
 
 /** Names come from the user's files, so they are quoted for the shell that this may be pasted into. */
-function commandFor({ id, only, scope }: Offer, host: string): string {
-  const words = ['context-budget', 'fix', '--host', host, '--apply', id, ...(only ? ['--only', only.map((name) => name.replaceAll(',', '\\,')).join(',')] : []), ...(scope && scope !== 'project' ? ['--scope', scope] : [])];
+function commandFor({ id, only, scope }: Offer, sessionWords: readonly string[]): string {
+  const words = ['context-budget', 'fix', ...sessionWords, '--apply', id, ...(only ? ['--only', only.map((name) => name.replaceAll(',', '\\,')).join(',')] : []), ...(scope && scope !== 'project' ? ['--scope', scope] : [])];
   return words.map((word) => (/^[\w,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
 }
 

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { panelHtml } from '../engine/panel-html';
 import type { PanelState } from '../engine/panel-messages';
 import type { Report } from '../engine/report';
+import type { CommonOptions } from './options';
 import { print, printJson, printProgress } from './output';
 import { comparisonLines, reportLines } from './report-text';
 
@@ -25,5 +26,11 @@ export async function showReport(command: Command, state: PanelState & { report:
     printProgress(`Wrote ${options.html}`);
   }
   if (options.json) printJson({ ...report, comparison });
-  else print([...reportLines(report, options.all === true), ...(comparison ? ['', ...comparisonLines(comparison, report.hostLabel)] : [])]);
+  else print([...reportLines(report, options.all === true, sessionWordsOf(command)), ...(comparison ? ['', ...comparisonLines(comparison, report.hostLabel)] : [])]);
+}
+
+function sessionWordsOf(command: Command): string[] {
+  const { model, toolSearch, tokenizer, window } = command.opts<CommonOptions>();
+  const flags = { '--model': model, '--tool-search': toolSearch, '--tokenizer': tokenizer, '--window': window };
+  return [...command.args, ...Object.entries(flags).flatMap(([flag, value]) => (value === undefined ? [] : [flag, String(value)]))];
 }

@@ -22,6 +22,16 @@ test('scan reads well in a terminal, and says when it is incomplete', async () =
   expect(stdout).toMatch(/Incomplete: 2 servers not counted[^]*Resident[^]*CLAUDE\.md[^]*On demand[^]*no transcript[^]*fix --host claude-code --apply remove-duplicates --only two/);
 });
 
+test('a suggested command acts on the scanned folder, and saves what the scan said', async () => {
+  const box = sandbox();
+  const entry = box.server({ tools: tools(3) });
+  box.write({ 'app/.mcp.json': { mcpServers: { one: entry, two: entry } } });
+  const session = ['app', '--probe', '--tool-search', 'off', '--tokenizer', 'cl100k_base'];
+  const [, suggested] = /context-budget (fix .*)/.exec((await box.cli('scan', ...session)).stdout);
+  const { findings } = await box.cliJson('scan', ...session);
+  expect((await box.cliJson(...suggested.split(' '))).saves).toBe(findings[0].fixes[0].saves);
+});
+
 test('fix shows a diff and changes nothing; --write and undo do', async () => {
   const box = workspace();
   const before = box.snapshot();
