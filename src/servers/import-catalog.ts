@@ -1,13 +1,15 @@
 import { t } from '@vscode/l10n';
+import { stripComments } from 'jsonc-parser';
 import { z } from 'zod';
 import { Refusal } from '../files/files';
 import { parseJsonc } from '../formats/jsonc';
+import { withoutBom } from '../formats/text';
 import { asFields, asString } from '../formats/values';
 import { type Catalog, toolSchema } from './catalog';
 
 /** A saved answer to `tools/list`: the whole JSON-RPC response, its result, or only the list of tools. */
 export function parseToolsList(text: string, fileName: string): Catalog {
-  const { value, error } = parseJsonc(/^\uFEFF?\s*\[/.test(text) ? `{"tools": ${text.trim()}\n}` : text);
+  const { value, error } = parseJsonc(stripComments(text).trimStart().startsWith('[') ? `{"tools": ${withoutBom(text).trimEnd()}\n}` : text);
   if (error) throw new Refusal(t`${fileName}:${error.span.line} is not valid JSON (${error.message}).`);
   const result = asFields(value.result ?? value);
   const { data: tools, error: flaw } = z.array(toolSchema).safeParse(result.tools);

@@ -10,6 +10,7 @@ test.each([
   ['a response', { jsonrpc: '2.0', id: 1, result: { tools: tools(3) } }],
   ['a result', { tools: tools(3) }],
   ['a bare list with a BOM', `\uFEFF${JSON.stringify(tools(3))}\r\n`],
+  ['a bare list below a comment', `// Saved from the wiki\n${JSON.stringify(tools(3))}`],
 ])('an imported tools/list completes the total: %s', async (_, content) => {
   const box = remote().write({ 'list.json': content });
   expect(await box.cliJson('import-tools', 'team.wiki', 'list.json')).toEqual({ server: 'team.wiki', tools: 3 });
@@ -20,6 +21,7 @@ test.each([
   [{ tools: [{ name: 'a' }] }, /tool 1 has no valid `inputSchema`/],
   [{ tools: [], nextCursor: '' }, /only one page/],
   [{}, /no `tools` list/],
+  ['\n\n[{"name" "a"}]', /list\.json:3 is not valid JSON/],
 ])('importing %j is refused with its cause', async (content, cause) => {
   expect(await remote().write({ 'list.json': content }).cli('import-tools', 'team.wiki', 'list.json')).toMatchObject({ code: 1, stderr: expect.stringMatching(cause) });
 });
