@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import { exists, type Files } from '../../files/files';
+import { type Files, upwardsFrom } from '../../files/files';
+import { repositoryOf } from '../../files/git';
 import { valueAt } from '../../formats/jsonc';
 import { parseToml, type TomlDocument } from '../../formats/toml';
 import { type Fields, isFields } from '../../formats/values';
@@ -27,6 +28,8 @@ export interface Config {
   value: Fields;
 }
 
+export const SERVERS_KEY = 'mcp_servers';
+
 const SETTING_TYPES: Record<string, keyof typeof TYPE_NAMES> = {
   model: 'string',
   developer_instructions: 'string',
@@ -45,12 +48,8 @@ export function projectConfigFile(folder: string): string {
 
 /** From where the session starts up to the top of its repository. Outside a repository, only that folder. */
 export function projectFolders(files: Files, { roots: [start] }: Place): string[] {
-  const folders = [start];
-  for (let folder = start; !exists(files, path.join(folder, '.git')); folders.push(folder)) {
-    if (path.dirname(folder) === folder) return [start];
-    folder = path.dirname(folder);
-  }
-  return folders;
+  const folders = upwardsFrom(start);
+  return folders.slice(0, folders.indexOf(repositoryOf(files, start) ?? start) + 1);
 }
 
 export function readConfig(reader: Reader): Config {

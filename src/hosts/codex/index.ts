@@ -7,11 +7,12 @@ import { configFolder, readConfig } from './config';
 import { guardsOf } from './guards';
 import { instructionPieces } from './instructions';
 import { models } from './models';
-import { readServers, switchServerOff, switchToolsOff } from './servers';
+import { readServers } from './servers';
 import { skillPieces } from './skill-listing';
 import { skillSwitch } from './skill-policy';
 import { readSkills, skillRoots } from './skills';
 import { readRoles, subagentPieces } from './subagents';
+import { switchServerOff, switchToolsOff } from './switches';
 import { toolPieces, toolPrefix } from './tools';
 import { transcripts } from './transcripts';
 

@@ -1,19 +1,14 @@
 import { t } from '@vscode/l10n';
-import { Refusal } from '../../files/files';
-import type { Overlay } from '../../files/overlay';
-import { withoutBom } from '../../formats/text';
-import { parseToml } from '../../formats/toml';
 import { removeToml, setToml } from '../../formats/toml-edit';
 import { appendToml } from '../../formats/toml-list';
 import { asFields, asString, asStrings, type Fields, isFields, mapValues } from '../../formats/values';
 import type { Environment } from '../../servers/launch';
-import { Reader } from '../common/reader';
+import type { Reader } from '../common/reader';
 import { type Dialect, readServerMap, shadowByName } from '../common/server-entries';
-import type { Place } from '../host';
-import type { LoadedServer, LocalEntry, Server } from '../setup';
-import { type Config, type Layer, merged, projectConfigFile, readConfig } from './config';
+import type { LocalEntry, Server } from '../setup';
+import { type Config, type Layer, merged, SERVERS_KEY } from './config';
+import { editToml } from './edit-toml';
 
-export const KEY = 'mcp_servers';
 const VALID_NAME = /^[\w:@/.-]+$/;
 
 /** Entries of one name merge key by key. The server belongs to the first file that says how to reach it, and the other files adjust it. */
@@ -28,41 +23,21 @@ export function readServers(reader: Reader, { layers }: Config): Server[] {
     expand: (text) => text,
   };
   const read = (layer: Layer, entries: unknown): Server[] => {
-    const json = { ...layer, value: { [KEY]: entries } };
-    return readServerMap(reader, { json, at: [KEY], scope: layer.scope, folder: reader.place.roots[0] }, dialect).map((server) => completed(reader, server));
+    const json = { ...layer, value: { [SERVERS_KEY]: entries } };
+    return readServerMap(reader, { json, at: [SERVERS_KEY], scope: layer.scope, folder: reader.place.roots[0] }, dialect).map((server) => completed(reader, server));
   };
-  const entryIn = (layer: Layer, name: string): Fields => asFields(asFields(layer.value[KEY])[name]);
+  const entryIn = (layer: Layer, name: string): Fields => asFields(asFields(layer.value[SERVERS_KEY])[name]);
   const servers = layers.flatMap((layer) => {
-    const entries = layer.value[KEY];
+    const entries = layer.value[SERVERS_KEY];
     if (!isFields(entries) || layer.rejected) return read(layer, entries);
     return Object.keys(entries).flatMap((name) => {
-      const naming = layers.filter((other) => !other.rejected && Object.hasOwn(asFields(other.value[KEY]), name));
+      const naming = layers.filter((other) => !other.rejected && Object.hasOwn(asFields(other.value[SERVERS_KEY]), name));
       const owner = naming.find((other) => hasLaunch(entryIn(other, name))) ?? naming[0];
       if (layer === owner) return read(layer, { [name]: merged(naming.map((other) => entryIn(other, name))) });
       return hasLaunch(entryIn(layer, name)) ? read(layer, { [name]: entries[name] }) : [];
     });
   });
   return shadowByName(reader, servers);
-}
-
-/** The host does not start on an entry with no launch, so one is written for teammates who lack the user's server. It gives nothing private away. */
-export function switchServerOff(draft: Overlay, place: Place, { name, scope, fields }: Server): void {
-  const program = /^[\w.-]+$/.exec(asString(fields.command) ?? '')?.[0] ?? 'switched-off';
-  const [key, standIn] = fields.command === undefined ? ['url', 'http://switched-off.invalid'] : ['command', program];
-  editToml(draft, projectConfigFile(place.roots[0]), (text) => {
-    const off = setToml(text, [KEY, name], 'enabled', false);
-    return scope === 'user' ? setToml(off, [KEY, name], key, standIn) : off;
-  });
-}
-
-/**
- * A list replaces those of weaker files, so the one in force is extended. A new one goes in the server's own entry:
- * in a project, an entry that only adjusts a user's server would stop the host for teammates who lack that server.
- */
-export function switchToolsOff(draft: Overlay, place: Place, { name, source }: LoadedServer, tools: readonly string[]): void {
-  const { layers } = readConfig(new Reader(draft, place, 'Codex'));
-  const inForce = layers.find(({ rejected, value }) => !rejected && 'disabled_tools' in asFields(asFields(value[KEY])[name]));
-  editToml(draft, (inForce ?? source).file, (text) => appendToml(text, [KEY, name], 'disabled_tools', tools));
 }
 
 function hasLaunch({ command, url }: Fields): boolean {
@@ -80,16 +55,21 @@ function commonFields(fields: Fields, environment: Environment): Fields {
 
 function completed(reader: Reader, server: Server): Server {
   const { name, fields, source } = server;
-  const [only, except] = [fields.enabled_tools, fields.disabled_tools].map((names) => (Array.isArray(names) ? asStrings(names) : undefined));
+  const [only, except] = [fields.enabled_tools, fields.disabled_tools].map(toolNames);
   const flaw = server.off?.state === 'failed' ? undefined : flawOf(server);
   if (flaw) reader.invalid(source, t`Codex cannot load “${name}”: ${flaw}.`, { subject: name });
   return {
     ...server,
     off: flaw ? { state: 'failed', reason: t`Its entry is invalid: ${flaw}.` } : server.off,
     toolFilter: only || except ? { only, except } : undefined,
-    remove: (draft) => editToml(draft, source.file, (text) => removeToml(text, [KEY, name])),
-    writeBeside: (draft, other, entry) => editToml(draft, source.file, (text) => withEntry(text, [KEY, other], entry)),
+    remove: (draft) => editToml(draft, source.file, (text) => removeToml(text, [SERVERS_KEY, name])),
+    writeBeside: (draft, other, entry) => editToml(draft, source.file, (text) => withEntry(text, [SERVERS_KEY, other], entry)),
   };
+}
+
+/** The host compares whole names, so one with a `*` matches no tool. In a `ToolFilter` it would be a pattern. */
+function toolNames(list: unknown): string[] | undefined {
+  return Array.isArray(list) ? asStrings(list).filter((name) => !name.includes('*')) : undefined;
 }
 
 function withEntry(text: string, table: readonly string[], { words: [command, ...args] = [], env, timeouts }: LocalEntry): string {
@@ -104,14 +84,4 @@ function flawOf({ name, fields }: Server): string | undefined {
   if (typeof (fields.enabled ?? true) !== 'boolean') return t('`enabled` must be true or false');
   const notList = ['enabled_tools', 'disabled_tools'].find((key) => !Array.isArray(fields[key] ?? []));
   return notList && t`\`${notList}\` must be a list of strings`;
-}
-
-/** A file that does not parse is never rewritten, and none is left that way. */
-export function editToml(draft: Overlay, file: string, change: (text: string) => string): void {
-  const text = draft.read(file) ?? '';
-  const { error } = parseToml(text);
-  if (error) throw new Refusal(t`${file}:${error.span.line} is not valid TOML (${error.message}). Mend it first.`);
-  const changed = change(text);
-  if (parseToml(changed).error) throw new Refusal(t`${file} has a value where \`${KEY}\` needs a table. Mend it first.`);
-  if (changed !== text) draft.write(file, withoutBom(changed).trim() === '' ? null : changed);
 }

@@ -5,7 +5,7 @@ import { LISTED_IN_FULL, overhead, skillPiece, unlistedSkillPieces } from '../co
 import type { Piece, Skill } from '../setup';
 import type { Config } from './config';
 import type { CodexModel } from './models';
-import { clipped, fairLength } from './share';
+import { clipped, fairLength } from './shorten';
 
 const WINDOW_FRACTION = 0.02;
 const DESCRIPTION_CHARACTERS = 1024;

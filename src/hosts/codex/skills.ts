@@ -12,6 +12,8 @@ import type { Skill } from '../setup';
 import { type Config, configFolder, projectFolders } from './config';
 import { isManual } from './skill-policy';
 
+type IsOff = (name: string, file: string) => boolean;
+
 const DEPTH = 6;
 const NAME_CHARACTERS = 64;
 
@@ -30,7 +32,8 @@ export function readSkills(outer: Reader, { layers }: Config): Skill[] {
   // Only the user's config counts.
   const rules = asList(valueAt(layers.find(({ scope }) => scope === 'user')?.value ?? {}, ['skills', 'config'])).map(asFields);
   const places = outer.recalled(['skills', roots], (reader) => uniqueBy(roots.flatMap((root) => placesUnder(reader, root)), ({ file }) => reader.files.realPath(file)));
-  return readSkillsAt(outer, places, [rules, configFolder(outer.place)], (reader, found) => readSkill(reader, found, rules));
+  const isOff = offSwitchOf(outer, rules);
+  return readSkillsAt(outer, places, [rules, configFolder(outer.place)], (reader, found) => readSkill(reader, found, isOff));
 }
 
 /** Unlike other hosts, this one also takes a skill inside a skill. Hidden folders are skipped, its bundled `.system` among them. */
@@ -41,7 +44,7 @@ function placesUnder(reader: Reader, root: SkillRoot): SkillPlace[] {
   return places.filter(({ file }) => file.endsWith(SKILL_FILE));
 }
 
-function readSkill(reader: Reader, found: SkillFile, rules: readonly Fields[]): Skill {
+function readSkill(reader: Reader, found: SkillFile, isOff: IsOff): Skill {
   const { fields, spanOf } = found.markdown;
   const name = textOf(fields.name) || found.placeName;
   const description = textOf(fields.description);
@@ -53,7 +56,7 @@ function readSkill(reader: Reader, found: SkillFile, rules: readonly Fields[]): 
     return skill('dropped', message);
   }
   reportCutDescription(reader, found);
-  if (isSwitchedOff(reader, rules, found.file, name)) return skill('off', t('`skills.config` in your Codex config switches it off.'));
+  if (isOff(name, found.file)) return skill('off', t('`skills.config` in your Codex config switches it off.'));
   if (isManual(reader, found.file)) return skill('manual', t('`allow_implicit_invocation` keeps it out of the listing. It is sent when it is invoked or read.'));
   if (fields[MANUAL_KEY] === true) {
     const message = t`Codex ignores \`${MANUAL_KEY}\` and lists this skill. Set \`policy.allow_implicit_invocation\` to false in its agents/openai.yaml.`;
@@ -75,8 +78,10 @@ function textOf(value: unknown): string {
   return value === undefined || typeof value === 'object' ? '' : oneLine(String(value));
 }
 
-/** The last matching rule decides. */
-function isSwitchedOff({ files, place }: Reader, rules: readonly Fields[], file: string, name: string): boolean {
-  const isThisFile = (written: string | undefined): boolean => written !== undefined && files.realPath(fullPath(place.home, configFolder(place), written)) === files.realPath(file);
-  return rules.findLast((rule) => rule.name === name || isThisFile(asString(rule.path)))?.enabled === false;
+/** A rule names a skill or its file, and the last that matches decides. There can be a rule for every skill, so they are looked up. */
+function offSwitchOf({ files, place }: Reader, rules: readonly Fields[]): IsOff {
+  const realPathOf = (written: string | undefined): string | undefined => written && files.realPath(fullPath(place.home, configFolder(place), written));
+  const byName = new Map(rules.map((rule, at) => [rule.name, at]));
+  const byFile = new Map(rules.map((rule, at) => [realPathOf(asString(rule.path)), at]));
+  return (name, file) => rules[Math.max(byName.get(name) ?? -1, byFile.get(files.realPath(file)) ?? -1)]?.enabled === false;
 }

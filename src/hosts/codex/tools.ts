@@ -1,12 +1,12 @@
 import { t } from '@vscode/l10n';
 import { rememberByObject } from '../../formats/remember';
-import { listOf } from '../../formats/words';
+import { exact, listOf } from '../../formats/words';
 import type { Tool } from '../../servers/catalog';
 import { overhead, serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { LoadedServer, Piece } from '../setup';
 import type { CodexModel } from './models';
 import { SCHEMA_BYTES, wireSchema } from './schema';
-import { clipped, fairLength } from './share';
+import { clipped, fairLength } from './shorten';
 
 const SUMMARY_CHARACTERS = 250;
 /** The list of deferred namespaces has 4,096 bytes, of which the host's own lines take 121. */
@@ -39,7 +39,7 @@ function pieceOf(server: LoadedServer, tool: Tool, defers: boolean): Piece {
   const { definition, lost } = definitionOf(tool);
   const piece = toolPiece(server, tool, definition, defers ? [] : undefined);
   if (lost.length === 0) return piece;
-  return { ...piece, dropped: t`The schema of “${tool.name}” is over ${SCHEMA_BYTES.toLocaleString('en-US')} bytes, so Codex leaves out its ${listOf(lost)}.` };
+  return { ...piece, dropped: t`The schema of “${tool.name}” is over ${exact(SCHEMA_BYTES)} bytes, so Codex leaves out its ${listOf(lost)}.` };
 }
 
 function summaryPiece(server: LoadedServer, length: number): Piece {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { Disk, statOf } from '../../files/disk';
-import { asFields, asString, type Fields } from '../../formats/values';
+import { asFields, asString, type Fields, groupBy } from '../../formats/values';
 import { firstRecordOf } from '../common/first-record';
 import { jsonLinesSource, type TranscriptFile } from '../common/json-lines-source';
 import { rootMatcher } from '../common/roots';
@@ -19,24 +19,30 @@ interface Rollout {
   meta: Fields;
 }
 
+type Children = ReadonlyMap<Rollout['parent'], readonly Rollout[]>;
+
 export const transcripts: Transcripts = {
   find(place) {
     const folder = path.join(configFolder(place), 'sessions');
     const isRoot = rootMatcher(place);
     const all = rolloutsIn(folder, '', '9999');
-    const parents = new Set(all.map(({ parent }) => parent));
+    const children = byParent(all);
     return all.flatMap((main) => {
       if (main.parent !== undefined || !isRoot(main.meta.cwd)) return [];
       // What was just listed serves for the stamp. A reader looks again.
-      const [source] = jsonLinesSource(main.id, () => filesOf(main, parents.has(main.id) ? all : []));
-      return source ? [{ ...source, open: () => (jsonLinesSource(main.id, () => filesOf(main, rolloutsDuring(folder, main)))[0] ?? source).open() }] : [];
+      const [source] = jsonLinesSource(main.id, () => filesOf(main, children));
+      return source ? [{ ...source, open: () => (jsonLinesSource(main.id, () => filesOf(main, byParent(rolloutsDuring(folder, main))))[0] ?? source).open() }] : [];
     });
   },
 };
 
-function filesOf(main: Rollout, others: readonly Rollout[]): [TranscriptFile, ...TranscriptFile[]] {
+function byParent(rollouts: readonly Rollout[]): Children {
+  return groupBy(rollouts, ({ parent }) => parent);
+}
+
+function filesOf(main: Rollout, children: Children): [TranscriptFile, ...TranscriptFile[]] {
   const family = new Set([main]);
-  for (const { id } of family) for (const other of others) if (other.parent === id) family.add(other);
+  for (const { id } of family) children.get(id)?.forEach((child) => family.add(child));
   const fileOf = ({ file, id, meta }: Rollout): TranscriptFile => ({
     file,
     parser() {

@@ -11,7 +11,7 @@ import { corpus, hasCorpus } from '../../support/shared.mjs';
 
 const CONFIG = '.codex/config.toml';
 const entry = (name, { command, args = [] }, more = '') => `[mcp_servers.${name}]\ncommand = ${JSON.stringify(command)}\nargs = ${JSON.stringify(args)}\n${more}`;
-const scanned = (box) => scanSession(new Disk(), { host: codex, place: { roots: [box.root], home: box.home, env: box.env, platform: 'linux' }, overrides: {} }, () => undefined);
+const scanned = (box, overrides = {}) => scanSession(new Disk(), { host: codex, place: { roots: [box.root], home: box.home, env: box.env, platform: 'linux' }, overrides }, () => undefined);
 const messages = (box) => scanned(box).problems.map(({ message, source }) => `${source.span.line}: ${message}`);
 const manySkills = (count) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`.agents/skills/long-skill-name-${n}/SKILL.md`, skill(`long-skill-name-${n}`, 'Does it.')]));
 
@@ -46,6 +46,15 @@ test('the model decides what is deferred', async () => {
   expect(residentNames(await unknown.report(), 'tool')).toEqual(['tool_0', 'tool_2']);
 });
 
+test.each([
+  ['disabled_tools = ["tool_*", "tool_1"]', ['tool_0', 'tool_2']],
+  ['enabled_tools = ["*", "tool_1"]', ['tool_1']],
+])('in %s a star is no wildcard', async (setting, sent) => {
+  const box = sandbox();
+  box.write({ [CONFIG]: entry('a', box.server({ tools: tools(3) }), `${setting}\n`) });
+  expect(residentNames(await (await measured(box, 'codex', { model: 'local' })).report(), 'tool')).toEqual(sent);
+});
+
 test('schemas lose unknown keywords, and large ones their descriptions', () => {
   const { schema } = wireSchema({ type: 'object', title: 'T', properties: { z: { const: 'k', default: 'k' }, a: { type: 'array' } }, $defs: { unused: {} } });
   expect(JSON.stringify(schema)).toBe('{"type":"object","properties":{"a":{"type":"array","items":{"type":"string"}},"z":{"type":"string","enum":["k"]}}}');
@@ -73,10 +82,26 @@ test('skills: equal names are all listed, and each way to lose one is told apart
   expect(scanned(box).skills.map(({ name, state }) => `${name}:${state}`).sort()).toEqual(['bom:dropped', 'off:off', 'same:listed', 'same:listed', 'twice:dropped']);
 });
 
+test('of the rules that name a skill or its file, the last decides', () => {
+  const box = sandbox(Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [`.agents/skills/${name}/SKILL.md`, skill(name, 'Does it.')])));
+  box.link('linked', '.agents/skills');
+  const named = (name, enabled) => `[[skills.config]]\nname = "${name}"\nenabled = ${enabled}\n`;
+  const filed = (name, enabled) => `[[skills.config]]\npath = ${JSON.stringify(box.path(`linked/${name}/SKILL.md`))}\nenabled = ${enabled}\n`;
+  box.write({ '~/.codex/config.toml': named('a', false) + filed('a', true) + filed('b', true) + named('b', false) + filed('c', false) });
+  expect(scanned(box).skills.map(({ state }) => state)).toEqual(['listed', 'off', 'off', 'listed']);
+});
+
+test('a subfolder reads the configs above it only inside a repository', async () => {
+  const box = sandbox({ [CONFIG]: entry('outside', { command: 'a' }), [`repo/${CONFIG}`]: entry('top', { command: 'b' }), [`repo/app/${CONFIG}`]: entry('own', { command: 'c' }) });
+  const found = async () => (await scan(box, 'codex', { roots: [box.path('repo/app')] })).servers.map(({ name }) => name);
+  expect(await found()).toEqual(['own']);
+  box.write({ 'repo/.git/HEAD': '' });
+  expect(await found()).toEqual(['own', 'top']);
+});
+
 test('what passes a cap is marked where it is lost', () => {
   const box = sandbox({ ...manySkills(20), 'AGENTS.md': 'one\ntwo\nthree\n', [CONFIG]: 'project_doc_max_bytes = 6\n' });
-  const place = { roots: [box.root], home: box.home, env: box.env, platform: 'linux' };
-  const dropped = scanSession(new Disk(), { host: codex, place, overrides: { window: 15_000 } }, () => undefined).items.filter((item) => item.dropped);
+  const dropped = scanned(box, { window: 15_000 }).items.filter((item) => item.dropped);
   expect(dropped.find(({ kind }) => kind === 'instructions').source.span.line).toBe(2);
   expect(dropped.filter(({ kind }) => kind === 'skill').map(({ resident }) => resident)).toEqual([0, 0, 0, 0]);
 });
