@@ -16,30 +16,33 @@ export interface Agent {
   source: Source;
 }
 
+export interface Agents {
+  all: Agent[];
+  /** The agent that a session starts with, if the user has configured it. */
+  main?: Agent;
+  /** The rules that hold for that agent: the config's, then its own. */
+  rules: Rule[];
+}
+
 const BUILT_IN_PRIMARY = ['build', 'plan', 'compaction', 'title', 'summary'];
 /** The tokens of the host's own entries in the listing. */
 const BUILT_IN_SUBAGENTS = new Map([['explore', 104], ['general', 29]]);
 const NO_DESCRIPTION_TOKENS = 12;
 
 /** The definitions of one name, in configs and in files, merge key by key. */
-export function readAgents(reader: Reader, { sources }: Config): Agent[] {
+export function readAgents(reader: Reader, { sources, merged }: Config): Agents {
   const definitions = sources.flatMap((source) => ('json' in source ? configuredAgents(source) : agentFiles(reader, source.folder)));
-  return Array.from(groupBy(definitions, ({ name }) => name), ([name, parts]) => ({
+  const all = Array.from(groupBy(definitions, ({ name }) => name), ([name, parts]) => ({
     name,
     fields: mergeAll(parts.map(({ fields }) => withPermissionMap(fields))),
     source: (parts.findLast(({ fields }) => 'description' in fields) ?? parts[0]).source,
   }));
+  const main = all.find(({ name, fields }) => name === (merged.default_agent ?? 'build') && !fields.disable);
+  return { all, main, rules: [merged, main?.fields ?? {}].flatMap(rulesOf) };
 }
 
-/** The agent that a session starts with, if the user has configured it. */
-export function mainAgent(agents: readonly Agent[], { merged }: Config): Agent | undefined {
-  return agents.find(({ name, fields }) => name === (merged.default_agent ?? 'build') && !fields.disable);
-}
-
-/** The rules that hold for the agent that a session starts with. */
 export function mainRules(reader: Reader): Rule[] {
-  const config = readConfig(reader);
-  return [config.merged, mainAgent(readAgents(reader, config), config)?.fields ?? {}].flatMap(rulesOf);
+  return readAgents(reader, readConfig(reader)).rules;
 }
 
 export function mainPromptPieces(agent: Agent | undefined, modelId: string): Piece[] {
@@ -51,9 +54,10 @@ export function mainPromptPieces(agent: Agent | undefined, modelId: string): Pie
   ];
 }
 
-export function subagentPieces(agents: readonly Agent[], rules: readonly Rule[]): Piece[] {
+export function subagentPieces({ all, rules }: Agents): Piece[] {
   if (removesTool(rules, 'task')) return [];
-  const fieldsOf = (name: string): Fields => agents.find((agent) => agent.name === name)?.fields ?? {};
+  const configured = new Map(all.map(({ name, fields }) => [name, fields]));
+  const fieldsOf = (name: string): Fields => configured.get(name) ?? {};
   const isListed = (name: string): boolean => {
     const { disable, mode = BUILT_IN_PRIMARY.includes(name) ? 'primary' : 'all' } = fieldsOf(name);
     return !disable && mode !== 'primary' && !denial(rules, 'task', name);
@@ -61,7 +65,7 @@ export function subagentPieces(agents: readonly Agent[], rules: readonly Rule[])
   const replaced = [...BUILT_IN_SUBAGENTS]
     .filter(([name]) => !isListed(name) || 'description' in fieldsOf(name))
     .map(([name, tokens]): Piece => ({ kind: 'baseline', name, resident: [-tokens], why: t`Your config removes or rewords its \`${name}\` subagent.` }));
-  const own = agents
+  const own = all
     .filter(({ name, fields }) => isListed(name) && (!BUILT_IN_SUBAGENTS.has(name) || 'description' in fields))
     .map((agent) => {
       const description = asString(agent.fields.description);

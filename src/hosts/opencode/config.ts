@@ -6,7 +6,7 @@ import { asFields, type Fields, isFields, mapValues } from '../../formats/values
 import { unsetVariable } from '../../servers/launch';
 import { fullPath, type JsonFile, type Reader } from '../common/reader';
 import type { Scope } from '../setup';
-import { CONFIG_NAMES, type ConfigFolder, configFolders, projectFolders, userConfigFiles, userFolder } from './locations';
+import { configFiles, configFilesIn, type ConfigFolder, configFolders, projectFolders, userFolder } from './locations';
 
 export interface Layer {
   json: JsonFile;
@@ -37,12 +37,11 @@ const TYPES: Record<string, [expected: string, test: (value: unknown) => boolean
 export function readConfig(reader: Reader): Config {
   const { files, place } = reader;
   const read = (paths: readonly string[], scope: Scope): Layer[] => paths.flatMap((file) => reader.json(file) ?? []).map((json) => layerOf(reader, json, scope));
-  const namesIn = (folder: string): string[] => CONFIG_NAMES.map((name) => path.join(folder, name));
   const custom = place.env.OPENCODE_CONFIG;
   const sources = [
-    ...read([...userConfigFiles(place), ...(custom ? [path.resolve(place.roots[0], custom)] : [])], 'user'),
-    ...read(projectFolders(files, place).toReversed().flatMap(namesIn), 'project'),
-    ...configFolders(files, place).flatMap((found) => [...(found.folder === userFolder(place) ? [] : read(namesIn(found.folder), found.scope)), found]),
+    ...read([...configFiles(place, 'user'), ...(custom ? [path.resolve(place.roots[0], custom)] : [])], 'user'),
+    ...read(projectFolders(files, place).toReversed().flatMap(configFilesIn), 'project'),
+    ...configFolders(files, place).flatMap((found) => [...(found.folder === userFolder(place) ? [] : read(configFilesIn(found.folder), found.scope)), found]),
     ...inlineLayers(reader),
   ];
   const layers = sources.filter((source) => 'json' in source);

@@ -1,16 +1,17 @@
 import { asString } from '../../formats/values';
 import type { Host } from '../host';
-import { mainAgent, mainPromptPieces, mainRules, readAgents, subagentPieces } from './agents';
+import { mainPromptPieces, mainRules, readAgents, subagentPieces } from './agents';
 import { readConfig } from './config';
 import { guardsOf } from './guards';
 import { instructionPieces } from './instructions';
 import { CONFIG_NAMES, LABEL, userFolder } from './locations';
 import { models } from './models';
-import { denial, rulesOf } from './permissions';
+import { denial } from './permissions';
 import { readServers } from './servers';
+import { skillSwitch } from './skill-switch';
 import { readSkills, skillPieces, skillRoots } from './skills';
 import { subagentOwner } from './subagent-owner';
-import { skillSwitch, switchServerOff, switchToolsOff } from './switches';
+import { switchServerOff, switchToolsOff } from './switches';
 import { deniedBuiltInPieces, toolPieces, toolPrefix } from './tools';
 import { transcripts } from './transcripts';
 
@@ -26,10 +27,9 @@ export const opencode: Host = {
   discover(reader) {
     const config = readConfig(reader);
     const agents = readAgents(reader, config);
-    const main = mainAgent(agents, config);
-    const rules = [config.merged, main?.fields ?? {}].flatMap(rulesOf);
+    const { main, rules } = agents;
     const skills = readSkills(reader, config, rules);
-    const fixedPieces = [...instructionPieces(reader, config), ...subagentPieces(agents, rules)];
+    const fixedPieces = [...instructionPieces(reader, config), ...subagentPieces(agents)];
     return {
       servers: readServers(reader, config, rules),
       skills,

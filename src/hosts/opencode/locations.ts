@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { exists, type Files } from '../../files/files';
+import { exists, type Files, upwardsFrom } from '../../files/files';
+import { repositoryOf } from '../../files/git';
 import { uniqueBy } from '../../formats/values';
 import type { Place } from '../host';
 import type { Scope } from '../setup';
@@ -20,20 +21,27 @@ export function userFolder({ env, home }: Place): string {
   return path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'opencode');
 }
 
-/** The weakest first. */
-export function userConfigFiles(place: Place): string[] {
-  return ['config.json', ...CONFIG_NAMES].map((name) => path.join(userFolder(place), name));
+/** The user's config files, or the workspace folder's own, the weakest first. */
+export function configFiles(place: Place, scope: Scope): string[] {
+  if (scope === 'user') return ['config.json', ...CONFIG_NAMES].map((name) => path.join(userFolder(place), name));
+  return [place.roots[0], path.join(place.roots[0], '.opencode')].flatMap(configFilesIn);
 }
 
-/** The workspace folder's own config files, the weakest first. */
-export function projectConfigFiles({ roots: [root] }: Place): string[] {
-  return [root, path.join(root, '.opencode')].flatMap((folder) => CONFIG_NAMES.map((name) => path.join(folder, name)));
+export function configFilesIn(folder: string): string[] {
+  return CONFIG_NAMES.map((name) => path.join(folder, name));
+}
+
+/** The strongest file that exists, so that no other of its scope overrides the change. */
+export function fileToEdit(files: Files, place: Place, scope: Scope): string {
+  const candidates = configFiles(place, scope);
+  return candidates.findLast((file) => exists(files, file)) ?? candidates.find((file) => file.endsWith('opencode.json'))!;
 }
 
 /** The folder where the session starts and those above it, to the top of the repository. */
 export function foldersUp(files: Files, folder: string): string[] {
-  const isTop = path.dirname(folder) === folder || exists(files, path.join(folder, '.git'));
-  return isTop ? [folder] : [folder, ...foldersUp(files, path.dirname(folder))];
+  const folders = upwardsFrom(folder);
+  const top = repositoryOf(files, folder);
+  return top === undefined ? folders : folders.slice(0, folders.indexOf(top) + 1);
 }
 
 export function projectFolders(files: Files, place: Place): string[] {

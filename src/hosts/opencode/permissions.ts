@@ -1,6 +1,7 @@
 import { rememberByObject } from '../../formats/remember';
 import { asFields, type Fields, groupBy } from '../../formats/values';
 import type { Server } from '../setup';
+import { isPattern, matches } from './wildcard';
 
 /** Of the rules that match, the last decides. */
 export interface Rule {
@@ -21,7 +22,7 @@ export function rulesOf({ tools, permission }: Fields): Rule[] {
 }
 
 export function ruleFor(rules: readonly Rule[], tool: string): Rule | undefined {
-  return rules.findLast((candidate) => matches(candidate.tool, tool));
+  return lastMatching(rules, 'tool', tool);
 }
 
 /** A tool leaves the request only when it is denied for every subject. */
@@ -31,18 +32,13 @@ export function removesTool(rules: readonly Rule[], tool: string): boolean {
 }
 
 export function denial(rules: readonly Rule[], tool: 'skill' | 'task' | 'bash', subject: string): Rule | undefined {
-  const positions = positionsBySubject(rules);
-  const matching = [...(positions.get(subject) ?? []), ...(positions.get('*') ?? [])].filter((at) => matches(rules[at]!.tool, tool) && matches(rules[at]!.subject, subject));
-  const rule = rules[matching.reduce((last, at) => Math.max(last, at), -1)];
+  const rule = lastMatching(rulesAbout(rules, tool), 'subject', subject);
   return rule?.denies ? rule : undefined;
 }
 
-/** A pointer writes a rule for every skill, so a skill must not be tried against them all. Every pattern is filed under `*`. */
-const positionsBySubject = rememberByObject((rules: readonly Rule[]) => groupBy(rules.keys(), (at) => (/[*?]/.test(rules[at]!.subject) ? '*' : rules[at]!.subject)));
-
 /** As much of the rules as two lists can say without their order. Rendering applies the rest. */
 export function toolFilterOf(rules: readonly Rule[], prefix: string): Server['toolFilter'] {
-  const reaching = rules.filter(({ tool }) => tool.startsWith(prefix) || (/[*?]/.test(tool) && prefix.startsWith(tool.replace(/[*?].*/s, ''))));
+  const reaching = rules.filter(({ tool }) => tool.startsWith(prefix) || (isPattern(tool) && prefix.startsWith(tool.replace(/[*?].*/s, ''))));
   const covering = reaching.findLastIndex(({ tool }) => tool.endsWith('*') && matches(tool, prefix));
   const later = reaching.slice(covering + 1);
   const namesOf = (some: readonly Rule[]): string[] => some.filter(({ tool }) => tool.startsWith(prefix) && !tool.includes('?')).map(({ tool }) => tool.slice(prefix.length));
@@ -57,8 +53,15 @@ function removes({ denies, subject }: Rule): boolean {
   return denies && subject === '*';
 }
 
-/** `*` and `?` are the only wildcards, and both match a slash, so this is not a glob. */
-function matches(pattern: string, name: string): boolean {
-  if (!/[*?]/.test(pattern)) return pattern === name;
-  return new RegExp(`^${pattern.replace(/[.+^${}()|[\]\\]/g, '\\$&').replaceAll('?', '.').replace(/\*+/g, '.*')}$`, 's').test(name);
+/** Fixes write a rule for each skill or tool, so a name is looked up, and tried only against the patterns. */
+function lastMatching(rules: readonly Rule[], part: 'tool' | 'subject', name: string): Rule | undefined {
+  const positions = positionsBy(rules, part);
+  const named = positions.get(name)?.at(-1) ?? -1;
+  const matched = positions.get(null)?.findLast((at) => matches(rules[at]![part], name)) ?? -1;
+  return rules[Math.max(named, matched)];
 }
+
+/** Every pattern is filed under `null`. */
+const positionsBy = rememberByObject((rules: readonly Rule[], part: 'tool' | 'subject') => groupBy(rules.keys(), (at) => (isPattern(rules[at]![part]) ? null : rules[at]![part])));
+
+const rulesAbout = rememberByObject((rules: readonly Rule[], tool: string) => rules.filter((rule) => matches(rule.tool, tool)));

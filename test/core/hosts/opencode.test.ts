@@ -1,10 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Disk } from '../../../src/files/disk';
 import { Reader } from '../../../src/hosts/common/reader';
 import { opencode } from '../../../src/hosts/opencode';
 import { closedSchema, openAiSchema } from '../../../src/hosts/opencode/schema';
+import { matches } from '../../../src/hosts/opencode/wildcard';
 import { withInputs } from '../../../src/servers/launch';
 import { added, applyFix, findingsOf, measured, residentNames, sandbox, scan, statesOf } from '../../support/engine';
 import { skill, tools } from '../../support/sandbox.mjs';
@@ -81,6 +83,21 @@ describe('servers', () => {
     expect(box.read('opencode.jsonc')).toBe('{\r\n\t// Ours\r\n\t"mcp": {\r\n\t}\r\n}\r\n');
     applyFix(box, HOST, { id: 'remove-server', only: ['b'] });
     expect(discover(box).servers).toMatchObject([{ name: 'b', scope: 'user', off: { state: 'disabled' } }]);
+  });
+});
+
+describe('wildcards', () => {
+  test('match as the host’s regular expression does', () => {
+    const text = (...units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 6 });
+    fc.assert(fc.property(text('a', '/', '*', '?'), text('a', '/', '*'), (pattern, name) => {
+      expect(matches(pattern, name)).toBe(new RegExp(`^${pattern.replaceAll('?', '.').replaceAll('*', '.*')}$`).test(name));
+    }), { seed: 1, numRuns: 2000 });
+  });
+
+  test('a rule with many stars does not stall the scan', () => {
+    const name = 'a'.repeat(60);
+    const box = sandbox({ '.opencode/skills/a/SKILL.md': skill(name, 'A.'), 'opencode.json': { permission: { skill: { [`${'*a'.repeat(30)}*b`]: 'deny' } } } });
+    expect(discover(box).skills).toMatchObject([{ name, state: 'listed' }]);
   });
 });
 
