@@ -1,10 +1,11 @@
 import { frontmatterSwitch } from '../common/frontmatter-switch';
 import { copilotRule } from '../common/scoped-rules';
 import type { Host } from '../host';
-import { copilotHome, locationsOf, readSettings } from './locations';
+import { copilotHome, locationsOf } from './locations';
 import { models } from './models';
 import { runtimeSetup } from './runtime';
-import { readServers, withDisabled } from './servers';
+import { readServers } from './servers';
+import { readSettings } from './settings';
 import { subagentOwner } from './subagent-owner';
 import { switchServerOff, switchToolsOff } from './switches';
 import { toolPrefix } from './tools';
@@ -22,10 +23,7 @@ export const copilot: Host = {
     shared: ['.mcp.json', 'AGENTS.md', '.agents/skills', '.github/skills', '.github/agents', '.github/instructions', '.github/copilot-instructions.md'],
   },
   userMarker: copilotHome,
-  discover(reader) {
-    const settings = readSettings(reader);
-    return runtimeSetup(reader, { settings, locations: locationsOf(reader.place), servers: withDisabled(readServers(reader), settings) });
-  },
+  discover: (reader) => runtimeSetup(reader, readSettings(reader), readServers(reader)),
   toolPrefix,
   switchServerOff,
   switchToolsOff,

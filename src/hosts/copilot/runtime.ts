@@ -5,19 +5,21 @@ import { overhead } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import type { Piece, Server, Setup } from '../setup';
 import { instructionPieces } from './instructions';
-import type { Locations, Settings } from './locations';
+import { type Locations, locationsOf } from './locations';
+import type { Settings } from './settings';
 import { skillPieces } from './skill-listing';
 import { readSkills } from './skills';
 import { defersTools, toolPieces } from './tools';
 
 const AGENTS_HEADING_TOKENS = 8;
 
-/** The runtime that Copilot CLI and VS Code's agent share, given where each of them looks. */
-export function runtimeSetup(reader: Reader, { settings, locations, servers }: { settings: Settings; locations: Locations; servers: Server[] }): Setup {
+/** The runtime that Copilot CLI and VS Code's agent share, given the settings and the servers that each of them finds. */
+export function runtimeSetup(reader: Reader, settings: Settings, servers: readonly Server[]): Setup {
+  const locations = locationsOf(reader.place);
   const skills = readSkills(reader, locations, settings);
   const fixedPieces = [...instructionPieces(reader, locations), ...subagentPieces(reader, locations)];
   return {
-    servers,
+    servers: withDisabled(servers, settings),
     skills,
     model: settings.model,
     render(request) {
@@ -31,6 +33,10 @@ export function runtimeSetup(reader: Reader, { settings, locations, servers }: {
       };
     },
   };
+}
+
+function withDisabled(servers: readonly Server[], { disabledServers }: Settings): Server[] {
+  return servers.map((server) => (!server.off && disabledServers.includes(server.name) ? { ...server, off: { state: 'disabled', reason: t('It is listed in `disabledMcpServers`.') } } : server));
 }
 
 function subagentPieces(reader: Reader, locations: Locations): Piece[] {

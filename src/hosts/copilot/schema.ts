@@ -1,4 +1,4 @@
-import { asString, type Fields, isFields, sortedEntries } from '../../formats/values';
+import { asString, type Fields, isFields, mapValues, sortedEntries } from '../../formats/values';
 
 /** Keywords that the runtime moves into the description, in the order that it writes them. */
 const CONSTRAINTS = [
@@ -24,7 +24,7 @@ function convert(schema: Fields, api: 'anthropic' | 'openai'): Fields {
     const key = api === 'anthropic' && written === 'oneOf' ? 'anyOf' : written;
     if (CONSTRAINTS.includes(key)) continue;
     if (api === 'anthropic' && !KEPT_FOR_ANTHROPIC.has(key)) unsupported.push(key);
-    else if (SCHEMA_MAPS.has(key) && isFields(value)) result[key] = Object.fromEntries(Object.entries(value).map(([name, child]) => [name, inner(child)]));
+    else if (SCHEMA_MAPS.has(key) && isFields(value)) result[key] = mapValues(value, inner);
     else result[key] = SCHEMA_VALUES.has(key) ? inner(value) : value;
   }
   const noteOf = (keys: string[]): string => keys.length > 0 ? `{${keys.map((key) => `${key}: ${JSON.stringify(schema[key])}`).join(', ')}}` : '';

@@ -6,7 +6,7 @@ import { expandBraces } from '../../servers/launch';
 import type { Reader } from '../common/reader';
 import { type Dialect, readServerMap, reportMisplacedServers, shadowByName, topLevelServers } from '../common/server-entries';
 import type { Scope, Server } from '../setup';
-import { copilotHome, type Settings } from './locations';
+import { copilotHome } from './locations';
 
 const REJECTED: readonly Leniency[] = ['a comment', 'a trailing comma', 'a byte order mark'];
 
@@ -45,8 +45,4 @@ export function readPortableFile(reader: Reader, { file, scope, folder }: { file
     const only = Array.isArray(server.fields.tools) ? asStrings(server.fields.tools) : ['*'];
     return only.includes('*') ? server : { ...server, toolFilter: { only } };
   });
-}
-
-export function withDisabled(servers: readonly Server[], { disabledServers }: Settings): Server[] {
-  return servers.map((server) => (!server.off && disabledServers.includes(server.name) ? { ...server, off: { state: 'disabled', reason: t('It is listed in `disabledMcpServers`.') } } : server));
 }

@@ -1,4 +1,5 @@
 import { t } from '@vscode/l10n';
+import { exact } from '../../formats/words';
 import { escapeXml, LISTED_IN_FULL, overhead, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import type { Piece, Skill } from '../setup';
 
@@ -17,7 +18,7 @@ export function skillPieces(skills: readonly Skill[], budget: number): Piece[] {
   let room = budget;
   let nameRoom = NAME_LIST_CHARACTERS - NAME_LIST_HEADING.characters - '... and 100 more'.length;
   let namesOnly = 0;
-  const overBudget = t`The listing is over its cap of ${budget.toLocaleString('en-US')} characters`;
+  const overBudget = t`The listing is over its cap of ${exact(budget)} characters`;
   const add = (skill: Skill): void => {
     const entry = `<skill>\n  <name>${escapeXml(skill.name)}</name>\n  <description>${escapeXml(skill.description)}</description>\n  <location>${skill.scope}</location>\n</skill>\n`;
     if ((room -= entry.length) >= 0) return void pieces.push(skillPiece(skill, entry, LISTED_IN_FULL));

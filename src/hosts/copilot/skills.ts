@@ -1,22 +1,24 @@
 import { t } from '@vscode/l10n';
-import type { Flaw } from '../../formats/text';
-import { oneLine } from '../../formats/text';
+import { type Flaw, oneLine } from '../../formats/text';
 import { asString } from '../../formats/values';
+import { exact } from '../../formats/words';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import type { Reader } from '../common/reader';
 import { findCommandFiles, findSkills, readSkillsAt, reportCutDescription, reportSkill, shadowSkills, type SkillFile, skillFrom } from '../common/skill-files';
 import type { Skill } from '../setup';
-import type { Locations, Settings } from './locations';
+import type { Locations } from './locations';
+import type { Settings } from './settings';
 
 const DESCRIPTION_LIMIT = 1024;
 
 export function readSkills(outer: Reader, locations: Locations, { disabledSkills }: Settings): Skill[] {
-  const read = (reader: Reader, found: SkillFile): Skill => readSkill(reader, found, disabledSkills);
+  const disabled = new Set(disabledSkills);
+  const read = (reader: Reader, found: SkillFile): Skill => readSkill(reader, found, disabled);
   const skills = readSkillsAt(outer, findSkills(outer, locations.skills, Infinity), [disabledSkills], read);
   return shadowSkills(outer, skills.concat(findCommandFiles(outer, locations.commands, 0).map((found) => read(outer, found))));
 }
 
-function readSkill(reader: Reader, found: SkillFile, disabled: readonly string[]): Skill {
+function readSkill(reader: Reader, found: SkillFile, disabled: ReadonlySet<string>): Skill {
   const { fields, body } = found.markdown;
   const name = asString(fields.name) ?? found.placeName;
   const description = asString(fields.description)?.trim() || oneLine(body.slice(0, 8 * DESCRIPTION_LIMIT).replace(/^#.*/gm, '')).slice(0, DESCRIPTION_LIMIT);
@@ -30,7 +32,7 @@ function readSkill(reader: Reader, found: SkillFile, disabled: readonly string[]
     reportSkill(reader, found, found.markdown.spanOf('description'), 'warning', t`This skill has no \`description\`, so ${reader.hostLabel} lists the start of its body.`);
   }
   reportCutDescription(reader, found);
-  if (disabled.includes(name)) return skillFrom(found, { name, description, state: 'off', reason: t('It is listed in `disabledSkills`.') });
+  if (disabled.has(name)) return skillFrom(found, { name, description, state: 'off', reason: t('It is listed in `disabledSkills`.') });
   if (fields[MANUAL_KEY] !== true) return skillFrom(found, { name, description, state: 'listed' });
   return skillFrom(found, { name, description, state: 'manual', reason: t`\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
 }
@@ -43,5 +45,5 @@ function flawOf({ markdown, isCommand }: SkillFile, name: string, description: s
   if (typeof (fields.description ?? '') !== 'string') return { message: t('its `description` is not text'), span: spanOf('description') };
   if (typeof (fields[MANUAL_KEY] ?? false) !== 'boolean') return { message: t`\`${MANUAL_KEY}\` must be true or false, without quotes`, span: spanOf(MANUAL_KEY) };
   if (description.length <= DESCRIPTION_LIMIT) return undefined;
-  return { message: t`its description has ${description.length.toLocaleString('en-US')} characters and the limit is 1,024`, span: spanOf('description') };
+  return { message: t`its description has ${exact(description.length)} characters and the limit is 1,024`, span: spanOf('description') };
 }

@@ -4,7 +4,7 @@ import { appendItems, removeMembers, setProperties } from '../../formats/jsonc-e
 import { editJson } from '../common/edit-json';
 import type { Place } from '../host';
 import type { LoadedServer, Server } from '../setup';
-import { localSettingsFile } from './locations';
+import { localSettingsFile } from './settings';
 
 export function switchServerOff(draft: Overlay, place: Place, { name }: Server): void {
   editJson(draft, localSettingsFile(place.roots[0]), (text) => appendItems(text, ['disabledMcpServers'], [name]));

@@ -5,8 +5,9 @@ import { cursorRule } from '../common/scoped-rules';
 import type { Host } from '../host';
 import { models } from './models';
 import { rulePieces } from './rules';
-import { readServers, toolPieces, toolPrefix } from './servers';
+import { readServers } from './servers';
 import { readSkills, skillPieces, skillRoots } from './skills';
+import { toolPieces, toolPrefix } from './tools';
 
 /** Follows Cursor's documentation. Its requests are built on its own servers, so none can be compared. */
 export const cursor: Host = {

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import { serverInstructionsPiece, toolPiece } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import { type Dialect, readServerMap, reportMisplacedServers, shadowByName } from '../common/server-entries';
-import type { LoadedServer, Piece, Scope, Server } from '../setup';
-import { expandVariables, withMarkedOff } from '../vscode/servers';
+import type { Scope, Server } from '../setup';
+import { withMarkedOff } from '../vscode/servers';
+import { expandVariables } from '../vscode/variables';
 
 /** Each folder's `.cursor/mcp.json` beats the user's. */
 export function readServers(reader: Reader): Server[] {
@@ -25,19 +25,4 @@ export function readServers(reader: Reader): Server[] {
   };
   const projects = place.roots.filter((root) => root !== place.home).flatMap((root) => read(root, 'project', root));
   return withMarkedOff(reader, shadowByName(reader, [...projects, ...read(place.home, 'user', place.roots[0])]));
-}
-
-export function toolPrefix(server: string): string {
-  return `${server}:`;
-}
-
-export function toolPieces(servers: readonly LoadedServer[], defers: boolean): Piece[] {
-  return servers.flatMap((server) => {
-    const { tools, instructions } = server.catalog;
-    const own = tools.map((tool) => {
-      const definition = JSON.stringify({ name: tool.name, description: tool.description ?? '', parameters: tool.inputSchema });
-      return toolPiece(server, tool, definition, defers ? [`${tool.name}\n`] : undefined);
-    });
-    return instructions ? [...own, serverInstructionsPiece(server, instructions, t`The server’s own instructions are assumed to be sent with every request.`)] : own;
-  });
 }

@@ -6,7 +6,7 @@ import { instructionsPiece, overhead } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import type { Piece } from '../setup';
 import type { EditorSettings } from '../vscode/settings';
-import { entry } from './listing';
+import { listingEntry } from './listing';
 import { instructionFiles, ruleFolders } from './locations';
 
 const LISTING_HEADING_TOKENS = 159;
@@ -36,7 +36,7 @@ function rulePiece(reader: Reader, file: string, isClaude: boolean): Piece {
   const text = reader.text(file) ?? '';
   const { fields } = parseMarkdown(text);
   const applyTo = asStrings([isClaude ? (fields.paths ?? '**') : fields.applyTo].flat()).join(', ');
-  const listing = entry('instruction', { file, description: asString(fields.description), applyTo });
+  const listing = listingEntry('instruction', { file, description: asString(fields.description), applyTo });
   if (applyTo.split(',').some((pattern) => ['**', '**/*', '*'].includes(pattern.trim()))) {
     return instructionsPiece(reader, file, { resident: [listing, attachment(file, text)], why: t`It applies to all files, so it is loaded into every request.` });
   }
@@ -44,7 +44,7 @@ function rulePiece(reader: Reader, file: string, isClaude: boolean): Piece {
 }
 
 function nestedPiece(reader: Reader, file: string): Piece {
-  const resident = [entry('instruction', { file, description: reader.show(path.dirname(file)) })];
+  const resident = [listingEntry('instruction', { file, description: reader.show(path.dirname(file)) })];
   return instructionsPiece(reader, file, { resident, onDemand: [reader.text(file) ?? ''], why: t`It is listed in every request. The agent reads the text when it needs it.` });
 }
 

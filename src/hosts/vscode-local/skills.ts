@@ -1,13 +1,15 @@
 import { t } from '@vscode/l10n';
 import { looseFields } from '../../formats/frontmatter-block';
+import { BOM } from '../../formats/text';
 import { asString } from '../../formats/values';
+import { exact } from '../../formats/words';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import { findSkills, readSkillsAt, reportCutDescription, reportSkill, shadowSkills, type SkillFile, skillFrom } from '../common/skill-files';
 import type { Piece, Skill } from '../setup';
 import type { EditorSettings } from '../vscode/settings';
-import { entry } from './listing';
+import { listingEntry } from './listing';
 import { skillRoots } from './locations';
 
 const DESCRIPTION_LIMIT = 1024;
@@ -22,7 +24,7 @@ export function skillPieces(skills: readonly Skill[], settings: EditorSettings):
   let room = settings.get('github.copilot.chat.skillTool.enabled') === true ? CAPS.entries : Infinity;
   let nameRoom = CAPS.names;
   const listed = skills.filter(({ state }) => state === 'listed').map((skill): Piece => {
-    const text = entry('skill', { name: skill.name, description: skill.description, file: skill.source.file });
+    const text = listingEntry('skill', { name: skill.name, description: skill.description, file: skill.source.file });
     if ((room -= text.length) >= 0) return skillPiece(skill, text, LISTED_IN_FULL);
     const isNamed = (nameRoom -= skill.name.length + 2) >= 0;
     const why = isNamed ? t`The listing is over its cap, so only this skill’s name is listed.` : t`The listing is over its cap, so the model is not told about this skill.`;
@@ -34,7 +36,7 @@ export function skillPieces(skills: readonly Skill[], settings: EditorSettings):
 /** VS Code's parser forgives invalid YAML, so the fields count whatever the frontmatter's state. It does not forgive a byte order mark. */
 function readSkill(reader: Reader, found: SkillFile): Skill {
   const { state, flaw, body, spanOf } = found.markdown;
-  const hasBom = reader.text(found.file, 'invalid-skill')?.startsWith('\uFEFF');
+  const hasBom = reader.text(found.file, 'invalid-skill')?.startsWith(BOM);
   const fields = hasBom ? {} : state === 'unclosed' ? looseFields(body) : found.markdown.fields;
   const whole = asString(fields.description)?.replace(/<[^<>]+>/g, '') ?? '';
   const own = { name: found.placeName, description: whole.slice(0, DESCRIPTION_LIMIT) };
@@ -49,7 +51,7 @@ function readSkill(reader: Reader, found: SkillFile): Skill {
   }
   reportCutDescription(reader, found);
   if (whole.length > DESCRIPTION_LIMIT) {
-    const message = t`${reader.hostLabel} cuts this description at 1,024 of its ${whole.length.toLocaleString('en-US')} characters.`;
+    const message = t`${reader.hostLabel} cuts this description at 1,024 of its ${exact(whole.length)} characters.`;
     reader.report({ rule: 'dropped-content', severity: 'warning', message, source: { file: found.file, span: spanOf('description') }, subject: own.name });
   }
   return skillFrom(found, { ...own, state: 'listed' });

@@ -6,7 +6,7 @@ import { MANUAL_KEY } from '../common/frontmatter-switch';
 import type { Reader } from '../common/reader';
 import type { Piece } from '../setup';
 import type { EditorSettings } from '../vscode/settings';
-import { entry } from './listing';
+import { listingEntry } from './listing';
 import { agentFolders, profileFolder } from './locations';
 
 /** Unlike other hosts, it needs no description and lists every agent of one name. */
@@ -20,7 +20,7 @@ export function subagentPieces(reader: Reader, settings: EditorSettings): Piece[
     if (fields[MANUAL_KEY] === true || fields.infer === false) return [];
     const name = asString(fields.name) ?? path.basename(file).replace(/(\.agent)?\.md$/, '');
     const description = asString(fields.description) ?? '';
-    const listing = entry('agent', { name, description, argumentHint: asString(fields['argument-hint']) });
+    const listing = listingEntry('agent', { name, description, argumentHint: asString(fields['argument-hint']) });
     return [subagentPiece({ name, description, fields, body, source: { file, span: spanOf('description') } }, [listing])];
   });
 }

@@ -1,3 +1,4 @@
+import { rememberByObject } from '../../formats/remember';
 import { asFields, asStrings, type Fields } from '../../formats/values';
 import type { Tool } from '../../servers/catalog';
 import { serverInstructionsPiece, toolPiece } from '../common/pieces';
@@ -20,7 +21,7 @@ export function toolPieces(servers: readonly LoadedServer[], model: Model, defer
     const prefix = toolPrefix(server.catalog.serverName ?? server.name);
     const tools = server.catalog.tools.filter(isForModel).map((tool) => {
       const name = (prefix + tool.name).replace(/[^\w-]/g, '_').slice(0, NAME_LIMIT);
-      return toolPiece(server, tool, definitionOf(name, tool, model), defers ? [`${name}\n`] : undefined);
+      return toolPiece(server, tool, definitionOf(tool, name, model.id), defers ? [`${name}\n`] : undefined);
     });
     if (!instructions || tools.length === 0) return tools;
     return [...tools, serverInstructionsPiece(server, `<instruction forToolsWithPrefix="${prefix.slice(0, -1)}">\n${instructions}\n</instruction>\n`)];
@@ -32,13 +33,13 @@ function isForModel({ _meta }: Tool): boolean {
   return !Array.isArray(visibility) || visibility.includes('model');
 }
 
-function definitionOf(name: string, tool: Tool, model: Model): string {
+const definitionOf = rememberByObject((tool: Tool, name: string, modelId: string): string => {
   const description = tool.description || '<empty>';
   const schema = wireSchema(tool.inputSchema);
-  if (!isClaude(model.id)) return JSON.stringify({ name, description, parameters: schema, type: 'function', strict: false });
+  if (!isClaude(modelId)) return JSON.stringify({ name, description, parameters: schema, type: 'function', strict: false });
   delete schema.$schema;
   return JSON.stringify({ name, description, input_schema: { type: 'object', properties: {}, ...schema } });
-}
+});
 
 function wireSchema(written: Fields): Fields {
   const properties = asFields(written.properties);

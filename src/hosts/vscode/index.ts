@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import { copilotRule } from '../common/scoped-rules';
 import { Refusal } from '../../files/files';
 import { asNumber } from '../../formats/values';
 import type { Reader } from '../common/reader';
+import { copilotRule } from '../common/scoped-rules';
 import { shadowByName } from '../common/server-entries';
 import { copilot } from '../copilot';
-import { locationsOf, readSettings } from '../copilot/locations';
 import { runtimeSetup } from '../copilot/runtime';
-import { readPortableFile, userServersFile, withDisabled } from '../copilot/servers';
+import { readPortableFile, userServersFile } from '../copilot/servers';
+import { readSettings } from '../copilot/settings';
 import { switchToolsOff } from '../copilot/switches';
 import type { Host } from '../host';
 import type { Server } from '../setup';
@@ -34,7 +34,7 @@ export const vscode: Host = {
       deferAbove: asNumber(editor.get('chat.agentHost.copilot.toolSearch.deferThreshold')) ?? 1,
       skillCharacters: asNumber(editor.get('chat.copilot.skillCharBudget')) ?? own.skillCharacters,
     };
-    return runtimeSetup(reader, { settings, locations: locationsOf(reader.place), servers: withDisabled(readServers(reader, editor), settings) });
+    return runtimeSetup(reader, settings, readServers(reader, editor));
   },
   toolPrefix: copilot.toolPrefix,
   switchToolsOff(draft, place, server, tools) {

@@ -2,13 +2,13 @@ import path from 'node:path';
 import { t } from '@vscode/l10n';
 import { valueAt } from '../../formats/jsonc';
 import { asFields, asList, asString, asStrings } from '../../formats/values';
-import { type Input, unsetVariable } from '../../servers/launch';
+import type { Input } from '../../servers/launch';
 import type { JsonFile, Reader } from '../common/reader';
 import { type Dialect, readServerMap, reportMisplacedServers } from '../common/server-entries';
 import { readPortableFile } from '../copilot/servers';
-import type { Place } from '../host';
 import type { Scope, Server } from '../setup';
 import { type EditorSettings, userFolder } from './settings';
+import { expandVariables } from './variables';
 
 export const FOLDER_FILE = '.vscode/mcp.json';
 
@@ -50,20 +50,6 @@ export function withEditorSwitches(reader: Reader, settings: EditorSettings, ser
 export function withMarkedOff({ place, hostLabel }: Reader, servers: readonly Server[]): Server[] {
   const off = { state: 'disabled', reason: t`You marked it as switched off in ${hostLabel}.` } as const;
   return servers.map((server) => (!server.off && place.editor?.serversOff.includes(server.name) ? { ...server, off } : server));
-}
-
-/** VS Code's `${...}` variables, which its forks share. One that only the running editor knows stays as written. */
-export function expandVariables(text: string, { home, env, roots }: Place, folder: string, settings?: EditorSettings): string {
-  const predefined: Record<string, string> = {
-    workspaceFolder: folder, workspaceRoot: folder, cwd: folder, workspaceFolderBasename: path.basename(folder), userHome: home, pathSeparator: path.sep, '/': path.sep,
-  };
-  const valueOf = (name: string, argument: string | undefined): string | undefined => {
-    if (argument === undefined) return Object.hasOwn(predefined, name) ? predefined[name] : undefined;
-    if (name === 'env') return env[argument] ?? unsetVariable(argument);
-    if (name === 'config') return asString(settings?.get(argument));
-    return name === 'workspaceFolder' ? roots.find((root) => path.basename(root) === argument) : undefined;
-  };
-  return text.replace(/\$\{([^:}]{1,256})(?::([^}]{0,4096}))?\}/g, (written, name: string, argument: string | undefined) => valueOf(name, argument) ?? written);
 }
 
 function dialectFor(reader: Reader, settings: EditorSettings, folder: string): Dialect {

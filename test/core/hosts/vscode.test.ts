@@ -28,6 +28,16 @@ test('a server that asks for input is not forwarded, so it replaces nothing', as
   expect(residentNames(await (await measured(box, 'vscode')).report(), 'tool')).toEqual(['plain_0']);
 });
 
+test('a variable that is set to nothing counts as not set', async () => {
+  const box = sandbox({
+    '~/.config/Code/User/mcp.json': { servers: entries('profile') },
+    '~/.copilot/mcp-config.json': { mcpServers: entries('runtime') },
+    '~/.copilot/settings.json': { model: 'gpt-5.4' },
+  });
+  const report = await scan({ ...box, env: { ...box.env, XDG_CONFIG_HOME: '', COPILOT_HOME: '', COPILOT_MODEL: '' } }, 'vscode');
+  expect([statesOf(report), report.model]).toEqual([['profile:unmeasured', 'runtime:unmeasured'], 'gpt-5.4']);
+});
+
 test('the Local agent’s locations and settings do not reach it', async () => {
   const box = sandbox({
     'AGENTS.md': 'x',
