@@ -21,7 +21,7 @@ const KEYS_DURING_REPORT = 10;
 export async function typing() {
   for (const times of [1, 10]) {
     const box = await crowded(times);
-    await typeIn(box, times === 1 ? verdict : (_isMet, text) => console.log(`        ten times the workspace, ${text}`));
+    await typeIn(box, (isMet, text) => verdict(isMet, times === 1 ? text : `ten times the workspace, ${text}`));
     box.remove();
   }
 }
@@ -37,21 +37,27 @@ async function typeIn(box, tell) {
     await engine.fileCost(box.path(file));
     return performance.now() - start;
   };
-  await redraw();
-
-  for (const [name, place] of Object.entries(PLACES)) {
+  const type = async (name, place) => {
     const times = [];
     for (let keys = 1; keys <= TYPED.length; keys++) times.push(await press(place, keys));
     tell(percentile(times, 95) < 16, `${name}: ${median(times).toFixed(1)} ms at the median, ${percentile(times, 95).toFixed(1)} ms at the 95th percentile (target under 16)`);
     await engine.setBuffer(box.path(place[0]), null);
-  }
+  };
+  await redraw();
+  for (const [name, place] of Object.entries(PLACES)) await type(name, place);
 
-  const [body] = Object.values(PLACES);
+  const [body, description] = Object.values(PLACES);
   const waits = [];
   await press(body, 0);
   const redrawn = redraw();
   for (let keys = 1; keys <= KEYS_DURING_REPORT; keys++) waits.push(await sleep(100 + 40 * keys).then(() => press(body, keys)));
   await redrawn;
   tell(Math.max(...waits) < 150, `a keystroke while findings are computed: ${median(waits).toFixed(0)} ms at the median, ${Math.max(...waits).toFixed(0)} ms at worst (target under 150)`);
+
+  for (const { id, label } of (await engine.choices()).hosts.slice(1)) {
+    await engine.configure({ roots: [box.root], host: id });
+    await press(description, 0);
+    await type(`a skill’s description in ${label}`, description);
+  }
   await worker.terminate();
 }

@@ -5,9 +5,9 @@ import { Reader, ServerReader } from '../hosts/common/reader';
 import type { SeenFiles } from '../hosts/common/seen-files';
 import type { Host, Place } from '../hosts/host';
 import { type Model, modelFor } from '../hosts/models';
-import type { Piece, Problem, Rendering, Sent, Skill } from '../hosts/setup';
+import type { Piece, Problem, Rendering, Sent, Setup, Skill } from '../hosts/setup';
 import { fromO200k } from '../tokens/claude-estimate';
-import { type Count, counterFor } from '../tokens/counter';
+import { counterFor } from '../tokens/counter';
 import { DEFAULT_TOKENIZER, type Tokenizer, tokenizerOf } from '../tokens/tokenizers';
 import { piecesBehindGateways, statusesOf } from './gateways';
 import { type Catalogs, loadedServers, type ServerStatus } from './server-status';
@@ -48,22 +48,43 @@ export interface Scan {
   seen: SeenFiles;
 }
 
+/** A session's skills, instruction files and subagents, which cost the same with any servers. */
+export type Documents = Pick<Scan, 'session' | 'model' | 'tokenizer' | 'skills' | 'seen' | 'itemsWhere'>;
+
 /** Fixes ask every host what it finds, and few of them what that costs, so nothing is counted until a figure is read. */
 export function scan(files: Files, session: Session, catalogs: Catalogs, checkpoint?: () => void): Scan {
+  return scanWith(files, session, (reader, setup) => statusesOf(reader, setup.readServers(), session.host, catalogs), checkpoint);
+}
+
+export function documentsOf(files: Files, session: Session, checkpoint?: () => void): Documents {
+  return scanWith(files, session, () => [], checkpoint);
+}
+
+export function serversOf(files: Files, { host, place }: Session, catalogs: Catalogs): ServerStatus[] {
+  const reader = new ServerReader(files, place, host.label);
+  return statusesOf(reader, host.discover(reader).readServers(), host, catalogs);
+}
+
+function scanWith(files: Files, session: Session, serversIn: (reader: Reader, setup: Setup) => ServerStatus[], checkpoint?: () => void): Scan {
   const { host, place, overrides } = session;
   const reader = new Reader(files, place, host.label);
   const setup = host.discover(reader);
   const known = modelFor(host.models, overrides.model ?? setup.model);
   const model = { ...known, window: overrides.window ?? known.window };
   const tokenizer = overrides.tokenizer ?? tokenizerOf(model.id) ?? DEFAULT_TOKENIZER;
-  const servers = statusesOf(reader, setup.servers, host, catalogs);
+  const servers = serversIn(reader, setup);
   const rendering = once((): Rendering => {
     const own = setup.render({ servers: loadedServers(servers), model, toolSearch: overrides.toolSearch });
     return { ...own, pieces: own.pieces.concat(piecesBehindGateways(servers)) };
   });
   // Counts are remembered, so work that is given up at a checkpoint is not lost.
-  const count: Count = (text) => (checkpoint?.(), counterFor(tokenizer)(text));
-  const tokensOf = (sent: Sent = []): number => sum(sent, (part) => (typeof part === 'number' ? fromO200k(tokenizer, part) : count(part)));
+  const count = counterFor(tokenizer);
+  const tokensOf = (sent: Sent = []): number => {
+    checkpoint?.();
+    let tokens = 0;
+    for (const part of sent) tokens += typeof part === 'number' ? fromO200k(tokenizer, part) : count(part);
+    return tokens;
+  };
   const itemOf = (piece: Piece): Item => ({ ...piece, resident: tokensOf(piece.resident), onDemand: tokensOf(piece.onDemand) });
   const itemsWhere: Scan['itemsWhere'] = (isWanted) => rendering().pieces.filter((piece) => piece.kind !== 'baseline' && isWanted(piece)).map(itemOf);
   const baseline = once(() => (rendering().baseline === null ? null : fromO200k(tokenizer, rendering().baseline!)));
@@ -99,11 +120,6 @@ export function scan(files: Files, session: Session, catalogs: Catalogs, checkpo
       return items();
     },
   };
-}
-
-export function serversOf(files: Files, { host, place }: Session, catalogs: Catalogs): ServerStatus[] {
-  const reader = new ServerReader(files, place, host.label);
-  return statusesOf(reader, host.discover(reader).servers, host, catalogs);
 }
 
 function once<T>(compute: () => T): () => T {

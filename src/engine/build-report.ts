@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import type { Scan } from '../budget/scan';
+import type { Documents, Scan } from '../budget/scan';
 import { isUnknown, type ServerStatus } from '../budget/server-status';
 import type { Conversation } from '../conversations/conversation';
 import { groupBy, sum } from '../formats/values';
@@ -61,7 +61,7 @@ function withReportedBaseline(scan: Scan, newest: Conversation | undefined): Pic
   return { totals: { ...totals, baseline, resident: totals.resident + baseline }, items: [item, ...items] };
 }
 
-export function isEstimated({ model, tokenizer, session }: Scan): boolean {
+export function isEstimated({ model, tokenizer, session }: Documents): boolean {
   return tokenizerOf(model.id) !== tokenizer || !isExact(tokenizer) || !session.host.checkedAgainst;
 }
 

@@ -175,6 +175,12 @@ export class Engine {
     return fileCostOf(file, this.views.edited, this.views.saved);
   }
 
+  /** What saving would add to each request. It differs from a file's own change at a listing cap or when an import changes, and takes a whole scan. */
+  unsavedChange(session: SessionKey): number {
+    const residentIn = (workspace: Workspace): number => workspace.scan(seenFrom(workspace, session).selected).totals.resident;
+    return residentIn(this.views.edited) - residentIn(this.views.saved);
+  }
+
   /** The absolute path of a path in a report. */
   locate(reported: string): string {
     return fullPath(this.machine.home, this.settings.roots[0], reported);
@@ -272,7 +278,7 @@ export class Engine {
 
   private open(files: Files): Workspace {
     const editor = Object.keys(this.editorTools).length > 0 ? hostById(this.settings.editorHost) : undefined;
-    this.measurements.useEditorTools(this.editorTools, editor?.discover(new ServerReader(this.disk, placeOf(this.machine, this.settings), '')).servers ?? []);
+    this.measurements.useEditorTools(this.editorTools, editor?.discover(new ServerReader(this.disk, placeOf(this.machine, this.settings), '')).readServers() ?? []);
     return openWorkspace(files, this.machine, this.settings, this.measurements.catalogs, this.checkpoint);
   }
 

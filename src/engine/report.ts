@@ -147,12 +147,13 @@ export interface FileAnnotations {
 }
 
 export interface FileCost {
+  session: SessionKey;
   hostLabel: string;
   estimated: boolean;
   resident: number;
   onDemand: number;
-  /** Since the last save. `total` is the whole request's, which differs at a listing cap or when an import changes. */
-  change: { resident: number; onDemand: number; total: number };
+  /** Since the last save. */
+  change: { resident: number; onDemand: number };
   why: string;
 }
 

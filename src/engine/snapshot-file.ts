@@ -55,7 +55,7 @@ export function withSnapshot(catalogs: Catalogs, { entries, committed }: Record<
     const usable = isKnown ? committed : entries;
     if (usable.length === 0) return known;
     // A launch has its variables filled in, and the key needs the entry as written.
-    servers ??= host.discover(new ServerReader(files, place, host.label)).servers;
+    servers ??= host.discover(new ServerReader(files, place, host.label)).readServers();
     const fingerprint = fingerprintOf(launch);
     const [catalog] = servers.flatMap((server) => (server.launch && fingerprintOf(server.launch) === fingerprint ? (catalogIn(committed, server, host) ?? catalogIn(usable, server, host) ?? []) : []));
     return catalog ? { ...catalog, origin: 'import' } : known;

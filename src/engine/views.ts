@@ -48,9 +48,8 @@ export class Views {
   /** Says whether any host in use reads the file. */
   setBuffer(file: string, text: string | null): boolean {
     const { disk } = this.sources;
-    const workspace = this.editedView ?? this.saved;
     const real = disk.realPath(file);
-    const matters = isOurs(file) || workspace.inUse.some((session) => workspace.scan(session).seen.pathsTo(real).length > 0);
+    const matters = isOurs(file) || [this.saved, this.editedView].some((view) => view?.inUse.some((session) => view.scan(session).seen.pathsTo(real).length > 0));
     if (text === null) this.buffers.delete(file);
     else this.buffers.set(file, text);
     // A fix may edit a file that no host reads, so the view follows every buffer.

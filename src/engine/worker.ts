@@ -11,7 +11,7 @@ import type { Settings } from './settings';
 
 /** What a keystroke asks, and the long calls that make way for it. Those can be started again at any checkpoint. */
 const URGENT: readonly string[] = ['setBuffer', 'fileCost'] satisfies (keyof Engine)[];
-const YIELDING: readonly string[] = ['report', 'annotations', 'choices', 'refreshIndexes', 'compareHosts', 'residentWith'] satisfies (keyof Engine)[];
+const YIELDING: readonly string[] = ['report', 'annotations', 'choices', 'refreshIndexes', 'compareHosts', 'residentWith', 'assess', 'unsavedChange'] satisfies (keyof Engine)[];
 /** Long enough for the gauge's question to follow the keystroke. */
 const RETRY_MS = 100;
 

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Overrides, type Scan, scan, serversOf, type Session } from '../budget/scan';
+import { documentsOf, type Overrides, type Scan, scan, serversOf, type Session } from '../budget/scan';
 import type { Catalogs } from '../budget/server-status';
 import type { Files } from '../files/files';
 import { Recall } from '../files/recall';
 import type { Workspace } from '../fixes/fix';
-import { rememberByText } from '../formats/remember';
+import { rememberByObject, rememberByText } from '../formats/remember';
 import { detectHosts } from '../hosts/detect';
 import type { Host, Place } from '../hosts/host';
 import { hostById, HOSTS } from '../hosts/registry';
@@ -49,9 +49,13 @@ export function openWorkspace(files: Files, machine: Machine, settings: Settings
     };
   };
   const scanOver = recalled(scanOf);
+  const documentsOver = recalled((session, view) => documentsOf(view, session, checkpoint));
   const serversOver = recalled((session, view) => serversOf(view, session, catalogsOf(session, view)));
   const over = (own: Files): Workspace => {
-    const scans = new Map<Session, Scan>();
+    const orOwn = <T>(compute: (session: Session, view: Files) => T): ((session: Session, draft?: Files) => T) => {
+      const ofOwn = rememberByObject((session: Session) => compute(session, own));
+      return (session, draft) => (draft ? compute(session, draft) : ofOwn(session));
+    };
     return {
       files: own,
       selected,
@@ -59,11 +63,8 @@ export function openWorkspace(files: Files, machine: Machine, settings: Settings
       sessions,
       barePointer: settings.barePointer,
       gateway: settings.gateway,
-      scan(session, draft) {
-        if (draft) return scanOver(session, draft);
-        if (!scans.has(session)) scans.set(session, scanOver(session, own));
-        return scans.get(session)!;
-      },
+      scan: orOwn(scanOver),
+      documents: orOwn(documentsOver),
       over,
       scanEarlier: (session, commit) => scanOf(session, commit, true),
       servers: serversOver,

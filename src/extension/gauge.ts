@@ -11,14 +11,17 @@ const ACTIVE_MS = 5 * 60_000;
 export class Gauge implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem('contextBudget.gauge', vscode.StatusBarAlignment.Right, 100);
   private readonly subscriptions: vscode.Disposable[];
+  private unsavedChange?: number;
 
   constructor(private readonly model: Model) {
     this.item.name = 'Context Budget';
     this.item.command = 'contextBudget.openPanel';
     const update = latestOnly(() => this.update());
+    const weigh = latestOnly(() => this.weigh());
     // A conversation stops being active without any event.
     const clock = setInterval(update, ACTIVE_MS / 5);
-    this.subscriptions = [this.item, { dispose: () => clearInterval(clock) }, model.onChange(update), model.onEdit(update), vscode.window.onDidChangeActiveTextEditor(update)];
+    this.subscriptions = [this.item, { dispose: () => clearInterval(clock) }, model.onEdit(update)];
+    for (const listener of [update, weigh]) this.subscriptions.push(model.onChange(listener), vscode.window.onDidChangeActiveTextEditor(listener));
   }
 
   dispose(): void {
@@ -26,13 +29,26 @@ export class Gauge implements vscode.Disposable {
   }
 
   private async update(): Promise<void> {
-    const uri = vscode.window.activeTextEditor?.document.uri;
-    const cost = uri?.scheme === 'file' ? await this.model.engine?.fileCost(uri.fsPath).catch(() => undefined) : undefined;
-    this.draw(this.model.snapshot?.report, cost);
+    this.draw(await this.activeCost());
   }
 
-  private draw(report: Report | undefined, cost: FileCost | undefined): void {
+  /** What saving does to the whole request takes a whole scan, so it follows the findings and not each key. */
+  private async weigh(): Promise<void> {
+    const cost = await this.activeCost();
+    const change = cost && (await this.model.engine?.unsavedChange(cost.session).catch(() => undefined));
+    if (change === this.unsavedChange) return;
+    this.unsavedChange = change;
+    await this.update();
+  }
+
+  private async activeCost(): Promise<FileCost | undefined> {
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    return uri?.scheme === 'file' ? this.model.engine?.fileCost(uri.fsPath).catch(() => undefined) : undefined;
+  }
+
+  private draw(cost: FileCost | undefined): void {
     const { item } = this;
+    const report = this.model.snapshot?.report;
     if (!report) return item.hide();
     const own = ownResident(report);
     const isOver = own > report.budget;
@@ -42,7 +58,7 @@ export class Gauge implements vscode.Disposable {
     item.text = `$(${this.model.measuring.length > 0 ? 'loading~spin' : isOver ? 'warning' : 'dashboard'}) ${text}`;
     item.backgroundColor = isOver ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.accessibilityInformation = { label: [`Context Budget: ${text}`, ...(isOver ? [t`over budget`] : []), ...(report.complete ? [] : [t`incomplete`])].join(', ') };
-    item.tooltip = tooltipOf(report, cost);
+    item.tooltip = tooltipOf(report, cost, this.unsavedChange);
     item.show();
   }
 }
@@ -56,7 +72,7 @@ function fileText({ resident, onDemand, change }: FileCost): string {
   return t`this file: ${exact(resident)} resident${delta(change.resident)}, ${exact(onDemand)} on demand${delta(change.onDemand)}`;
 }
 
-function tooltipOf(report: Report, cost: FileCost | undefined): vscode.MarkdownString {
+function tooltipOf(report: Report, cost: FileCost | undefined, unsavedChange = 0): vscode.MarkdownString {
   const { totals, window, budget } = report;
   const tokens = (count: number): string => roughly(report) + exact(count);
   const unknown = unknownServers(report).length;
@@ -74,6 +90,6 @@ function tooltipOf(report: Report, cost: FileCost | undefined): vscode.MarkdownS
   ];
   const tooltip = new vscode.MarkdownString('**Context Budget** · ').appendText(`${report.hostLabel}, ${report.model}`).appendMarkdown(`\n\n${paragraphs.join('\n\n')}\n`);
   if (!cost) return tooltip;
-  const change = cost.change.total === 0 ? [] : [t`Saving changes each request by ${signed(cost.change.total)}.`];
+  const change = unsavedChange === 0 ? [] : [t`Saving changes each request by ${signed(unsavedChange)}.`];
   return tooltip.appendMarkdown('\n---\n\n').appendText([t`This file in ${cost.hostLabel}: ${cost.why}`, ...change].join(' '));
 }

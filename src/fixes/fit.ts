@@ -103,7 +103,7 @@ const HARMLESS: Candidates[] = [
   gateways,
   (workspace) => heaviestServers(workspace).map((name) => ({ id: 'to-subagent', only: [name] })),
   (workspace) => {
-    const sections = alwaysLoadedSections(workspace, workspace.scan(workspace.selected));
+    const sections = alwaysLoadedSections(workspace, workspace.documents(workspace.selected));
     const outermost = sections.filter((section) => !sections.some(({ file, start, end }) => file === section.file && start < section.start && section.end <= end));
     return outermost.sort((a, b) => b.tokens - a.tokens).slice(0, MOST_CANDIDATES).map(({ key }) => ({ id: 'split-instructions', only: [key] }));
   },

@@ -1,4 +1,4 @@
-import type { Scan, Session } from '../budget/scan';
+import type { Documents, Scan, Session } from '../budget/scan';
 import type { ServerStatus } from '../budget/server-status';
 import { type Files, isInside } from '../files/files';
 import type { Overlay } from '../files/overlay';
@@ -76,6 +76,8 @@ export interface Workspace {
   scan(session: Session, draft?: Files): Scan;
   /** The budget of a session over an earlier commit's files, whose own snapshot of the catalogs comes first. */
   scanEarlier(session: Session, commit: Files): Scan;
+  /** Only a session's skills, instruction files and subagents. */
+  documents(session: Session, draft?: Files): Documents;
   /** Only a session's servers over a draft, for trying many edits cheaply. */
   servers(session: Session, draft: Files): ServerStatus[];
   /** The same sessions over other files. */

@@ -44,7 +44,7 @@ export function gatewayUsers(workspace: Workspace): GatewayUser[] {
   const { servers, session } = workspace.scan(workspace.selected);
   // A skill has a copy for each host that looks in another folder.
   const readers = exists(workspace.files, path.join(session.place.roots[0], GATEWAY_FOLDER)) ? workspace.inUse.filter(({ place }) => place.roots[0] === session.place.roots[0]) : [];
-  const skills = uniqueBy(readers.flatMap((each) => workspace.scan(each).skills), ({ source }) => workspace.files.realPath(source.file));
+  const skills = uniqueBy(readers.flatMap((each) => workspace.documents(each).skills), ({ source }) => workspace.files.realPath(source.file));
   const entries = servers.flatMap((entry) => (entry.gateway?.definitions ? [{ ...entry.gateway, definitions: entry.gateway.definitions, name: entry.name, source: entry.source, entry }] : []));
   const generated = skills.flatMap(({ name, source, body }) => {
     const [, config, digest] = (body.includes('--digest') && /--config (\S+\.gateway\.json) --digest (\w+)/.exec(body)) || [];

@@ -36,12 +36,12 @@ export const splitInstructions: Fix = {
 
 function move(workspace: Workspace, draft: Overlay, section: CostedSection, globs: readonly string[]): Note[] {
   const { files, sessions, inUse, selected } = workspace;
-  const seen = new Set(inUse.flatMap((session) => [...workspace.scan(session).seen]).filter((file) => file.endsWith('.md') && isInWorkspace(workspace, file)).map((file) => files.realPath(file)));
+  const seen = new Set(inUse.flatMap((session) => [...workspace.documents(session).seen]).filter((file) => file.endsWith('.md') && isInWorkspace(workspace, file)).map((file) => files.realPath(file)));
   const origin = files.realPath(section.file);
   // AGENTS.md and CLAUDE.md often hold the same text, which some hosts send once only while it stays the same.
   const whole = files.read(origin) ?? '';
   const holders = [...new Set([origin, ...[...seen].filter((file) => files.read(file) === whole)])];
-  const possibleReaders = sessions.filter((session) => (!workspace.skipsNotes || inUse.includes(session)) && alwaysLoadedFiles(workspace.scan(session)).some((file) => holders.includes(files.realPath(file))));
+  const possibleReaders = sessions.filter((session) => (!workspace.skipsNotes || inUse.includes(session)) && alwaysLoadedFiles(workspace.documents(session)).some((file) => holders.includes(files.realPath(file))));
   const readers = possibleReaders.filter((session) => inUse.includes(session));
   const destinations = globs.length > 0 ? ruleDestinations(workspace, readers, section, globs) : skillDestinations(workspace, readers, section);
 
@@ -49,7 +49,7 @@ function move(workspace: Workspace, draft: Overlay, section: CostedSection, glob
   const moves = destinations.map(({ file }) => ({ from: origin, to: files.realPath(file), section: section.text }));
   const texts = moves.map((each, index) => `---\n${destinations[index]!.frontmatter}\n---\n\n`.replaceAll('\n', eol) + movedText(files, each, whole));
   for (const { to } of moves) requireSameAudience(workspace, origin, to);
-  const linking = [...new Set([...holders, ...seen, ...documentsOf(workspace)])];
+  const linking = [...new Set([...holders, ...seen, ...guidesOf(workspace)])];
   requireDistinctAnchors(section, whole, linking.map((file) => files.read(file) ?? ''));
   const anchors = [...anchorsIn(section.text)];
   const edited = linking.map((file) => {
@@ -59,7 +59,7 @@ function move(workspace: Workspace, draft: Overlay, section: CostedSection, glob
   for (const [file, text] of edited) if (text !== files.read(file)) draft.write(file, text);
   moves.forEach(({ to }, index) => draft.write(to, texts[index]!));
   const reaches = (session: Session): boolean => {
-    const { skills, seen: read } = workspace.scan(session, draft);
+    const { skills, seen: read } = workspace.documents(session, draft);
     const reachable = globs.length > 0 ? [...read] : skills.filter(({ state }) => state === 'listed').map(({ source }) => source.file);
     return reachable.some((file) => moves.some(({ to }) => to === draft.realPath(file)));
   };
@@ -74,7 +74,7 @@ function move(workspace: Workspace, draft: Overlay, section: CostedSection, glob
 }
 
 /** Where people link to their instructions from: the README and its neighbours, and the top of `docs`. */
-function documentsOf({ files, selected }: Workspace): string[] {
+function guidesOf({ files, selected }: Workspace): string[] {
   const root = files.realPath(selected.place.roots[0]);
   const named = [root, path.join(root, 'docs')].flatMap((folder) => files.list(folder).filter(({ name, isFolder }) => !isFolder && name.endsWith('.md')).map(({ name }) => path.join(folder, name)));
   return named.filter((file) => files.realPath(file) === file);

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { nestingFlaw, TOO_DEEP } from './nesting';
-import { rememberByText } from './remember';
+import { rememberByObject, rememberByText } from './remember';
 import { BOM, FIRST_LINE, type Flaw, type Span, spanFinder } from './text';
 import { asFields, type Fields } from './values';
 
@@ -49,8 +49,10 @@ export function valueAt(value: Fields, path: readonly string[]): unknown {
 
 /** As in `JSON.parse`, the last of two equal keys wins. */
 export function nodeAt(root: Node | undefined, path: readonly string[]): Node | undefined {
-  return path.reduce((node, key) => (node?.type === 'object' ? node.children?.findLast((child) => keyOf(child) === key)?.children?.[1] : undefined), root);
+  return path.reduce((node, key) => (node?.type === 'object' ? membersOf(node).get(key) : undefined), root);
 }
+
+const membersOf = rememberByObject((object: Node) => new Map(object.children?.map((property) => [keyOf(property), property.children?.[1]])));
 
 export function keyOf(property: Node): string {
   return String(property.children?.[0]?.value);

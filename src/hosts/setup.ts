@@ -15,8 +15,8 @@ export interface Source {
 }
 
 export interface Setup {
-  /** In order of precedence, with those that are off or shadowed. */
-  servers: Server[];
+  /** In order of precedence, with those that are off or shadowed. Not read unless asked for, since typing in a skill changes none. */
+  readServers(): Server[];
   skills: Skill[];
   /** The model that the host's own settings choose. */
   model?: string;
@@ -78,6 +78,8 @@ export interface Skill {
   reason?: string;
   /** A prompt file that the host lists among its skills. */
   isCommand: boolean;
+  /** Listed without its description, by the user's choice. */
+  isNameOnly?: boolean;
   /** The plugin that it comes with. The host's switches for single skills do not reach it. */
   plugin?: string;
 }

@@ -131,7 +131,8 @@ describe('live changes', () => {
     const engine = engineFor(box);
     const saved = (await engine.report()).totals;
     expect(engine.setBuffer(box.path(file), skill('a', 'Short one two three.'))).toBe(true);
-    expect(engine.fileCost(box.path(file)).change).toEqual({ resident: 3, onDemand: 0, total: 3 });
+    const { change, session } = engine.fileCost(box.path(file));
+    expect([change, engine.unsavedChange(session)]).toEqual([{ resident: 3, onDemand: 0 }, 3]);
     expect((await engine.report()).totals.resident).toBe(saved.resident + 3);
     engine.setBuffer(box.path(file), null);
     expect((await engine.report()).totals).toEqual(saved);

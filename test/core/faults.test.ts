@@ -31,7 +31,7 @@ function soughtBy(host, box) {
   const disk = new Disk();
   const sought = new Set();
   const files = { list: (folder) => disk.list(folder), realPath: (file) => disk.realPath(file), read: (file) => (sought.add(file), disk.read(file)) };
-  HOSTS.find(({ id }) => id === host).discover(new Reader(files, { roots: [box.root], home: box.home, env: {}, platform: 'linux' }, ''));
+  HOSTS.find(({ id }) => id === host).discover(new Reader(files, { roots: [box.root], home: box.home, env: {}, platform: 'linux' }, '')).readServers();
   return [...sought].filter((file) => isInside(box.base, file) && !box.has(file));
 }
 
@@ -97,7 +97,7 @@ test('node_modules is never entered', async () => {
   const disk = new Disk();
   const listed = [];
   const files = { read: (file) => disk.read(file), realPath: (file) => disk.realPath(file), list: (folder) => (listed.push(path.relative(box.root, folder)), disk.list(folder)) };
-  for (const host of HOSTS) host.discover(new Reader(files, { roots: [box.root], home: box.home, env: {}, platform: 'linux' }, ''));
+  for (const host of HOSTS) host.discover(new Reader(files, { roots: [box.root], home: box.home, env: {}, platform: 'linux' }, '')).readServers();
   expect([listed.includes('app'), listed.filter((folder) => folder.includes('node_modules/'))]).toEqual([true, []]);
 });
 

@@ -22,7 +22,7 @@ const userConfigs = (editorFolder) => ({
 
 test.each(Object.entries(userConfigs('~/Library/Application Support')))('on macOS, %s finds the user’s servers', (host, [file, content]) => {
   const box = sandbox({ [file]: content });
-  const { servers } = hostById(host).discover(new Reader(new Disk(), { roots: [box.root], home: box.home, env: {}, platform: 'darwin' }, ''));
+  const servers = hostById(host).discover(new Reader(new Disk(), { roots: [box.root], home: box.home, env: {}, platform: 'darwin' }, '')).readServers();
   expect(servers).toMatchObject([{ name: 'a', scope: 'user', source: { file: box.path(file) } }]);
 });
 

@@ -82,7 +82,7 @@ test('on the worker, a keystroke overtakes a report, which then includes it', as
   const [report, choices, matters] = await Promise.all([engine.report({ wait: false }), engine.choices(), engine.setBuffer(box.path('CLAUDE.md'), 'Be brief. '.repeat(100))]);
   expect([matters, choices.session.host]).toEqual([true, 'claude-code']);
   expect(report.totals).toEqual((await engine.report()).totals);
-  expect((await engine.fileCost(box.path('CLAUDE.md'))).change.total).toBeGreaterThan(0);
+  expect(await engine.unsavedChange(choices.session)).toBeGreaterThan(0);
 });
 
 test.each([

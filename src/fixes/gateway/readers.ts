@@ -30,7 +30,7 @@ export function refuseIfASubagentNamesIt(workspace: Workspace, readers: readonly
   for (const { session, entry } of readers.filter((reader) => workspace.inUse.includes(reader.session))) {
     const spellings = [session.host.toolPrefix(entry.name), `${entry.name}/`].flatMap((prefix) => ['*', ...(entry.catalog?.tools ?? []).map(({ name }) => name)].map((tool) => prefix + tool));
     const names = (text: string): boolean => refersTo(text, entry.name) || spellings.some((spelling) => text.includes(spelling));
-    const agent = workspace.scan(session).itemsWhere(({ kind }) => kind === 'subagent').find(({ source }) => source?.file.endsWith('.md') && names(workspace.files.read(source.file) ?? ''));
+    const agent = workspace.documents(session).itemsWhere(({ kind }) => kind === 'subagent').find(({ source }) => source?.file.endsWith('.md') && names(workspace.files.read(source.file) ?? ''));
     if (agent) throw new Refusal(t`the subagent “${agent.name}” names its tools`);
   }
 }

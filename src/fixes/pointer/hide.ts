@@ -31,7 +31,7 @@ export function hide(workspace: Workspace, draft: Overlay, chosen: readonly Cand
 export function withTrialObstacles(workspace: Workspace, candidates: readonly Candidate[]): Candidate[] {
   const trial = new Overlay(workspace.files);
   hide(workspace, trial, candidates.filter(({ obstacle }) => !obstacle));
-  const statesAfter = new Map(workspace.inUse.map((session) => [session, new Map(workspace.scan(session, trial).skills.map(({ source, state }) => [source.file, state]))]));
+  const statesAfter = new Map(workspace.inUse.map((session) => [session, new Map(workspace.documents(session, trial).skills.map(({ source, state }) => [source.file, state]))]));
   const obstacleOf = ({ file, views }: Candidate): string | undefined => {
     const text = trial.read(file);
     if (text !== workspace.files.read(file) && text?.includes('\uFFFD') && !isUtf8(bytesOf(file) ?? Buffer.alloc(0))) return t`its file is not valid UTF-8, so editing it would damage it`;

@@ -35,7 +35,7 @@ export function offeredBy(workspace: Workspace, pointer: Pointer): Skill[] {
 
 function libraryOver(workspace: Workspace, sessions: readonly Session[]): Library {
   const views = sessions.flatMap((session) =>
-    workspace.scan(session).skills.filter((skill) => !skill.isCommand && !skill.plugin && !isPointer(workspace, skill)).map((skill) => ({ session, skill })),
+    workspace.documents(session).skills.filter((skill) => !skill.isCommand && !skill.plugin && !isPointer(workspace, skill)).map((skill) => ({ session, skill })),
   );
   return groupBy(views, ({ skill }) => workspace.files.realPath(skill.source.file));
 }

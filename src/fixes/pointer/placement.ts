@@ -19,7 +19,7 @@ export function placePointers(workspace: Workspace, candidates: readonly Candida
   const { files, sessions } = workspace;
   const rootsOf = new Map(sessions.map((session) => [session, new Set(session.host.skillRoots(files, session.place).map(({ folder }) => files.realPath(folder)))]));
   const sees = (session: Session, root: string): boolean => rootsOf.get(session)?.has(root) === true;
-  const takenNames = new Set(sessions.flatMap((session) => workspace.scan(session).skills.map(({ name }) => name)));
+  const takenNames = new Set(sessions.flatMap((session) => workspace.documents(session).skills.map(({ name }) => name)));
   const pointers = findPointers(workspace);
 
   const isTelling = (folder: string): boolean => !Object.values(NAMES).some((name) => path.basename(folder).startsWith(name));
@@ -36,7 +36,7 @@ export function placePointers(workspace: Workspace, candidates: readonly Candida
 
   const placed = new Map<Pointer, Candidate[]>();
   const readers = new Set(candidates.flatMap(({ views }) => views.map(({ session }) => session)));
-  const stillOffered = new Map([...readers].map((session) => [session, new Set(workspace.scan(session, hidden).skills.filter(isOffered).map(({ source }) => source.file))]));
+  const stillOffered = new Map([...readers].map((session) => [session, new Set(workspace.documents(session, hidden).skills.filter(isOffered).map(({ source }) => source.file))]));
   const losersOf = ({ views }: Candidate): SkillView[] => views.filter(({ session, skill }) => isOffered(skill) && !stillOffered.get(session)?.has(skill.source.file));
   // The skills that most hosts read come first, so that their pointer can serve the rest.
   for (const candidate of candidates.toSorted((a, b) => losersOf(b).length - losersOf(a).length)) {

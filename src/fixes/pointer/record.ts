@@ -44,7 +44,7 @@ export interface Pointer {
 /** The pointers that any host sees. Refuses if one's record cannot be read, since a rewrite would lose what it hid. */
 export function findPointers(workspace: Workspace): Pointer[] {
   const { files, sessions } = workspace;
-  const found = sessions.flatMap((session) => workspace.scan(session).skills.filter((skill) => isPointer(workspace, skill)).map((skill) => ({ skill, place: placeOf(session.place, skill) })));
+  const found = sessions.flatMap((session) => workspace.documents(session).skills.filter((skill) => isPointer(workspace, skill)).map((skill) => ({ skill, place: placeOf(session.place, skill) })));
   return uniqueBy(found, ({ skill }) => files.realPath(skill.source.file)).map(({ skill, place }) => {
     const folder = files.realPath(path.dirname(skill.source.file));
     const file = path.join(folder, RECORD_FILE);
@@ -59,7 +59,7 @@ function withMovesFollowed(workspace: Workspace, pointer: Pointer): Pointer {
   const { files, sessions } = workspace;
   for (const recorded of pointer.record.skills.filter((skill) => !exists(files, fileOf(pointer, skill)))) {
     const moved = sessions
-      .flatMap((session) => workspace.scan(session).skills.filter(({ name }) => name === recorded.switches[session.host.skillSwitch.id]?.name))
+      .flatMap((session) => workspace.documents(session).skills.filter(({ name }) => name === recorded.switches[session.host.skillSwitch.id]?.name))
       .find(({ state, scope }) => state !== 'listed' && scope === pointer.scope);
     if (moved) recorded.file = portablePath(pointer.folder, files.realPath(moved.source.file));
   }

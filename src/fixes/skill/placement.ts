@@ -11,7 +11,7 @@ export function placeSkill(workspace: Workspace, draft: Overlay, sessions: reado
   const home = draft.realPath(workspace.selected.place.roots[0]);
   const rootsOf = ({ host, place }: Session): string[] => host.skillRoots(draft, place).map(({ folder }) => draft.realPath(folder));
   const readers = (root: string, among: readonly Session[]): number => among.filter((session) => rootsOf(session).includes(root)).length;
-  const isTaken = (session: Session): boolean => workspace.scan(session, new Overlay(draft)).skills.some((skill) => skill.name === name) || rootsOf(session).some((root) => exists(draft, path.join(root, name)));
+  const isTaken = (session: Session): boolean => workspace.documents(session, new Overlay(draft)).skills.some((skill) => skill.name === name) || rootsOf(session).some((root) => exists(draft, path.join(root, name)));
   if (sessions.some(isTaken)) throw new Refusal(t`There already is a skill named “${name}”.`);
 
   const files: string[] = [];
@@ -29,5 +29,5 @@ export function placeSkill(workspace: Workspace, draft: Overlay, sessions: reado
 }
 
 export function listsSkill(workspace: Workspace, draft: Overlay, session: Session, name: string): boolean {
-  return workspace.scan(session, new Overlay(draft)).skills.some((skill) => skill.name === name && skill.state === 'listed');
+  return workspace.documents(session, new Overlay(draft)).skills.some((skill) => skill.name === name && skill.state === 'listed');
 }

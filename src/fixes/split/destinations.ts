@@ -20,7 +20,7 @@ export function skillDestinations(workspace: Workspace, readers: readonly Sessio
   const scope = isInWorkspace(workspace, section.file) ? 'project' : 'user';
   const rootsOf = (session: Session): string[] => session.host.skillRoots(files, session.place).filter((root) => root.scope === scope).map(({ folder }) => files.realPath(folder));
   const reach = (root: string, among: readonly Session[]): number => among.filter((session) => rootsOf(session).includes(root)).length;
-  const taken = new Set(sessions.flatMap((session) => workspace.scan(session).skills.map(({ name }) => name)));
+  const taken = new Set(sessions.flatMap((session) => workspace.documents(session).skills.map(({ name }) => name)));
   const name = freeName(section, (candidate) => taken.has(candidate) || readers.flatMap(rootsOf).some((root) => exists(files, path.join(root, candidate))));
   const topics = englishList([section.heading, ...headingsOf(section.text).slice(1, 6).map(({ heading }) => heading)]).slice(0, 300);
   const frontmatter = `name: ${name}\ndescription: ${JSON.stringify(`The ${scope === 'project' ? 'project’s' : 'user’s'} own instructions on ${topics}. Read them before any task that touches this.`)}`;
@@ -42,7 +42,7 @@ export function ruleDestinations(workspace: Workspace, readers: readonly Session
   const trial = new Overlay(workspace.files);
   return readers.flatMap((session) => {
     const { host, place } = session;
-    const { seen } = workspace.scan(session, trial);
+    const { seen } = workspace.documents(session, trial);
     if (trial.edits().some(({ file }) => seen.pathsTo(file).length > 0)) return [];
     const { scopedRule } = host;
     if (!scopedRule) throw new Refusal(t`${host.label} reads this file and has no rules that are scoped to paths. Move the section to a skill instead.`);

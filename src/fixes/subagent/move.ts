@@ -8,7 +8,7 @@ import { asStrings } from '../../formats/values';
 import { shortPath } from '../../hosts/common/reader';
 import type { SubagentOwner } from '../../hosts/host';
 import type { LoadedServer } from '../../hosts/setup';
-import type { Item, Scan } from '../../budget/scan';
+import type { Documents, Item } from '../../budget/scan';
 import type { ServerStatus } from '../../budget/server-status';
 import type { Note, Workspace } from '../fix';
 import { isIgnored, isMorePrivate } from '../privacy';
@@ -75,11 +75,11 @@ export function refersTo(agentText: string, server: string): boolean {
   return asStrings([parseMarkdown(agentText).fields.mcpServers].flat()).includes(server);
 }
 
-function listingOf(scan: Scan, agent: string): Item | undefined {
-  return scan.itemsWhere(({ kind, name }) => kind === 'subagent' && name === agent)[0];
+function listingOf(documents: Documents, agent: string): Item | undefined {
+  return documents.itemsWhere(({ kind, name }) => kind === 'subagent' && name === agent)[0];
 }
 
 function otherReaders(workspace: Workspace, trial: Overlay, agent: string): string[] {
   const others = workspace.inUse.filter(({ host }) => host !== workspace.selected.host);
-  return [...new Set(others.filter((session) => listingOf(workspace.scan(session, trial), agent)).map(({ host }) => host.label))];
+  return [...new Set(others.filter((session) => listingOf(workspace.documents(session, trial), agent)).map(({ host }) => host.label))];
 }

@@ -31,7 +31,7 @@ export const claudeCode: Host = {
     const skills = readSkills(reader, settings, plugins);
     const fixedPieces = [...instructionPieces(reader, settings), ...subagentPieces(reader, settings, plugins)];
     return {
-      servers: readServers(reader, settings, plugins),
+      readServers: () => readServers(reader, settings, plugins),
       skills,
       model: settings.model,
       render(request) {

@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
-import { rememberByObject } from '../../formats/remember';
-import { asFields, asNumber, asString, type Fields, sum } from '../../formats/values';
+import { rememberByText, rememberEach } from '../../formats/remember';
+import { asFields, asNumber, asString, sum } from '../../formats/values';
+import { exact } from '../../formats/words';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import type { Piece, Skill } from '../setup';
 import type { ClaudeModel } from './models';
@@ -14,50 +15,51 @@ const USAGE_HALF_LIFE_MS = 7 * 24 * 60 * 60 * 1000;
 /** Every skill keeps its name. Descriptions go to the most used skills first, and then in folder order, while they fit. */
 export function skillPieces(skills: readonly Skill[], settings: Settings, model: ClaudeModel): Piece[] {
   const limit = settings.listingDescriptionCharacters ?? DESCRIPTION_CHARACTERS;
-  const entries = skills.filter(({ state }) => state === 'listed').map((skill) => {
-    const { fields, name, plugin, description } = skill;
-    return { skill, entry: entryOf(fields, name, plugin, !plugin && settings.skillOverrides[name] === 'name-only' ? undefined : description, limit) };
-  });
   const budget = Number(settings.env.SLASH_COMMAND_TOOL_CHAR_BUDGET) || Math.floor(model.window * model.charactersPerToken * (settings.listingFraction ?? WINDOW_FRACTION));
-  let room = budget - model.bundledSkillCharacters - sum(entries, ({ entry }) => entry.shortWidth);
-  const usage = asFields(settings.state?.value.skillUsage);
-  const described = new Set<Skill>();
-  const scores = new Map(Object.entries(usage).map(([name, used]) => [name, scoreOf(used)]));
-  for (const { skill, entry: { extra } } of entries.toSorted((a, b) => (scores.get(b.skill.name) ?? 0) - (scores.get(a.skill.name) ?? 0))) {
+  const entries = entriesOf(skills.filter(({ state }) => state === 'listed'), limit, budget);
+  const scores = new Map(Object.entries(asFields(settings.state?.value.skillUsage)).map(([name, used]) => [name, scoreOf(used)]));
+  const order = [...entries.keys()];
+  if (scores.size > 0) order.sort((a, b) => (scores.get(entries[b]!.named.name) ?? 0) - (scores.get(entries[a]!.named.name) ?? 0));
+  const pieces = entries.map(({ named }) => named);
+  let room = budget - model.bundledSkillCharacters - sum(entries, ({ shortWidth }) => shortWidth);
+  for (const index of order) {
+    const { described, extra } = entries[index]!;
     if (extra > 0 && extra > room) continue;
-    described.add(skill);
+    pieces[index] = described;
     room -= extra;
   }
-  const overBudget = t`The listing is over its cap of ${budget.toLocaleString('en-US')} characters, so only this skill’s name is listed.`;
-  const noDescription = t`Claude Code drops this description. ${overBudget} The most used skills keep theirs.`;
-  return [
-    ...entries.map(({ skill, entry: { short, full, dropped } }): Piece => {
-      if (!described.has(skill)) return { ...skillPiece(skill, short, overBudget), dropped: noDescription };
-      return { ...skillPiece(skill, full, full === short ? t('`skillOverrides` lists only its name.') : LISTED_IN_FULL), dropped };
-    }),
-    ...unlistedSkillPieces(skills),
-  ];
+  return pieces.concat(unlistedSkillPieces(skills));
 }
 
-/** A skill's line without and with its description. Its fields stay the same object while its file is unchanged. */
-const entryOf = rememberByObject((fields: Fields, name: string, plugin: string | undefined, description: string | undefined, limit: number) => {
-  const written = asString(fields.name);
-  const title = written && plugin ? `${plugin}:${written}` : written;
-  const head = `- ${name}${title && title !== name && /^[\w.:-]+$/.test(title) ? ` (${title})` : ''}`;
-  const lines = (full: string, dropped?: string): Entry => ({ short: `${head}\n`, full: `${full}\n`, dropped, shortWidth: widthOf(head) + 1, extra: widthOf(full) - widthOf(head) });
-  if (description === undefined) return lines(head);
-  const text = [description, asString(fields.when_to_use)].filter(Boolean).join(' - ').replace(/[\r\n]/g, ' ').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-  return lines(`${head}: ${text.length > limit ? `${text.slice(0, limit - 1)}…` : text}`, cutNotice(t`this description`, text, limit));
-});
-
+/** A skill's line with its description, and without it for want of room. */
 interface Entry {
-  short: string;
-  full: string;
-  dropped?: string;
+  described: Piece;
+  named: Piece;
   shortWidth: number;
   /** The width that the description adds. */
   extra: number;
 }
+
+const entriesOf = rememberEach((skill: Skill, limit: number, budget: number): Entry => {
+  const { fields, name, plugin, description, isNameOnly } = skill;
+  const written = asString(fields.name);
+  const title = written && plugin ? `${plugin}:${written}` : written;
+  const head = `- ${name}${title && title !== name && /^[\w.:-]+$/.test(title) ? ` (${title})` : ''}`;
+  const text = [description, asString(fields.when_to_use)].filter(Boolean).join(' - ').replace(/[\r\n]/g, ' ').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  const full = isNameOnly ? head : `${head}: ${text.length > limit ? `${text.slice(0, limit - 1)}…` : text}`;
+  const { why, dropped } = overCap(String(budget));
+  return {
+    described: isNameOnly ? skillPiece(skill, `${head}\n`, t('`skillOverrides` lists only its name.')) : skillPiece(skill, `${full}\n`, LISTED_IN_FULL, cutNotice(t`this description`, text, limit)),
+    named: skillPiece(skill, `${head}\n`, why, dropped),
+    shortWidth: widthOf(head) + 1,
+    extra: widthOf(full) - widthOf(head),
+  };
+});
+
+const overCap = rememberByText((budget) => {
+  const why = t`The listing is over its cap of ${exact(Number(budget))} characters, so only this skill’s name is listed.`;
+  return { why, dropped: t`Claude Code drops this description. ${why} The most used skills keep theirs.` };
+});
 
 function scoreOf(usage: unknown): number {
   const { usageCount, lastUsedAt } = asFields(usage);

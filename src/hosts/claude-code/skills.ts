@@ -48,7 +48,7 @@ function readSkill(reader: Reader, found: SkillFile, overrides: Fields): Skill {
   reportCutDescription(reader, found);
   const description = written || firstLineOf(markdown.body);
   const { state, reason } = stateOf(fields, overrides[name]);
-  return Object.assign(skillFrom(found, { name, description, state, reason }), { fields });
+  return Object.assign(skillFrom(found, { name, description, state, reason }), { fields, isNameOnly: overrides[name] === 'name-only' });
 }
 
 function stateOf(fields: Fields, override: unknown): Pick<Skill, 'state' | 'reason'> {

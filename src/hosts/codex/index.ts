@@ -31,7 +31,7 @@ export const codex: Host = {
     const instructions = instructionPieces(reader, config);
     const roles = readRoles(reader, config);
     return {
-      servers: readServers(reader, config),
+      readServers: () => readServers(reader, config),
       skills,
       model: asString(config.value.model),
       render(request) {

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import { byName } from '../../files/files';
+import { rememberEach } from '../../formats/remember';
 import { valueAt } from '../../formats/jsonc';
 import { LISTED_IN_FULL, overhead, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import type { Piece, Skill } from '../setup';
@@ -17,24 +18,14 @@ const NAME_ONLY = t`Its name and path are listed in every request. Its body is s
 export function skillPieces(skills: readonly Skill[], config: Config, model: CodexModel): Piece[] {
   const listed = skills.filter(({ state }) => state === 'listed').sort((a, b) => Number(a.scope === 'user') - Number(b.scope === 'user') || byName(a, b));
   const roots = [...new Set(listed.map(({ root }) => root))];
-  const places = new Map(listed.map((skill) => [skill, `r${roots.indexOf(skill.root) + 1}/${skill.source.file.slice(skill.root.length + 1).replaceAll('\\', '/')}`]));
-  const lineOf = (skill: Skill, length: number): string => {
-    const description = clipped(skill.description, length);
-    return `- ${skill.name}: ${description && `${description} `}(file: ${places.get(skill)})\n`;
-  };
   const cap = Math.floor(model.window * WINDOW_FRACTION);
   let room = cap - BUNDLED.names;
   const describes = valueAt(config.value, ['features', 'omit_skill_descriptions']) === false;
-  const length = describes ? fairLength(listed, DESCRIPTION_CHARACTERS, room - BUNDLED.descriptions, (skill, most) => costOf(lineOf(skill, most))) : 0;
-  const pieces = listed.map((skill): Piece => {
-    const line = lineOf(skill, length);
-    if (costOf(line) > room) {
-      const dropped = t`The skill listing is full, at 2% of the window, so Codex never tells the model about “${skill.name}”.`;
-      return { ...skillPiece(skill, '', dropped), dropped };
-    }
-    room -= costOf(line);
-    const piece = skillPiece(skill, line, length > 0 ? LISTED_IN_FULL : NAME_ONLY);
-    return describes && skill.description.length > length ? { ...piece, dropped: t`Codex lists only ${length} characters of this description.` } : piece;
+  const length = describes ? fairLength(listed, DESCRIPTION_CHARACTERS, room - BUNDLED.descriptions, (skill, most) => costOf(lineOf(skill, roots, most))) : 0;
+  const pieces = entriesOf(listed, roots.join('\0'), length, describes).map(({ cost, shown, leftOut }) => {
+    if (cost > room) return leftOut;
+    room -= cost;
+    return shown;
   });
   const table = roots.map((root, index) => `- \`r${index + 1}\` = \`${root}\`\n`).join('');
   const bundledDescriptions = overhead(t`Bundled skill descriptions`, BUNDLED.descriptionTokens, t('Added because `omit_skill_descriptions` is off.'));
@@ -44,6 +35,18 @@ export function skillPieces(skills: readonly Skill[], config: Config, model: Cod
     ...(length > 0 ? [bundledDescriptions] : []),
     ...unlistedSkillPieces(skills),
   ];
+}
+
+const entriesOf = rememberEach((skill: Skill, roots: string, length: number, describes: boolean) => {
+  const line = lineOf(skill, roots.split('\0'), length);
+  const cut = describes && skill.description.length > length ? t`Codex lists only ${length} characters of this description.` : undefined;
+  const untold = t`The skill listing is full, at 2% of the window, so Codex never tells the model about “${skill.name}”.`;
+  return { cost: costOf(line), shown: skillPiece(skill, line, length > 0 ? LISTED_IN_FULL : NAME_ONLY, cut), leftOut: skillPiece(skill, '', untold, untold) };
+});
+
+function lineOf({ name, description, root, source }: Skill, roots: readonly string[], length: number): string {
+  const shown = clipped(description, length);
+  return `- ${name}: ${shown && `${shown} `}(file: r${roots.indexOf(root) + 1}/${source.file.slice(root.length + 1).replaceAll('\\', '/')})\n`;
 }
 
 /** The host's own estimate of tokens. */

@@ -23,7 +23,7 @@ export const copilot: Host = {
     shared: ['.mcp.json', 'AGENTS.md', '.agents/skills', '.github/skills', '.github/agents', '.github/instructions', '.github/copilot-instructions.md'],
   },
   userMarker: copilotHome,
-  discover: (reader) => runtimeSetup(reader, readSettings(reader), readServers(reader)),
+  discover: (reader) => runtimeSetup(reader, readSettings(reader), () => readServers(reader)),
   toolPrefix,
   switchServerOff,
   switchToolsOff,

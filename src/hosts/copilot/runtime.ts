@@ -14,12 +14,12 @@ import { defersTools, toolPieces } from './tools';
 const AGENTS_HEADING_TOKENS = 8;
 
 /** The runtime that Copilot CLI and VS Code's agent share, given the settings and the servers that each of them finds. */
-export function runtimeSetup(reader: Reader, settings: Settings, servers: readonly Server[]): Setup {
+export function runtimeSetup(reader: Reader, settings: Settings, readServers: Setup['readServers']): Setup {
   const locations = locationsOf(reader.place);
   const skills = readSkills(reader, locations, settings);
   const fixedPieces = [...instructionPieces(reader, locations), ...subagentPieces(reader, locations)];
   return {
-    servers: withDisabled(servers, settings),
+    readServers: () => withDisabled(readServers(), settings),
     skills,
     model: settings.model,
     render(request) {

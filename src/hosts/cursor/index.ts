@@ -24,7 +24,7 @@ export const cursor: Host = {
     const agents = readSubagents(reader, [...roots, home].map((folder) => path.join(folder, '.cursor/agents')), { namesByFile: true, repairsYaml: true });
     const fixedPieces = [...rulePieces(reader), ...skillPieces(skills), ...agents.map((agent) => subagentPiece(agent, [`- ${agent.name}: ${agent.description}\n`]))];
     return {
-      servers: readServers(reader),
+      readServers: () => readServers(reader),
       skills,
       render({ servers, model, toolSearch = model.toolSearch }) {
         const defersTools = toolSearch && servers.some(({ catalog }) => catalog.tools.length > 0);

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
+import { rememberEach } from '../../formats/remember';
 import { asString, asStrings } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
@@ -21,9 +22,10 @@ export function readSkills(reader: Reader): Skill[] {
 }
 
 export function skillPieces(skills: readonly Skill[]): Piece[] {
-  const listed = skills.filter(({ state }) => state === 'listed');
-  return [...listed.map((skill) => skillPiece(skill, `${skill.source.file}: ${skill.description}\n`, LISTED_IN_FULL)), ...unlistedSkillPieces(skills)];
+  return listedPieces(skills.filter(({ state }) => state === 'listed')).concat(unlistedSkillPieces(skills));
 }
+
+const listedPieces = rememberEach((skill: Skill) => skillPiece(skill, `${skill.source.file}: ${skill.description}\n`, LISTED_IN_FULL));
 
 function readSkill(reader: Reader, found: SkillFile): Skill {
   const { fields, flaw, spanOf } = found.markdown;

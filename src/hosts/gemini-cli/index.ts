@@ -54,7 +54,7 @@ function discover(reader: Reader): Setup {
   const tree = folderTreePieces(reader, settings);
   const unsent = projectRootOf(files, place.roots[0]) === undefined ? GIT_GUIDANCE_TOKENS : 0;
   return {
-    servers: readServers(reader, settings, extensions),
+    readServers: () => readServers(reader, settings, extensions),
     skills,
     model: place.env.GEMINI_MODEL || asString(settings.all('model.name')[0]),
     render({ servers, model }) {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { t } from '@vscode/l10n';
 import { exists } from '../../files/files';
 import { frontmatterBlock, looseFields } from '../../formats/frontmatter-block';
-import { rememberByObject } from '../../formats/remember';
+import { rememberEach } from '../../formats/remember';
 import { asString } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
@@ -17,29 +17,30 @@ import type { Settings } from './settings';
 /** Tokens of the host's own skills, which a skill of the same name or a switch takes out of the baseline. */
 const BUILT_IN = { 'skill-creator': 103, 'antigravity-support': 117 };
 
-export function readSkills(reader: Reader, settings: Settings, extensions: readonly Extension[]): Skill[] {
+export function readSkills(outer: Reader, settings: Settings, extensions: readonly Extension[]): Skill[] {
   const bundled = extensions.map(({ folder }): SkillRoot => ({ folder: path.join(folder, 'skills'), scope: 'user' }));
-  const roots = [...skillRoots(reader.place).filter(({ scope }) => settings.trusted || scope === 'user'), ...bundled];
-  const [isDisabled, areOff] = [disabledIn(settings), settings.isOff('skills.enabled')];
-  return shadowSkills(reader, readSkillsAt(reader, placesUnder(reader, roots), [], readSkill)).map((skill): Skill => {
+  const roots = [...skillRoots(outer.place).filter(({ scope }) => settings.trusted || scope === 'user'), ...bundled];
+  const [disabled, areOff] = [disabledIn(settings), settings.isOff('skills.enabled')];
+  const read = (reader: Reader, found: SkillFile): Skill => {
+    const skill = readSkill(reader, found);
     if (skill.state !== 'listed') return skill;
     if (areOff) return { ...skill, state: 'off', reason: t('`skills.enabled` is false.') };
-    if (isDisabled(skill.name)) return { ...skill, state: 'manual', reason: t('`skills.disabled` keeps it out of the listing. It is sent when the agent reads its file.') };
+    if (disabled.has(skill.name.toLowerCase())) return { ...skill, state: 'manual', reason: t('`skills.disabled` keeps it out of the listing. It is sent when the agent reads its file.') };
     return skill.fields[MANUAL_KEY] === true ? { ...skill, reason: t`${reader.hostLabel} ignores \`${MANUAL_KEY}\`.` } : skill;
-  });
+  };
+  return shadowSkills(outer, readSkillsAt(outer, placesUnder(outer, roots), [[...disabled], areOff], read));
 }
 
 export function skillPieces(skills: readonly Skill[], settings: Settings): Piece[] {
   const listed = skills.filter(({ state }) => state === 'listed');
-  const pieces = listed.map((skill) => listedPiece(skill));
-  const isDisabled = disabledIn(settings);
+  const disabled = disabledIn(settings);
   const gone = Object.entries(BUILT_IN)
-    .filter(([name]) => settings.isOff('skills.enabled') || isDisabled(name) || listed.some((skill) => skill.name === name))
+    .filter(([name]) => settings.isOff('skills.enabled') || disabled.has(name) || listed.some((skill) => skill.name === name))
     .map(([name, tokens]): Piece => ({ kind: 'baseline', name, resident: [-tokens], why: t`The host’s own skill “${name}” is switched off or replaced.` }));
-  return [...pieces, ...gone, ...unlistedSkillPieces(skills)];
+  return listedPieces(listed).concat(gone, unlistedSkillPieces(skills));
 }
 
-const listedPiece = rememberByObject((skill: Skill): Piece => {
+const listedPieces = rememberEach((skill: Skill): Piece => {
   const { name, description, source } = skill;
   const entry = `  <skill>\n    <name>${name}</name>\n    <description>${description}</description>\n    <location>${source.file}</location>\n  </skill>\n`;
   // The `activate_skill` tool names each skill twice more: in its description and in an enum.
@@ -57,9 +58,8 @@ function placesUnder(outer: Reader, roots: readonly SkillRoot[]): SkillPlace[] {
   });
 }
 
-function disabledIn(settings: Settings): (name: string) => boolean {
-  const names = new Set(settings.union('skills.disabled').map((name) => name.toLowerCase()));
-  return (name) => names.has(name.toLowerCase());
+function disabledIn(settings: Settings): Set<string> {
+  return new Set(settings.union('skills.disabled').map((name) => name.toLowerCase()));
 }
 
 function readSkill(reader: Reader, found: SkillFile): Skill {

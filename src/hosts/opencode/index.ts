@@ -31,7 +31,7 @@ export const opencode: Host = {
     const skills = readSkills(reader, config, rules);
     const fixedPieces = [...instructionPieces(reader, config), ...subagentPieces(agents)];
     return {
-      servers: readServers(reader, config, rules),
+      readServers: () => readServers(reader, config, rules),
       skills,
       model: asString(main?.fields.model) || asString(config.merged.model) || undefined,
       render: ({ servers, model }) => ({

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { t } from '@vscode/l10n';
 import { type Files, isInside } from '../../files/files';
 import type { Flaw } from '../../formats/text';
+import { rememberEach } from '../../formats/remember';
 import { asFields, asString, asStrings, uniqueBy } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { escapeXml, LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
@@ -44,10 +45,13 @@ function placesUnder(outer: Reader, roots: readonly SkillRoot[]): SkillPlace[] {
 }
 
 export function skillPieces(skills: readonly Skill[]): Piece[] {
-  const entryOf = ({ name, description, source }: Skill): string =>
-    `  <skill>\n    <name>${name}</name>\n    <description>${description}</description>\n    <location>${escapeXml(source.file)}</location>\n  </skill>\n`;
-  return [...skills.filter(({ state }) => state === 'listed').map((skill) => skillPiece(skill, entryOf(skill), LISTED_IN_FULL)), ...unlistedSkillPieces(skills)];
+  return listedPieces(skills.filter(({ state }) => state === 'listed')).concat(unlistedSkillPieces(skills));
 }
+
+const listedPieces = rememberEach((skill: Skill): Piece => {
+  const { name, description, source } = skill;
+  return skillPiece(skill, `  <skill>\n    <name>${name}</name>\n    <description>${description}</description>\n    <location>${escapeXml(source.file)}</location>\n  </skill>\n`, LISTED_IN_FULL);
+});
 
 function readSkill(reader: Reader, found: SkillFile, rules: readonly Rule[]): Skill {
   const { fields, spanOf } = found.markdown;

@@ -30,7 +30,7 @@ export const vscodeLocal: Host = {
     const skills = readSkills(reader, settings);
     const fixedPieces = [...instructionPieces(reader, settings), ...skillPieces(skills, settings), ...subagentPieces(reader, settings)];
     return {
-      servers: readServers(reader, settings),
+      readServers: () => readServers(reader, settings),
       skills,
       render: ({ servers, model, toolSearch = model.toolSearch }) => ({
         // Tool search also defers most built-in tools, and that baseline is not measured.

@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import { looseFields } from '../../formats/frontmatter-block';
+import { rememberEach } from '../../formats/remember';
 import { BOM } from '../../formats/text';
 import { asString } from '../../formats/values';
 import { exact } from '../../formats/words';
@@ -23,15 +24,20 @@ export function readSkills(reader: Reader, settings: EditorSettings): Skill[] {
 export function skillPieces(skills: readonly Skill[], settings: EditorSettings): Piece[] {
   let room = settings.get('github.copilot.chat.skillTool.enabled') === true ? CAPS.entries : Infinity;
   let nameRoom = CAPS.names;
-  const listed = skills.filter(({ state }) => state === 'listed').map((skill): Piece => {
-    const text = listingEntry('skill', { name: skill.name, description: skill.description, file: skill.source.file });
-    if ((room -= text.length) >= 0) return skillPiece(skill, text, LISTED_IN_FULL);
+  const [nameOnly, unnamed] = [t`The listing is over its cap, so only this skill’s name is listed.`, t`The listing is over its cap, so the model is not told about this skill.`];
+  const listed = entriesOf(skills.filter(({ state }) => state === 'listed')).map(({ skill, piece, length }): Piece => {
+    if ((room -= length) >= 0) return piece;
     const isNamed = (nameRoom -= skill.name.length + 2) >= 0;
-    const why = isNamed ? t`The listing is over its cap, so only this skill’s name is listed.` : t`The listing is over its cap, so the model is not told about this skill.`;
-    return { ...skillPiece(skill, isNamed ? ` ${skill.name},` : '', why), dropped: why };
+    const why = isNamed ? nameOnly : unnamed;
+    return skillPiece(skill, isNamed ? ` ${skill.name},` : '', why, why);
   });
-  return [...listed, ...unlistedSkillPieces(skills)];
+  return listed.concat(unlistedSkillPieces(skills));
 }
+
+const entriesOf = rememberEach((skill: Skill) => {
+  const text = listingEntry('skill', { name: skill.name, description: skill.description, file: skill.source.file });
+  return { skill, piece: skillPiece(skill, text, LISTED_IN_FULL), length: text.length };
+});
 
 /** VS Code's parser forgives invalid YAML, so the fields count whatever the frontmatter's state. It does not forgive a byte order mark. */
 function readSkill(reader: Reader, found: SkillFile): Skill {

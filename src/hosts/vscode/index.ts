@@ -34,7 +34,7 @@ export const vscode: Host = {
       deferAbove: asNumber(editor.get('chat.agentHost.copilot.toolSearch.deferThreshold')) ?? 1,
       skillCharacters: asNumber(editor.get('chat.copilot.skillCharBudget')) ?? own.skillCharacters,
     };
-    return runtimeSetup(reader, settings, readServers(reader, editor));
+    return runtimeSetup(reader, settings, () => readServers(reader, editor));
   },
   toolPrefix: copilot.toolPrefix,
   switchToolsOff(draft, place, server, tools) {

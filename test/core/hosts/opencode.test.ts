@@ -23,7 +23,7 @@ const skillsIn = (root) => Object.fromEntries(['alpha', 'beta', 'gamma'].map((na
 function discover(box, env = {}, root = box.root) {
   const reader = new Reader(new Disk(), { roots: [root], home: box.home, env, platform: 'linux' }, HOST);
   const setup = opencode.discover(reader);
-  return { ...setup, problems: reader.problems.map(({ source, message }) => `${source.span.line}: ${message}`) };
+  return { ...setup, servers: setup.readServers(), problems: reader.problems.map(({ source, message }) => `${source.span.line}: ${message}`) };
 }
 
 describe('servers', () => {
