@@ -3,6 +3,7 @@ import { byName } from '../../files/files';
 import { rememberEach } from '../../formats/remember';
 import { valueAt } from '../../formats/jsonc';
 import { LISTED_IN_FULL, overhead, skillPiece, unlistedSkillPieces } from '../common/pieces';
+import { rememberByNames } from '../common/skill-names';
 import type { Piece, Skill } from '../setup';
 import type { Config } from './config';
 import type { CodexModel } from './models';
@@ -16,7 +17,7 @@ const NAME_ONLY = t`Its name and path are listed in every request. Its body is s
 
 /** Over the cap, descriptions are shortened evenly. When names alone are too many, those that no longer fit are left out. */
 export function skillPieces(skills: readonly Skill[], config: Config, model: CodexModel): Piece[] {
-  const listed = skills.filter(({ state }) => state === 'listed').sort((a, b) => Number(a.scope === 'user') - Number(b.scope === 'user') || byName(a, b));
+  const listed = orderOf(skills).map((index) => skills[index]!);
   const roots = [...new Set(listed.map(({ root }) => root))];
   const cap = Math.floor(model.window * WINDOW_FRACTION);
   let room = cap - BUNDLED.names;
@@ -36,6 +37,10 @@ export function skillPieces(skills: readonly Skill[], config: Config, model: Cod
     ...unlistedSkillPieces(skills),
   ];
 }
+
+/** The places of the listed skills: the project's first, and each scope by name. */
+const orderOf = rememberByNames((skills) =>
+  [...skills.entries()].filter(([, { state }]) => state === 'listed').sort(([, a], [, b]) => Number(a.scope === 'user') - Number(b.scope === 'user') || byName(a, b)).map(([index]) => index));
 
 const entriesOf = rememberEach((skill: Skill, roots: string, length: number, describes: boolean) => {
   const line = lineOf(skill, roots.split('\0'), length);

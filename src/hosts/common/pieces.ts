@@ -40,7 +40,8 @@ export function instructionsPiece(reader: Reader, file: string, sent: Pick<Piece
   return { kind: 'instructions', name: reader.show(file), source: { file, span: FIRST_LINE }, ...sent };
 }
 
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&apos;' };
+
 export function escapeXml(text: string): string {
-  const entities: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&apos;' };
-  return text.replace(/[&<>"']/g, (character) => entities[character]!);
+  return text.replace(/[&<>"']/g, (character) => ENTITIES[character]!);
 }

@@ -91,14 +91,3 @@ export function reportCutDescription(reader: Reader, found: SkillFile): void {
   if (!found.markdown.cutByComment.includes('description')) return;
   reportSkill(reader, found, found.markdown.spanOf('description'), 'warning', t('YAML reads ` #` as the start of a comment, so the description ends there. Put it in quotes.'));
 }
-
-/** Of skills in order of precedence, marks each whose name an earlier one has taken. */
-export function shadowSkills<S extends Skill>(reader: Reader, skills: readonly S[]): S[] {
-  const winners = new Map<string, S>();
-  return skills.map((skill) => {
-    if (skill.state === 'dropped') return skill;
-    const winner = winners.get(skill.name);
-    if (!winner) return (winners.set(skill.name, skill), skill);
-    return { ...skill, state: 'shadowed', reason: t`${reader.hostLabel} uses ${reader.show(winner.source.file)} in its place.` };
-  });
-}
