@@ -13,6 +13,7 @@ const SHARE_PERCENT = 16;
 const MOST_IN_VIEW = 26;
 /** Rows drawn past each edge, so that a scroll shows no gap before the next frame. */
 const SPARE_ROWS = 8;
+const SLOTS = MOST_IN_VIEW + 2 * SPARE_ROWS;
 
 interface Row {
   node: BudgetNode;
@@ -71,10 +72,7 @@ export function Tree({ label, nodes, order, isFiltered }: { label: string; nodes
     keys[event.key]?.();
   };
 
-  const first = Math.max(Math.min(topRow, rows.length - MOST_IN_VIEW) - SPARE_ROWS, 0);
-  const inView = Array.from({ length: Math.min(MOST_IN_VIEW + 2 * SPARE_ROWS, rows.length - first) }, (_, at) => first + at);
-  // A screen reader's place is the selected row, so it stays when it is scrolled away.
-  const drawn = selected < 0 || inView.includes(selected) ? inView : [...inView, selected];
+  const drawn = drawnRows(topRow, rows.length, selected);
   const why = rows[selected]?.node.why;
   return (
     <>
@@ -84,6 +82,7 @@ export function Tree({ label, nodes, order, isFiltered }: { label: string; nodes
         ref={list}
         tabIndex={0}
         aria-label={label}
+        aria-owns={drawn.map(({ index }) => `${id}-${index}`).join(' ')}
         aria-activedescendant={selected < 0 ? undefined : `${id}-${selected}`}
         style={{ maxHeight: `clamp(${10 * ROW_HEIGHT}px, 52vh, ${MOST_IN_VIEW * ROW_HEIGHT}px)` }}
         onKeyDown={onKeyDown}
@@ -91,9 +90,9 @@ export function Tree({ label, nodes, order, isFiltered }: { label: string; nodes
         onScroll={({ currentTarget }) => setTopRow(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
       >
         <div role="none" style={{ height: rows.length * ROW_HEIGHT }}>
-          {drawn.map((index) => {
+          {drawn.toSorted((a, b) => a.slot - b.slot).map(({ index, slot }) => {
             const row = rows[index]!;
-            return <RowView key={index} id={`${id}-${index}`} row={row} index={index} largest={largest} isSelected={index === selected} onClick={() => (setSelectedKey(row.node.key), activate(row))} />;
+            return <RowView key={slot} id={`${id}-${index}`} row={row} index={index} largest={largest} isSelected={index === selected} onClick={() => (setSelectedKey(row.node.key), activate(row))} />;
           })}
         </div>
       </div>
@@ -102,6 +101,18 @@ export function Tree({ label, nodes, order, isFiltered }: { label: string; nodes
       </p>
     </>
   );
+}
+
+/**
+ * The rows to draw, from the top down. A row that scrolls in takes the slot, and so the element, of one that has left, which is far cheaper than making one.
+ * The elements keep their order in the document, so `aria-owns` gives the order to read them in.
+ */
+function drawnRows(topRow: number, count: number, selected: number): { index: number; slot: number }[] {
+  const first = Math.max(Math.min(topRow, count - MOST_IN_VIEW) - SPARE_ROWS, 0);
+  const indexes = new Set(Array.from({ length: Math.min(SLOTS, count - first) }, (_, at) => first + at));
+  // A screen reader's place is the selected row, so it keeps its element when it is scrolled away.
+  if (selected >= 0) indexes.add(selected);
+  return [...indexes].sort((a, b) => a - b).map((index) => ({ index, slot: index !== selected && index % SLOTS === selected % SLOTS ? SLOTS : index % SLOTS }));
 }
 
 function RowView({ id, row, index, largest, isSelected, onClick }: { id: string; row: Row; index: number; largest: number; isSelected: boolean; onClick(): void }): VNode {

@@ -34,8 +34,11 @@ export function counted(count: number, noun: keyof typeof NOUNS): string {
   return NOUNS[noun](exact(count))[count === 1 ? 0 : 1];
 }
 
+/** Several times faster than `toLocaleString`, and made on first use since that loads locale data. */
+let digits: Intl.NumberFormat | undefined;
+
 export function exact(tokens: number): string {
-  return tokens.toLocaleString('en-US');
+  return (digits ??= new Intl.NumberFormat('en-US')).format(tokens);
 }
 
 /** "a, b and c", with a count in place of whatever passes `most`. */

@@ -135,6 +135,21 @@ test('rows and columns sort both ways, and the end of a long list is a key away'
   }
 });
 
+test('a scrolled list reuses its rows, is read in order, and keeps the selected row', async () => {
+  await openTab('Budget');
+  await editor.panel.getByRole('textbox', { name: 'Filter' }).fill('SKILL.md');
+  const tree = editor.bucket('On demand').getByRole('tree');
+  await tree.press('Home');
+  await keys('ArrowDown');
+  const selected = await tree.getByRole('treeitem', { selected: true, level: 2 }).elementHandle();
+  const [name, reused] = [await selected.innerText(), await tree.getByRole('treeitem').nth(5).elementHandle()];
+  await tree.evaluate((list) => (list.scrollTop = 60 * 24));
+  const places = () => tree.evaluate((list) => list.getAttribute('aria-owns').split(' ').map((id) => document.getElementById(id)).map((row) => [Number(row.ariaPosInSet), row.offsetTop / row.offsetHeight]));
+  await expect.poll(places).toEqual([1, ...Array.from({ length: 42 }, (_, at) => 52 + at)].map((place) => [place, place]));
+  expect([await selected.innerText(), await selected.getAttribute('aria-selected'), await reused.evaluate((row) => row.isConnected)]).toEqual([name, 'true', true]);
+  await editor.panel.getByRole('textbox', { name: 'Filter' }).fill('');
+});
+
 test('the treemap zooms and moves by keyboard, follows the filter, and opens a source', async () => {
   await openTab('Treemap');
   await tabTo(/^Resident: /);
