@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { PanelState, Question } from '../src/engine/panel-messages';
-import { caveatsOf } from '../src/engine/wording';
+import { caveatsOf, paragraphOf } from '../src/engine/wording';
 import { Buckets } from './buckets';
 import { TextField } from './controls';
 import { ConversationTab } from './conversation/conversation';
@@ -70,7 +70,7 @@ export function App({ state }: { state: PanelState }): VNode {
           {shown === 'servers' && <Servers {...asking} {...view} />}
           {shown === 'hosts' && <Hosts {...view} comparison={answers.hosts} />}
         </div>
-        <footer class="muted">{caveatsOf(report).slice(report.checkedAgainst || report.capture ? 0 : 1).join(' ')}</footer>
+        <footer class="muted">{paragraphOf(caveatsOf(report).slice(report.checkedAgainst || report.capture ? 0 : 1))}</footer>
       </main>
     </>
   );

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Measuring } from '../src/engine/panel-messages';
-import { caveatsOf, exact, unknownServers } from '../src/engine/wording';
+import { caveatsOf, exact, spaced, unknownServers } from '../src/engine/wording';
 import { Button, Icon, Link, SPINNER } from './controls';
 import { runs, send } from './editor';
 import type { ViewProps } from './header';
@@ -20,8 +20,8 @@ export function Notices({ report, editor, showServers }: ViewProps & { showServe
       {measuring && <Progress {...measuring} />}
       {!measuring && unknown.length > 0 && (
         <Notice icon={failed.length > 0 ? 'error' : 'warning'}>
-          {failed.length > 0 && <span>{failed.length === 1 ? t`“${failed[0]!.name}” failed.` : t`${exact(failed.length)} servers failed.`} </span>}
-          {unknown.length === 1 ? t`The total is incomplete: 1 server is not counted.` : t`The total is incomplete: ${exact(unknown.length)} servers are not counted.`}{' '}
+          {failed.length > 0 && spaced(failed.length === 1 ? t`“${failed[0]!.name}” failed.` : t`${exact(failed.length)} servers failed.`)}
+          {spaced(unknown.length === 1 ? t`The total is incomplete: 1 server is not counted.` : t`The total is incomplete: ${exact(unknown.length)} servers are not counted.`)}
           {showServers && <Link onClick={showServers}>{t`See why`}</Link>}
         </Notice>
       )}

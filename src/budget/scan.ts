@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { Files } from '../files/files';
 import { sum } from '../formats/values';
+import { paragraphOf } from '../formats/words';
 import { Reader, ServerReader } from '../hosts/common/reader';
 import type { SeenFiles } from '../hosts/common/seen-files';
 import type { Host, Place } from '../hosts/host';
@@ -134,6 +135,6 @@ function baselineItem(host: Host, baseline: number, corrections: readonly Item[]
     name: t`${host.label} itself`,
     resident: baseline + sum(corrections, (item) => item.resident),
     onDemand: 0,
-    why: [t`The host’s own prompt and built-in tools, sent even in an empty workspace. It is outside your budget.`, origin, ...corrections.map(({ why }) => why)].join(' '),
+    why: paragraphOf([t`The host’s own prompt and built-in tools, sent even in an empty workspace. It is outside your budget.`, origin, ...corrections.map(({ why }) => why)]),
   };
 }

@@ -1,7 +1,7 @@
 // As wording.ts, for conversations.
 import { t } from '@vscode/l10n';
 import type { ConversationDetail, GroupResult, Use, UseRow } from './conversation-report';
-import { counted, exact } from './wording';
+import { counted, exact, paragraphOf } from './wording';
 
 export type Band = 'system' | 'tools' | 'history' | 'results' | 'unattributed';
 
@@ -27,11 +27,11 @@ export function ledgerSummary({ ledger, chain, inputTokens, outputTokens }: Conv
   const amount = counted(Math.abs(saved), 'token');
   const effect = saved < 0 ? t`Delegating added an estimated ${amount} to the main context.` : t`Delegating kept an estimated ${amount} out of the main context.`;
   const whole = t`The whole chain took ${exact(chain.inputTokens + chain.outputTokens)} tokens, ${exact(inputTokens + outputTokens)} of them in the main context.`;
-  return `${effect} ${whole}`;
+  return paragraphOf([effect, whole]);
 }
 
 export function useSummary({ conversations, days, enough }: Use): string {
   const period = t`Calls in ${counted(conversations, 'conversation')} over the last ${days} days.`;
   const caution = t`It takes ${enough} to say that something is never used.`;
-  return conversations < enough ? `${period} ${caution}` : period;
+  return conversations < enough ? paragraphOf([period, caution]) : period;
 }

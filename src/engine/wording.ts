@@ -1,10 +1,10 @@
 // How figures and states are put into words. The panel bundles this too, so from the engine it imports only types.
 // Labels are functions, because a translation arrives after this module has loaded.
 import { t } from '@vscode/l10n';
-import { counted, exact } from '../formats/words';
+import { counted, exact, paragraphOf, spaced } from '../formats/words';
 import type { Offer, Report, ReportFinding, ReportItem, ReportServer, ServerState, TransientPart } from './report';
 
-export { counted, exact };
+export { counted, exact, paragraphOf, spaced };
 
 /** 950, 24.4k, 1M. */
 export function compact(tokens: number): string {

@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { isRefusal } from '../engine/remote';
 import type { FixRequest, SessionKey, SkillChoice } from '../engine/report';
+import { paragraphOf } from '../engine/wording';
 import { forgetConsent } from './consent';
 import { applyFix, fitRequest, gatewayRequest, sectionRequest, skillsRequest, undoFix } from './fixes';
 import { inspectRequest } from './inspect';
@@ -15,7 +16,7 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
   const previewFix = async (request: FixRequest | undefined, session?: SessionKey): Promise<void> => {
     const preview = request && (await model.engine?.preview(request, session));
     if (preview?.files.length || preview?.fit?.steps.length) panel.showPreview(preview);
-    else if (preview) void vscode.window.showInformationMessage(inert([t`${preview.title}.`, ...preview.notes.map(({ text }) => text)].join(' ')));
+    else if (preview) void vscode.window.showInformationMessage(inert(paragraphOf([t`${preview.title}.`, ...preview.notes.map(({ text }) => text)])));
   };
   /** The explorer passes the clicked file and then the whole selection. */
   const forSkills = (state: SkillChoice['state']) => async (clicked?: vscode.Uri, selection?: unknown): Promise<void> => {

@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { FileCost, Report } from '../engine/report';
-import { compact, counted, exact, ownResident, percent, roughly, signed, unknownServers } from '../engine/wording';
+import { compact, counted, exact, ownResident, paragraphOf, percent, roughly, signed, unknownServers } from '../engine/wording';
 import { latestOnly } from './latest-only';
 import type { Model } from './model';
 
@@ -91,5 +91,5 @@ function tooltipOf(report: Report, cost: FileCost | undefined, unsavedChange = 0
   const tooltip = new vscode.MarkdownString('**Context Budget** · ').appendText(`${report.hostLabel}, ${report.model}`).appendMarkdown(`\n\n${paragraphs.join('\n\n')}\n`);
   if (!cost) return tooltip;
   const change = unsavedChange === 0 ? [] : [t`Saving changes each request by ${signed(unsavedChange)}.`];
-  return tooltip.appendMarkdown('\n---\n\n').appendText([t`This file in ${cost.hostLabel}: ${cost.why}`, ...change].join(' '));
+  return tooltip.appendMarkdown('\n---\n\n').appendText(paragraphOf([t`This file in ${cost.hostLabel}: ${cost.why}`, ...change]));
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { t } from '@vscode/l10n';
 import { isInside, portablePath, Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
-import { counted, listOf } from '../formats/words';
+import { counted, listOf, paragraphOf } from '../formats/words';
 import { shortPath } from '../hosts/common/reader';
 import type { SkillSwitch } from '../hosts/host';
 import type { Fix, FixRequest, Note } from './fix';
@@ -24,7 +24,7 @@ export const pointers: Fix = {
     const wanted = withTrialObstacles(workspace, pick(candidatesIn(workspace, libraryOf(workspace)), request));
     const chosen = wanted.filter(({ obstacle }) => !obstacle);
     if (chosen.length === 0) {
-      if (wanted.length > 0) throw new Refusal(obstacleNotes(wanted).map(({ text }) => text).join(' '));
+      if (wanted.length > 0) throw new Refusal(paragraphOf(obstacleNotes(wanted).map(({ text }) => text)));
       return { title: NONE_LEFT[request.scope ?? 'project'], notes: [] };
     }
     const { switches, hidden } = hide(workspace, draft, chosen);

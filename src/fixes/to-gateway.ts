@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import { activeServers, type ServerStatus } from '../budget/server-status';
 import { Refusal } from '../files/files';
 import { Overlay } from '../files/overlay';
-import { counted, listOf, quotedList } from '../formats/words';
+import { counted, listOf, paragraphOf, quotedList } from '../formats/words';
 import { groupBy, sum } from '../formats/values';
 import { shortPath } from '../hosts/common/reader';
 import { allowsOutside, type Fix, type FixRequest, isInWorkspace, type Note, type Workspace } from './fix';
@@ -52,10 +52,10 @@ export const toGateway: Fix = {
       return same.length === 1 ? t`${names} stays where it is, because ${reason}.` : t`${names} stay where they are. For each, ${reason}.`;
     });
     const moved = moves.flatMap((move) => move.moved);
-    if (moved.length === 0 && staying.length > 0) throw new Refusal(staying.join(' '));
+    if (moved.length === 0 && staying.length > 0) throw new Refusal(paragraphOf(staying));
     if (moved.length === 0) return { title: t`There is no server to move behind a gateway`, notes: [] };
     const saves = workspace.scan(workspace.selected).totals.resident - workspace.scan(workspace.selected, draft).totals.resident;
-    if (!request.only && saves < LEAST_SAVING) throw new Refusal([t`A gateway would save ${host.label} fewer than ${LEAST_SAVING} tokens here, which is not worth it.`, ...staying].join(' '));
+    if (!request.only && saves < LEAST_SAVING) throw new Refusal(paragraphOf([t`A gateway would save ${host.label} fewer than ${LEAST_SAVING} tokens here, which is not worth it.`, ...staying]));
     return {
       title: t`Move ${moved.length > 2 ? counted(moved.length, 'server') : quotedList(moved.map(({ server }) => server.name))} behind a gateway`,
       notes: [...moves.flatMap((move) => notesOf(workspace, move, move.moved)), ...staying.map((text): Note => ({ kind: 'warning', text })), ...warningsOf(workspace, moved)],

@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import { loadedServers, type ServerStatus } from '../budget/server-status';
 import { Refusal } from '../files/files';
 import { Overlay } from '../files/overlay';
-import { listOf } from '../formats/words';
+import { listOf, paragraphOf } from '../formats/words';
 import type { Fix, FixRequest, Note, Workspace } from './fix';
 import { portableServers } from './gateway/portable';
 import { cliFor, cliSkill } from './skill/cli-skill';
@@ -47,7 +47,7 @@ export const toSkill: Fix = {
         refusals.push(error.message);
       }
     }
-    if (replaced.length === 0 && !isChosen) throw new Refusal([t`No measured server can become a skill at a saving of ${LEAST_SAVING} tokens or more in ${selected.host.label}.`, ...refusals].join(' '));
+    if (replaced.length === 0 && !isChosen) throw new Refusal(paragraphOf([t`No measured server can become a skill at a saving of ${LEAST_SAVING} tokens or more in ${selected.host.label}.`, ...refusals]));
     if (replaced.length === 0) return { title: t`Replace servers with skills`, notes };
     const title = replaced.length === 1 ? t`Replace ${listOf(replaced)} with a skill` : t`Replace ${listOf(replaced)} with skills`;
     return { title, notes: [...notes, ...refusals.map((text): Note => ({ kind: 'info', text }))] };

@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import { loadedServers, type ServerStatus } from '../budget/server-status';
 import { exists, Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
-import { listOf } from '../formats/words';
+import { listOf, paragraphOf } from '../formats/words';
 import type { Host } from '../hosts/host';
 import type { LoadedServer } from '../hosts/setup';
 import { allowsOutside, type Fix, type Note, type Workspace } from './fix';
@@ -49,7 +49,7 @@ export const toSubagent: Fix = {
     }
     if (moved.length === 0) {
       if (isChosen) return { title: t`Move servers into subagents`, notes };
-      throw new Refusal([t`No measured server can be moved into a subagent at a saving of ${LEAST_SAVING} tokens or more in ${host.label}.`, ...refusals].join(' '));
+      throw new Refusal(paragraphOf([t`No measured server can be moved into a subagent at a saving of ${LEAST_SAVING} tokens or more in ${host.label}.`, ...refusals]));
     }
     return {
       title: moved.length === 1 ? t`Move ${listOf(moved)} into a subagent` : t`Move ${listOf(moved)} into subagents`,

@@ -50,3 +50,12 @@ export function listOf(names: readonly string[], most = 6): string {
 export function quotedList(names: readonly string[], most?: number): string {
   return listOf(names.map((name) => `“${name}”`), most);
 }
+
+export function paragraphOf(sentences: readonly string[]): string {
+  return sentences.map(spaced).join('').trimEnd();
+}
+
+/** A sentence with the gap before the next. A full-width stop has its own. */
+export function spaced(sentence: string): string {
+  return /[。！？]$/.test(sentence) ? sentence : `${sentence} `;
+}

@@ -5,7 +5,7 @@ import type { Scan } from '../budget/scan';
 import { type ActiveServer, activeServers } from '../budget/server-status';
 import type { Workspace } from '../fixes/fix';
 import { removeServer } from '../fixes/remove-server';
-import { counted, listOf } from '../formats/words';
+import { counted, listOf, paragraphOf } from '../formats/words';
 import { launchDifferences } from '../servers/differences';
 import { type Finding, type Offer, offer, type Rule } from './rule';
 
@@ -33,7 +33,7 @@ function findingFor(workspace: Workspace, first: ActiveServer, second: ActiveSer
     rule: 'overlapping-servers',
     // Two databases or two accounts are usually meant.
     severity: reachesElsewhere ? 'info' : 'warning',
-    message: [t`“${second.name}” offers the same ${counted(overlap.shared, 'tool')} as “${first.name}”.`, ...extras, ...sentences].join(' '),
+    message: paragraphOf([t`“${second.name}” offers the same ${counted(overlap.shared, 'tool')} as “${first.name}”.`, ...extras, ...sentences]),
     source: second.source,
     related: [first.source],
     subjects: [first.name, second.name],

@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import { counted, exact } from '../formats/words';
+import { counted, exact, paragraphOf } from '../formats/words';
 import { counterFor } from '../tokens/counter';
 import type { Finding, Rule } from './rule';
 
@@ -28,7 +28,7 @@ export const skillLimits: Rule = {
       const count = counterFor(tokenizer);
       // A host may have cut the listing already.
       const avoidable = excess ? Math.max(Math.min(count(excess), item.resident - count(description.slice(0, DESCRIPTION_CHARACTERS))), 0) : 0;
-      return [{ rule: 'skill-limits', severity: 'warning', message: sentences.join(' '), source, subjects: [name], fixes: [], avoidable }];
+      return [{ rule: 'skill-limits', severity: 'warning', message: paragraphOf(sentences), source, subjects: [name], fixes: [], avoidable }];
     });
   },
 };

@@ -2,6 +2,7 @@ import { auth, type OAuthClientProvider, type OAuthDiscoveryState } from '@model
 import { type OAuthClientInformationMixed, type OAuthTokens, OAuthTokensSchema } from '@modelcontextprotocol/sdk/shared/auth.js';
 import { t } from '@vscode/l10n';
 import { z } from 'zod';
+import { paragraphOf } from '../formats/words';
 import { within } from './deadline';
 import { listenForRedirect } from './redirect-listener';
 import type { SignIn } from './sign-in';
@@ -140,7 +141,7 @@ export class OAuthSession {
 function codeOf(answer: URLSearchParams, issuer: string | undefined): string {
   if (issuer && answer.has('iss') && answer.get('iss') !== issuer) throw new Error(t`The answer came from another authorization server.`);
   const [code, error] = [answer.get('code'), answer.get('error')];
-  if (error) throw new Error([error === 'access_denied' ? t`Access was denied.` : t`The authorization server answered “${error}”.`, answer.get('error_description') ?? ''].join(' '));
+  if (error) throw new Error(paragraphOf([error === 'access_denied' ? t`Access was denied.` : t`The authorization server answered “${error}”.`, answer.get('error_description') ?? '']));
   if (!code) throw new Error(t`The authorization server sent no code.`);
   return code;
 }

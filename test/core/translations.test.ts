@@ -3,6 +3,7 @@ import path from 'node:path';
 import { config } from '@vscode/l10n';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { chinese, sourceMessages } from '../../scripts/messages.mjs';
+import { paragraphOf } from '../../src/formats/words';
 import { HOSTS } from '../../src/hosts/registry';
 import { engineFor, measured, sandbox } from '../support/engine';
 import { projectRoot, skill, tools } from '../support/sandbox.mjs';
@@ -19,6 +20,10 @@ test('every message has a Chinese translation with its placeholders and code, an
 test('every string of the manifest is in both languages', () => {
   const keys = Array.from(read('package.json').matchAll(/"%([\w.]+)%"/g), ([, key]) => key).sort();
   for (const file of ['package.nls.json', 'package.nls.zh-cn.json']) expect(Object.keys(JSON.parse(read(file))).sort()).toEqual(keys);
+});
+
+test('sentences are joined by a space, except after a full-width stop', () => {
+  expect(paragraphOf(['It failed.', '它失败了。', 'No key.', '请重试。'])).toBe('It failed. 它失败了。No key. 请重试。');
 });
 
 test('the language changes no figure, and nothing that a fix writes', async () => {

@@ -57,5 +57,8 @@ describe('in Simplified Chinese', () => {
     await editor.command('打开面板');
     await editor.bucket('常驻').waitFor();
     await editor.panel.getByText('是同一个服务器').first().waitFor();
+    await editor.panel.getByRole('tab', { name: '修复' }).click();
+    await editor.panel.locator('.cost').waitFor();
+    expect(await editor.panel.locator('main').innerText()).not.toContain('。 ');
   });
 });

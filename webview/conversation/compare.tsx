@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { GroupResult } from '../../src/engine/conversation-report';
 import { verdictLabel, verdictRule } from '../../src/engine/conversation-wording';
+import { spaced } from '../../src/engine/wording';
 import { Button, Dropdown, Icon, Link, TextField } from '../controls';
 import { type Cell, Section, Table } from '../table';
 import type { AskingProps } from './conversation';
@@ -15,7 +16,7 @@ export function Compare({ answers: { pairs: result }, question: { pairs }, ask, 
   const isListed = pairs.some((pair) => pair.before === before && pair.after === after);
   return (
     <Section title={t`Compare two ways of working`}>
-      <p class="muted">{t`Pair conversations that did the same task, such as directly and then with a subagent.`} {verdictRule()}</p>
+      <p class="muted">{spaced(t`Pair conversations that did the same task, such as directly and then with a subagent.`) + verdictRule()}</p>
       <div class="fields">
         <div>
           {t`Before`} <Dropdown label={t`Before`} value={before} options={choices} onChange={setBefore} />

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { moneyFor, type Task, taskCost } from '../../src/budget/task-cost';
 import type { Offer, Report } from '../../src/engine/report';
-import { counted, percent, roughly } from '../../src/engine/wording';
+import { counted, percent, roughly, spaced } from '../../src/engine/wording';
 import { Checkbox, NumberField } from '../controls';
 import { type Cell, Section, Table } from '../table';
 import type { AskingProps } from './conversation';
@@ -28,7 +28,7 @@ export function Cost({ report, answers: { seed, resident }, question, ask }: Ask
   return (
     <Section title={t`What a task costs`}>
       <p class="muted">
-        {t`Every request sends the whole context again.`}{' '}
+        {spaced(t`Every request sends the whole context again.`)}
         {seed.conversations > 0 ? t`The figures start from the medians of your last ${counted(seed.conversations, 'conversation')}.` : t`The figures start from assumptions, since there is no conversation yet.`}
       </p>
       <div class="cost">
@@ -52,7 +52,7 @@ export function Cost({ report, answers: { seed, resident }, question, ask }: Ask
         <div>
           <Table label={t`Cumulative input`} header={[roughly(report) + t`Tokens`, t`Before`, t`After`]} rows={[rowOf(t`Resident`, 'resident'), rowOf(t`History`, 'history'), rowOf(t`Tool results`, 'results')]} total={rowOf(t`Total input`, 'total')} />
           <p role="status">
-            {after.total !== before.total && <span class={after.total < before.total ? 'saving' : undefined}>{after.total < before.total ? t`${change} less.` : t`${change} more.`} </span>}
+            {after.total !== before.total && <span class={after.total < before.total ? 'saving' : undefined}>{spaced(after.total < before.total ? t`${change} less.` : t`${change} more.`)}</span>}
             {price !== undefined && t`At your price: ${money[0]!} before, ${money[1]!} after.`}
           </p>
         </div>

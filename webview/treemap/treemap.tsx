@@ -1,7 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { CSSProperties, RefObject, VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { compact, counted, percent, roughly } from '../../src/engine/wording';
+import { compact, counted, percent, roughly, spaced } from '../../src/engine/wording';
 import { Checkbox, Icon, Link } from '../controls';
 import { hasEditor, send } from '../editor';
 import type { ViewProps } from '../header';
@@ -88,7 +88,7 @@ export function Treemap({ report, editor, filter }: ViewProps & { filter: string
           </>
         ) : (
           <span class="muted">
-            {hasEditor ? t`Click a group to zoom in, or an item to open its source. Escape zooms out.` : t`Click a group to zoom in. Escape zooms out.`}{' '}
+            {spaced(hasEditor ? t`Click a group to zoom in, or an item to open its source. Escape zooms out.` : t`Click a group to zoom in. Escape zooms out.`)}
             {t`The smallest tiles may be drawn larger than their share.`}
           </span>
         )}

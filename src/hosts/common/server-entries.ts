@@ -4,7 +4,7 @@ import { parse as parseEnvFile } from 'dotenv';
 import { valueAt } from '../../formats/jsonc';
 import { removeMembers, setProperties } from '../../formats/jsonc-edit';
 import { withoutBom } from '../../formats/text';
-import { quotedList } from '../../formats/words';
+import { paragraphOf, quotedList } from '../../formats/words';
 import { asFields, asString, type Fields, isFields, mapValues } from '../../formats/values';
 import { inputIdsOf, type Launch, mapLaunch, type RemoteLaunch } from '../../servers/launch';
 import type { LocalEntry, Scope, Server } from '../setup';
@@ -55,7 +55,7 @@ export function readServerMap(reader: Reader, map: ServerMap, dialect: Dialect):
     const launch = readLaunch(reader, dialect.normalize?.(fields) ?? fields, map.folder, dialect);
     if ('cause' in launch) {
       const cannotLoad = t`${reader.hostLabel} cannot load “${name}”: ${launch.cause}.`;
-      reader.invalid(json.sourceOf([...at, name, launch.key]), dialect.ifInvalid ? `${cannotLoad} ${dialect.ifInvalid}` : cannotLoad, { subject: name });
+      reader.invalid(json.sourceOf([...at, name, launch.key]), dialect.ifInvalid ? paragraphOf([cannotLoad, dialect.ifInvalid]) : cannotLoad, { subject: name });
       return { ...server, off: { state: 'failed', reason: t`Its entry is invalid: ${launch.cause}.` } };
     }
     server.launch = launch;
