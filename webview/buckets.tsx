@@ -3,8 +3,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Report } from '../src/engine/report';
 import { ago, compact, counted, roughly } from '../src/engine/wording';
-import type { ViewProps } from './header';
 import { type Bucket, type BucketId, bucketsOf, sizeOfAll } from './nodes';
+import type { ViewProps } from './props';
 import { type Order, SortButton } from './sorting';
 import { Tree } from './tree';
 

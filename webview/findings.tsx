@@ -5,8 +5,9 @@ import type { Choices, Offer, Report, ReportFinding, Severity } from '../src/eng
 import { exact, firstOfEachRule, isHealthy, roughly, savingOf } from '../src/engine/wording';
 import { Button, Icon, Link } from './controls';
 import { hasEditor, runs, send } from './editor';
+import { matcher } from './filter';
 import { Banner, Notice } from './notices';
-import { matcher, Prose, SourceLink } from './text';
+import { Prose, SourceLink } from './text';
 
 const MOST_OF_ONE_RULE = 8;
 const MORE_OF_ONE_RULE = 50;

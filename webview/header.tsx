@@ -1,15 +1,9 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
-import type { PanelState } from '../src/engine/panel-messages';
-import type { Report } from '../src/engine/report';
 import { counted, unknownServers } from '../src/engine/wording';
 import { Button, Dropdown } from './controls';
 import { send } from './editor';
-
-export interface ViewProps {
-  report: Report;
-  editor: PanelState['editor'];
-}
+import type { ViewProps } from './props';
 
 export function Header({ report, editor }: ViewProps): VNode {
   if (!editor) {

@@ -5,9 +5,9 @@ import type { HostComparison, Report } from '../src/engine/report';
 import { compact, counted, roughly } from '../src/engine/wording';
 import { Icon, Link, SPINNER } from './controls';
 import { hasEditor, send } from './editor';
+import { matcher } from './filter';
 import { Notice } from './notices';
 import { type Order, sorted, SortHeader } from './sorting';
-import { matcher } from './text';
 
 export function Hosts({ report, comparison, filter }: { report: Report; comparison?: HostComparison; filter: string }): VNode {
   const [order, setOrder] = useState<Order>({ column: 1, direction: 'descending' });

@@ -4,8 +4,8 @@ import type { ReportConversation, ReportItem, TransientPart } from '../src/engin
 import { groupsOf, stateLabel, transientLabels, unknownServers } from '../src/engine/wording';
 import { type Category, KINDS } from './categories';
 import { hasEditor, runs, send } from './editor';
-import type { ViewProps } from './header';
-import { matcher } from './text';
+import { matcher } from './filter';
+import type { ViewProps } from './props';
 
 export interface BudgetNode {
   key: string;

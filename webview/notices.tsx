@@ -4,7 +4,7 @@ import type { Measuring } from '../src/engine/panel-messages';
 import { caveatsOf, exact, spaced, unknownServers } from '../src/engine/wording';
 import { Button, Icon, Link, SPINNER } from './controls';
 import { runs, send } from './editor';
-import type { ViewProps } from './header';
+import type { ViewProps } from './props';
 
 export function Notices({ report, editor, showServers }: ViewProps & { showServers?(): void }): VNode {
   const unknown = unknownServers(report);

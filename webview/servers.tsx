@@ -3,11 +3,11 @@ import type { VNode } from 'preact';
 import type { Report, ReportServer, ServerState } from '../src/engine/report';
 import { ageOf, compact, counted, roughly, stateLabel } from '../src/engine/wording';
 import { Button, Icon, Link, SPINNER } from './controls';
-import type { AskingProps } from './conversation/conversation';
 import { send } from './editor';
-import type { ViewProps } from './header';
+import { matcher } from './filter';
+import type { AskingProps, ViewProps } from './props';
 import { Blank } from './states';
-import { matcher, Prose, SourceLink } from './text';
+import { Prose, SourceLink } from './text';
 import { ToolPicker, ToolsOffBar } from './tool-picker';
 
 const ICONS: Record<ServerState, string> = { measured: 'pass', unmeasured: 'question', disabled: 'circle-slash', shadowed: 'circle-slash', 'needs-input': 'key', 'needs-sign-in': 'sign-in', failed: 'error' };

@@ -22,7 +22,7 @@ export function sorted<Row>(rows: readonly Row[], order: Order | undefined, valu
   });
 }
 
-export interface SortProps {
+interface SortProps {
   title: string;
   column: number;
   isNumeric?: boolean;

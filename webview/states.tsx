@@ -4,7 +4,7 @@ import type { PanelState } from '../src/engine/panel-messages';
 import type { Report } from '../src/engine/report';
 import { Button, Icon, SPINNER } from './controls';
 import { runs, send } from './editor';
-import type { ViewProps } from './header';
+import type { ViewProps } from './props';
 
 /** The whole panel while there is no budget to draw. */
 export function NoReport({ hasNoFolder, failure }: PanelState): VNode {

@@ -12,16 +12,6 @@ export function SourceLink({ file, line }: { file: string; line: number }): VNod
   return hasEditor ? <Link onClick={() => send({ type: 'open', file, line })}>{label}</Link> : <span class="muted">{label}</span>;
 }
 
-/** Whether the texts hold every word of the filter between them. */
-export function matcher(filter: string): (...texts: (string | null | undefined)[]) => boolean {
-  const words = filter.toLowerCase().match(/\S+/g);
-  if (!words) return () => true;
-  return (...texts) => {
-    const haystack = texts.join(' ').toLowerCase();
-    return words.every((word) => haystack.includes(word));
-  };
-}
-
 /** Applied to all text as it is drawn. A control character would be unseen, and one for direction would reverse the sentence around it. */
 export function showControlCharacters(vnode: { props: unknown }): void {
   if (typeof vnode.props === 'string') vnode.props = vnode.props.replace(/(?![\t\n\r])[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD');

@@ -4,8 +4,8 @@ import { useState } from 'preact/hooks';
 import type { Report } from '../src/engine/report';
 import { compact, counted, exact, roughly } from '../src/engine/wording';
 import { Button, Checkbox, Link } from './controls';
-import type { AskingProps } from './conversation/conversation';
 import { send } from './editor';
+import type { AskingProps } from './props';
 import { Prose } from './text';
 
 /** A server's tools, to tick off. Nothing is written until the preview is applied. */

@@ -5,8 +5,8 @@ import type { GroupResult } from '../../src/engine/conversation-report';
 import { verdictLabel, verdictRule } from '../../src/engine/conversation-wording';
 import { spaced } from '../../src/engine/wording';
 import { Button, Dropdown, Icon, Link, TextField } from '../controls';
+import type { AskingProps } from '../props';
 import { type Cell, Section, Table } from '../table';
-import type { AskingProps } from './conversation';
 
 export function Compare({ answers: { pairs: result }, question: { pairs }, ask, choices }: AskingProps & { choices: { value: string; label: string }[] }): VNode {
   const [before, setBefore] = useState(choices[1]?.value ?? '');

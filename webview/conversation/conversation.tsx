@@ -2,22 +2,16 @@ import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import type { ConversationDetail, ConversationSummary } from '../../src/engine/conversation-report';
 import { ledgerSummary } from '../../src/engine/conversation-wording';
-import type { Answers, Question } from '../../src/engine/panel-messages';
 import { ago, counted, exact, roughly } from '../../src/engine/wording';
 import { Dropdown, SPINNER } from '../controls';
 import { hasEditor } from '../editor';
+import { matcher } from '../filter';
 import { Notice } from '../notices';
+import type { AskingProps } from '../props';
 import { Blank } from '../states';
 import { Section, Table } from '../table';
-import { matcher } from '../text';
 import { Chart } from './chart';
 import { Compare } from './compare';
-
-export interface AskingProps {
-  answers: Answers;
-  question: Question;
-  ask(changes: Partial<Question>): void;
-}
 
 export function ConversationTab(props: AskingProps & { filter: string }): VNode {
   const { answers, question, ask, filter } = props;

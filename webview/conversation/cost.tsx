@@ -5,8 +5,8 @@ import { moneyFor, type Task, taskCost } from '../../src/budget/task-cost';
 import type { Offer, Report } from '../../src/engine/report';
 import { counted, percent, roughly, spaced } from '../../src/engine/wording';
 import { Checkbox, NumberField } from '../controls';
+import type { AskingProps } from '../props';
 import { type Cell, Section, Table } from '../table';
-import type { AskingProps } from './conversation';
 
 type Field = 'requests' | 'turnTokens' | 'resultTokens' | 'window' | 'resultTokensAfter' | 'windowAfter' | 'price' | 'discount';
 

@@ -5,9 +5,9 @@ import { useLabel, useSummary } from '../../src/engine/conversation-wording';
 import type { Report } from '../../src/engine/report';
 import { roughly } from '../../src/engine/wording';
 import { Icon, SPINNER } from '../controls';
+import { matcher } from '../filter';
 import { Notice } from '../notices';
 import { type Cell, Section, Table } from '../table';
-import { matcher } from '../text';
 
 export function UseTab({ report, use, filter }: { report: Report; use?: Use; filter: string }): VNode {
   if (!use) return <Notice icon={SPINNER}>{t`Reading this workspace’s transcripts…`}</Notice>;

@@ -4,8 +4,8 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { compact, counted, percent, roughly, spaced } from '../../src/engine/wording';
 import { Checkbox, Icon, Link } from '../controls';
 import { hasEditor, send } from '../editor';
-import type { ViewProps } from '../header';
 import { type BudgetNode, bucketsOf, sizeOf, sizeOfAll } from '../nodes';
+import type { ViewProps } from '../props';
 import { Prose } from '../text';
 import { gathered, isRun, layOut, neighbour, type Size, type Tile } from './layout';
 
