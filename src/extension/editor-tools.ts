@@ -17,7 +17,7 @@ export function followEditorTools(model: Model): vscode.Disposable {
   };
   const poll = setInterval(check, POLL_MS);
   check();
-  return new vscode.Disposable(() => clearInterval(poll));
+  return vscode.Disposable.from(model.onStart(() => (sent = '{}')), { dispose: () => clearInterval(poll) });
 }
 
 /**

@@ -30,8 +30,10 @@ export function followChanges(model: Model): vscode.Disposable {
   // User-level config and transcripts lie outside the workspace, in folders that may not exist yet.
   const poll = setInterval(() => void Promise.all([model.refresh('outside'), model.followConversation()]), POLL_MS);
 
-  vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).forEach(sendBuffer);
+  const sendUnsaved = (): void => vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).forEach(sendBuffer);
+  sendUnsaved();
   return vscode.Disposable.from(
+    model.onStart(sendUnsaved),
     watcher,
     watcher.onDidCreate(onDisk),
     watcher.onDidChange(onDisk),

@@ -49,6 +49,8 @@ export class Gauge implements vscode.Disposable {
   private draw(cost: FileCost | undefined): void {
     const { item } = this;
     const report = this.model.snapshot?.report;
+    const { message } = this.model;
+    if (message) return Object.assign(item, { text: '$(error) Context Budget', tooltip: message, accessibilityInformation: { label: message }, backgroundColor: undefined }).show();
     if (!report) return item.hide();
     const own = ownResident(report);
     const isOver = own > report.budget;

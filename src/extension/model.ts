@@ -16,7 +16,7 @@ export interface Snapshot {
 /** The engine and its latest answer. Everything on screen is drawn from this one state. */
 export class Model {
   snapshot?: Snapshot;
-  /** Why there is no snapshot. */
+  /** Why there is no snapshot, if something went wrong. */
   message?: string;
   /** The servers that are being measured. */
   measuring: string[] = [];
@@ -24,10 +24,13 @@ export class Model {
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly progressed = new vscode.EventEmitter<MeasureProgress>();
   private readonly edited = new vscode.EventEmitter<void>();
+  private readonly started = new vscode.EventEmitter<void>();
   readonly onChange = this.changed.event;
   readonly onProgress = this.progressed.event;
   /** Fires at once on a keystroke, ahead of the next snapshot. */
   readonly onEdit = this.edited.event;
+  /** A new engine knows nothing of what an earlier one was told. */
+  readonly onStart = this.started.event;
 
   private running?: ReturnType<typeof startEngine>;
   private isReadingConversation = false;
@@ -38,7 +41,7 @@ export class Model {
     this.reconfigure();
   }
 
-  /** Absent in a window with no folder. */
+  /** Absent in a window with no folder, and from a crash until `reconfigure`. */
   get engine(): RemoteEngine | undefined {
     return this.running?.engine;
   }
@@ -47,10 +50,14 @@ export class Model {
     const settings = readSettings(this.context);
     if (!settings) {
       void this.stop();
-      return this.show(undefined, t`Open a folder to see what a coding agent sends for it.`);
+      return this.show(undefined);
     }
     if (this.running) void this.running.engine.configure(settings);
-    else this.running = this.start(settings);
+    else {
+      this.running = this.start(settings);
+      this.running.onCrash((error) => ((this.running = undefined), this.fail(error)));
+      this.started.fire();
+    }
     this.updateSoon(0);
   }
 
@@ -128,9 +135,13 @@ export class Model {
       this.show({ report, choices, annotations });
       void this.followConversation();
     } catch (error) {
-      this.log.error(error as Error);
-      this.show(undefined, t`The budget could not be computed. The Context Budget output channel has the cause.`);
+      if (engine === this.engine) this.fail(error as Error);
     }
+  }
+
+  private fail(error: Error): void {
+    this.log.error(error);
+    this.show(undefined, t`The budget could not be computed. The Context Budget output channel has the cause.`);
   }
 
   private show(snapshot: Snapshot | undefined, message?: string): void {

@@ -37,7 +37,10 @@ export class Editor {
     editor.server = spawn(command, args, { ...options, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
     const port = await new Promise((resolve, reject) => {
       editor.server.on('exit', () => reject(new Error('code-server ended')));
-      editor.server.stdout.on('data', (chunk) => /listening on http:\/\/127\.0\.0\.1:(\d+)/.test(chunk) && resolve(/127\.0\.0\.1:(\d+)/.exec(chunk)[1]));
+      editor.server.stdout.on('data', (chunk) => {
+        const listening = /listening on http:\/\/127\.0\.0\.1:(\d+)/.exec(chunk);
+        if (listening) resolve(listening[1]);
+      });
     });
     editor.browser = await launchChromium(box);
     editor.page = await editor.browser.newPage({ viewport });
@@ -117,6 +120,11 @@ export class Editor {
 
   press(name) {
     return this.panel.getByRole('button', { name }).first().click();
+  }
+
+  /** The lines in view in the Output panel. */
+  async output() {
+    return (await this.page.locator('.part.panel .view-lines').innerText()).replaceAll('\u00a0', ' ');
   }
 
   notification(text) {

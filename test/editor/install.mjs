@@ -5,7 +5,7 @@ import path from 'node:path';
 import { projectRoot, Sandbox } from '../support/sandbox.mjs';
 
 const prefix = process.env.CODE_SERVER_PREFIX ?? path.join(projectRoot, '.cache/code-server');
-const extensions = path.join(projectRoot, '.cache/extensions');
+export const extensions = path.join(projectRoot, '.cache/extensions');
 
 /** The wrapper script mangles arguments, so the entry point is run with the package's own Node. */
 export function codeServer(box, ...args) {

@@ -36,10 +36,9 @@ describe('a new user', () => {
 
   test('finds what happened in the log, and no secret', async () => {
     await editor.command('Context Budget: Show Log');
-    const log = async () => (await editor.page.locator('.part.panel .view-lines').innerText()).replaceAll('\u00a0', ' ');
-    await expect.poll(log).toContain('Applied remove-duplicates');
-    expect(await log()).toContain('Server "depot"');
-    expect(await log()).not.toContain('hunter2');
+    await expect.poll(() => editor.output()).toContain('Applied remove-duplicates');
+    expect(await editor.output()).toContain('Server "depot"');
+    expect(await editor.output()).not.toContain('hunter2');
   });
 });
 
