@@ -1,6 +1,6 @@
 // The only module that knows the webview toolkit. It is deprecated upstream, and replacing it means changing this file alone.
 import { provideVSCodeDesignSystem, vsCodeButton, vsCodeCheckbox, vsCodeDropdown, vsCodeOption, vsCodeTextField } from '@vscode/webview-ui-toolkit';
-import { type ComponentChildren, h, type VNode } from 'preact';
+import { type ComponentChildren, Fragment, h, type VNode } from 'preact';
 
 provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeCheckbox(), vsCodeDropdown(), vsCodeOption(), vsCodeTextField());
 
@@ -21,19 +21,20 @@ export function Button(props: { onClick(): void; primary?: boolean; disabled?: b
 
 export function Dropdown(props: { label: string; value: string; options: { value: string; label: string }[]; onChange(value: string): void }): VNode {
   const { label, value, options, onChange } = props;
-  const items = options.map((option) => element('vscode-option', { value: option.value, defaultSelected: option.value === value }, option.label));
+  // The control notices a new text node in an option, and not new text in the old one.
+  const items = options.map((option) => element('vscode-option', { value: option.value, defaultSelected: option.value === value }, <Fragment key={option.label}>{option.label}</Fragment>));
   const onchange = (event: Event): unknown => valueOf(event) !== value && onChange(valueOf(event));
-  // The control keeps its own selection, so it is made anew whenever the choices change.
-  return element('vscode-dropdown', { key: JSON.stringify([value, options]), 'current-value': value, 'aria-label': label, title: label, onchange }, items);
+  // The control keeps its own selection, so it is made anew for other choices. A pick or a new label must not do that, since it would lose the focus.
+  return element('vscode-dropdown', { key: JSON.stringify(options.map((option) => option.value)), 'current-value': value, 'aria-label': label, title: label, onchange }, items);
 }
 
 export function TextField({ label, value, onInput }: { label: string; value: string; onInput(value: string): void }): VNode {
   return element('vscode-text-field', { value, placeholder: label, onInput: (event: Event) => onInput(valueOf(event)) }, <span class="visually-hidden">{label}</span>);
 }
 
-/** Empty means the usual value, which it shows as its placeholder. */
+/** Empty means the usual value, which it shows as its placeholder. Thousands may be set off by commas, as the panel writes them. */
 export function NumberField({ label, usual, onInput }: { label: string; usual: string; onInput(value: number | undefined): void }): VNode {
-  const numberIn = (text: string): number | undefined => (/^\s*(\d{1,9}\.?\d*|\.\d+)\s*$/.test(text) ? Number(text) : undefined);
+  const numberIn = (text: string): number | undefined => (/^\s*((\d{1,9}|[1-9]\d{0,2}(,\d{3}){1,2})(\.\d*)?|\.\d+)\s*$/.test(text) ? Number(text.replaceAll(',', '')) : undefined);
   return element('vscode-text-field', { class: 'number-field', placeholder: usual, size: 6, onInput: (event: Event) => onInput(numberIn(valueOf(event))) }, label);
 }
 

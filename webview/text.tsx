@@ -12,7 +12,9 @@ export function SourceLink({ file, line }: { file: string; line: number }): VNod
   return hasEditor ? <Link onClick={() => send({ type: 'open', file, line })}>{label}</Link> : <span class="muted">{label}</span>;
 }
 
-/** Applied to all text as it is drawn. A control character would be unseen, and one for direction would reverse the sentence around it. */
-export function showControlCharacters(vnode: { props: unknown }): void {
-  if (typeof vnode.props === 'string') vnode.props = vnode.props.replace(/(?![\t\n\r])[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD');
+/** Applied to all text and tooltips as they are drawn. A control character would be unseen, and one for direction would reverse the sentence around it. */
+export function showControlCharacters(vnode: { props: string | { children?: unknown; title?: unknown } }): void {
+  const shown = (text: string): string => text.replace(/(?![\t\n\r])[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD');
+  if (typeof vnode.props === 'string') vnode.props = shown(vnode.props);
+  else if (typeof vnode.props.title === 'string') vnode.props.title = shown(vnode.props.title);
 }

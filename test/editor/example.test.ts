@@ -44,19 +44,24 @@ test('the panel follows new files, deletions and a growing transcript', async ()
   await expect.poll(textOf('Transient')).toMatch(/Tool results\s+\d\.?\d?k/);
 });
 
-test('appending to a transcript moves the chart and the gauge', async () => {
+test('appending to a transcript moves the chart and the gauge, and leaves the focus where it is', async () => {
   const reply = (id, input) => lines({ type: 'assistant', message: { id, model: 'claude-opus-5-6', content: [], usage: { input_tokens: input, output_tokens: 0 } } });
   const reading = () => editor.panel.getByRole('slider').getAttribute('aria-valuetext');
   fs.appendFileSync(box.path(claudeFile(box, 'live')), reply('first', 30_000));
   await editor.panel.getByRole('tab', { name: 'Conversation' }).click();
   await expect.poll(reading).toContain('Request 1 of 1: 30,000 tokens');
   await expect.poll(gaugeText).toContain('live 30k of 1M');
+  const picker = editor.panel.getByRole('combobox', { name: 'Conversation' });
+  await picker.press('ArrowDown');
+  await expect.poll(() => picker.locator('.selected-value').innerText()).toContain('1 request,');
   fs.appendFileSync(box.path(claudeFile(box, 'live')), reply('second', 45_000));
   await expect.poll(reading).toContain('Request 2 of 2: 45,000 tokens');
   await expect.poll(gaugeText).toContain('live 45k of 1M');
+  await expect.poll(() => picker.locator('.selected-value').innerText()).toContain('2 requests,');
+  expect(await picker.evaluate((element) => element === document.activeElement)).toBe(true);
 });
 
-test('conversations can be paired, and a ticked fix lowers what a task costs', async () => {
+test('conversations can be paired, and a ticked fix lowers what a task costs for as long as it is offered', async () => {
   box.write({ [claudeFile(box, 'second')]: lines({ type: 'user', message: { content: words(100) } }) });
   await editor.press('Add pair');
   await expect.poll(() => editor.panel.getByRole('region', { name: 'Mean growth' }).innerText()).toContain('Too few runs');
@@ -66,6 +71,10 @@ test('conversations can be paired, and a ticked fix lowers what a task costs', a
   await expect.poll(summary).toMatch(/^[\d.]+% less\.\s*$/);
   await editor.panel.getByRole('textbox', { name: 'Price a million' }).fill('5');
   await expect.poll(summary).toContain('At your price');
+  box.write({ '.vscode/settings.json': { 'contextBudget.rules': { 'skill-listing': { severity: 'off' } } } });
+  await expect.poll(summary).toMatch(/^At your price/);
+  box.write({ '.vscode/settings.json': {} });
+  await editor.panel.getByRole('checkbox', { name: 'Convert 12 skills', checked: false }).waitFor();
 });
 
 test('the Hosts tab sets every host between the ceiling and the floor', async () => {

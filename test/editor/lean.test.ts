@@ -17,6 +17,10 @@ test('fit to budget shows its steps, lets one be unticked, and applies and undoe
   const before = box.snapshot();
   await editor.command('Context Budget: Open Panel');
   await editor.panel.getByRole('tab', { name: 'Fixes' }).click();
+  await editor.panel.getByRole('textbox', { name: 'Resident tokens from your set-up' }).fill('1,000');
+  await editor.press('Fit to budget');
+  await editor.panel.getByText('against a target of 1,000.').waitFor();
+  await editor.press('Cancel');
   await editor.panel.getByRole('textbox', { name: 'Resident tokens from your set-up' }).fill('100');
   await editor.press('Fit to budget');
   const steps = editor.panel.getByRole('region', { name: 'Steps' });

@@ -98,8 +98,11 @@ test('a host with nothing set up points to the one that has', async () => {
   await editor.panel.getByRole('tab', { name: 'Budget' }).click();
   await expect.poll(textOf('[role=tabpanel]')).toContain('Nothing is set up for Gemini CLI');
   await keep('unconfigured');
+  const host = editor.panel.getByRole('combobox', { name: 'Host' }).locator('.selected-value');
+  await expect.poll(() => host.innerText()).toBe('Gemini CLI');
   await editor.press('Switch to Claude Code');
   await editor.bucket('Resident').waitFor();
+  await expect.poll(() => host.innerText()).toBe('Claude Code');
 });
 
 test('markup, command links and control characters stay text in every tab', async () => {
@@ -107,7 +110,8 @@ test('markup, command links and control characters stay text in every tab', asyn
     await openTab(tab);
     const text = await textOf('[role=tabpanel]')();
     expect(text.includes(SHOWN), tab).toBe(tab !== 'Hosts');
-    expect(text, tab).not.toMatch(/(?![\t\n])[\p{Cc}\p{Bidi_Control}]/u);
+    const tooltips = await editor.panel.locator('[title]').evaluateAll((elements) => elements.map(({ title }) => title));
+    expect([text, ...tooltips].join(), tab).not.toMatch(/(?![\t\n])[\p{Cc}\p{Bidi_Control}]/u);
     expect(await editor.panel.locator('img, a').count(), tab).toBe(0);
   }
 });
@@ -168,6 +172,15 @@ test('the treemap zooms and moves by keyboard, follows the filter, and opens a s
   await editor.panel.getByRole('textbox', { name: 'Filter' }).fill('');
   await editor.panel.locator('.map > .tile').first().press('Escape');
   await expect.poll(textOf('nav')).not.toContain('Resident');
+});
+
+test('nothing slides for a user who asks for less motion', async () => {
+  await openTab('Conversation');
+  const sliding = () => inPanel((body) => [...body.querySelectorAll('*')].filter((element) => getComputedStyle(element).transitionDuration !== '0s').length);
+  expect(await sliding()).toBeGreaterThan(0);
+  await editor.page.emulateMedia({ reducedMotion: 'reduce' });
+  await expect.poll(sliding).toBe(0);
+  await editor.page.emulateMedia({ reducedMotion: null });
 });
 
 test('nothing scrolls sideways at 320 px', async () => {

@@ -55,10 +55,11 @@ test('cancelling ends the server, and the same launch is not asked about again',
   expect(await row('slow').innerText()).toContain('not measured');
 });
 
-test('the host can be switched', async () => {
+test('the host can be switched, and its list keeps the focus', async () => {
   const dropdown = editor.panel.getByRole('combobox', { name: 'Host' });
   expect(await dropdown.locator('.selected-value').innerText()).toBe('VS Code');
   await dropdown.click();
   await editor.panel.getByRole('option', { name: 'Claude Code' }).click();
   await expect.poll(() => editor.panel.getByRole('tabpanel').innerText()).toContain('Claude Code has no MCP servers here');
+  expect(await dropdown.evaluate((element) => element === document.activeElement)).toBe(true);
 });

@@ -1,8 +1,8 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { moneyFor, type Task, taskCost } from '../../src/budget/task-cost';
-import type { Offer, Report } from '../../src/engine/report';
+import type { FixRequest, Report } from '../../src/engine/report';
 import { counted, percent, roughly, spaced } from '../../src/engine/wording';
 import { Checkbox, NumberField } from '../controls';
 import type { AskingProps } from '../props';
@@ -13,6 +13,12 @@ type Field = 'requests' | 'turnTokens' | 'resultTokens' | 'window' | 'resultToke
 /** Every request sends the whole context again, so a small resident saving is paid many times over. */
 export function Cost({ report, answers: { seed, resident }, question, ask }: AskingProps & { report: Report }): VNode | null {
   const [typed, setTyped] = useState<Partial<Record<Field, number>>>({});
+  const offers = report.findings.flatMap(({ fixes }) => fixes.slice(0, 1)).filter(({ saves }) => saves);
+  // A fix that is no longer offered has no box to untick.
+  const ticked = question.fixes.filter((fix) => offers.some((offer) => isSame(fix, offer)));
+  useEffect(() => {
+    if (ticked.length < question.fixes.length) ask({ fixes: ticked });
+  });
   if (!seed || !resident) return null;
   const { requests = seed.requests, turnTokens = seed.turnTokens, resultTokens = seed.resultTokens, window, price, discount = 0 } = typed;
   const costOf = (own: Pick<Task, 'resident' | 'resultTokens'>, kept: number | undefined): ReturnType<typeof taskCost> =>
@@ -21,10 +27,8 @@ export function Cost({ report, answers: { seed, resident }, question, ask }: Ask
   const after = costOf({ resident: resident.after, resultTokens: typed.resultTokensAfter ?? resultTokens }, typed.windowAfter ?? window);
   const money = [before, after].map((cost) => moneyFor(cost, { perMillion: price ?? 0, cacheDiscount: Math.min(discount, 100) }).toFixed(2));
   const field = (name: Field, label: string, usual: number | string): VNode => <NumberField label={label} usual={String(usual)} onInput={(value) => setTyped({ ...typed, [name]: value })} />;
-  const isSame = (a: Pick<Offer, 'id' | 'only' | 'scope'>, b: Offer): boolean => a.id === b.id && a.scope === b.scope && a.only?.join() === b.only?.join();
   const rowOf = (label: string, part: 'resident' | 'history' | 'results' | 'total'): Cell[] => [label, before[part], after[part]];
   const change = percent(Math.abs(before.total - after.total), before.total);
-  const offers = report.findings.flatMap(({ fixes }) => fixes.slice(0, 1)).filter(({ saves }) => saves);
   return (
     <Section title={t`What a task costs`}>
       <p class="muted">
@@ -46,7 +50,7 @@ export function Cost({ report, answers: { seed, resident }, question, ask }: Ask
             {field('windowAfter', t`Turns kept, after`, window ?? t`all`)}
           </div>
           {offers.map((offer) => (
-            <Checkbox label={offer.title} checked={question.fixes.some((fix) => isSame(fix, offer))} onChange={(isOn) => ask({ fixes: [...question.fixes.filter((fix) => !isSame(fix, offer)), ...(isOn ? [offer] : [])] })} />
+            <Checkbox label={offer.title} checked={ticked.some((fix) => isSame(fix, offer))} onChange={(isOn) => ask({ fixes: [...ticked.filter((fix) => !isSame(fix, offer)), ...(isOn ? [offer] : [])] })} />
           ))}
         </div>
         <div>
@@ -59,4 +63,8 @@ export function Cost({ report, answers: { seed, resident }, question, ask }: Ask
       </div>
     </Section>
   );
+}
+
+function isSame(a: FixRequest, b: FixRequest): boolean {
+  return a.id === b.id && a.scope === b.scope && a.only?.join() === b.only?.join();
 }
