@@ -3,7 +3,8 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 import { LAYERS } from './scripts/layers.mjs';
 
-const restrict = (files, patterns) => ({ files, rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] } });
+const smallZod = { name: 'zod', message: 'Import zod/mini. The whole of zod is 400 KB more to load at each start.' };
+const restrict = (files, patterns) => ({ files, rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns, paths: [smallZod] }] } });
 const onlyTheExtension = { regex: '^vscode$', message: 'Only src/extension imports vscode.' };
 
 export default ts.config(

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import type { z } from 'zod';
+import type * as z from 'zod/mini';
 import type { Overrides, Session } from '../budget/scan';
 import type { Files } from '../files/files';
 import { asFields } from '../formats/values';

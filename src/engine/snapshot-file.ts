@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import type { Session } from '../budget/scan';
 import type { Catalogs } from '../budget/server-status';
 import type { Files } from '../files/files';

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import { byName, type Departure, type Entry, type Files, noDeparture, UnreadableFile } from './files';
+import { byName, childOf, type Departure, type Entry, type Files, noDeparture, UnreadableFile } from './files';
 
 export const MAX_FILE_MEGABYTES = 32;
 
-/** The disk, remembered: each path is read once, until `refresh` sees that it has changed. */
+/** The disk, remembered: each real path is read once, until `refresh` sees that it has changed. */
 export class Disk implements Files {
   private readonly stamps = new Map<string, string>();
   private readonly texts = new Map<string, string | UnreadableFile | undefined>();
@@ -13,21 +13,22 @@ export class Disk implements Files {
   /** In each listed folder, the names that are no links. */
   private readonly plainNames = new Map<string, Set<string>>();
   private readonly realPaths = new Map<string, string>();
+  /** The real paths that the system gave, where they differ from what was asked. */
+  private readonly links = new Map<string, string>();
   private asItIs = noDeparture({});
 
   constructor(private readonly maxMegabytes = MAX_FILE_MEGABYTES) {}
 
   read(file: string): string | undefined {
-    // Hosts reach one skill by several links, and it is kept once. The link is still watched, in case it is moved.
     const real = this.realPath(file);
-    if (real !== file && !this.stamps.has(file)) this.watch(file);
     if (!this.texts.has(real)) this.texts.set(real, readText(real, this.watch(real), this.maxMegabytes));
     const text = this.texts.get(real);
     if (text instanceof UnreadableFile) throw text;
     return text;
   }
 
-  list(folder: string): readonly Entry[] {
+  list(given: string): readonly Entry[] {
+    const folder = this.realPath(given);
     let entries = this.listings.get(folder);
     if (!entries) {
       const found = this.watch(folder)?.isDirectory() ? readEntries(folder) : [];
@@ -42,8 +43,9 @@ export class Disk implements Files {
     let real = this.realPaths.get(file);
     if (real === undefined) {
       const [parent, name] = [path.dirname(file), path.basename(file)];
+      const folder = parent === file ? file : this.realPath(parent);
       // Asking the system walks the whole path, and most paths are known to add no link to their folder's.
-      real = (this.plainNames.get(parent)?.has(name) ? undefined : this.resolve(file)) ?? (parent === file ? file : path.join(this.realPath(parent), name));
+      real = this.plainNames.get(folder)?.has(name) ? childOf(folder, name) : (this.resolve(file) ?? path.join(folder, name));
       this.realPaths.set(file, real);
     }
     return real;
@@ -55,25 +57,27 @@ export class Disk implements Files {
 
   /** Forgets the remembered paths that `only` picks and that differ from the disk, and says whether there were any. */
   refresh(only: (file: string) => boolean = () => true): boolean {
-    const stale = [...this.stamps].filter(([file, stamp]) => only(file) && stampOf(statOf(file)) !== stamp);
+    const stale = [
+      ...[...this.stamps].filter(([file, stamp]) => only(file) && stampOf(statOf(file)) !== stamp),
+      ...[...this.links].filter(([file, real]) => only(file) && targetOf(file) !== real),
+    ];
     // A path that has appeared or gone changes its folder's listing.
-    for (const file of stale.flatMap(([changed]) => [changed, path.dirname(changed)])) {
+    for (const file of stale.flatMap(([changed]) => [changed, this.realPath(path.dirname(changed))])) {
       for (const remembered of [this.stamps, this.texts, this.listings, this.plainNames]) remembered.delete(file);
     }
     if (stale.length === 0) return false;
     this.realPaths.clear();
+    this.links.clear();
     this.asItIs = noDeparture({});
     return true;
   }
 
   private resolve(file: string): string | undefined {
-    try {
-      if (fs.existsSync(file)) return fs.realpathSync.native(file);
-    } catch {
-      // It went in between.
-    }
-    if (!this.stamps.has(file)) this.stamps.set(file, stampOf(undefined));
-    return undefined;
+    const real = targetOf(file);
+    // What is missing can appear, and a link can be moved.
+    if (real === undefined) this.watch(file);
+    else if (real !== file) this.links.set(file, real);
+    return real;
   }
 
   /** A link's target can come and go while its folder stays the same. */
@@ -92,6 +96,15 @@ export class Disk implements Files {
 export function statOf(file: string, stat = fs.statSync): fs.Stats | undefined {
   try {
     return stat(file, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+function targetOf(file: string): string | undefined {
+  try {
+    // Most paths that hosts look for are missing, and an exception is slow.
+    return fs.existsSync(file) ? fs.realpathSync.native(file) : undefined;
   } catch {
     return undefined;
   }

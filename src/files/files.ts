@@ -74,6 +74,11 @@ export function exists(files: Files, file: string): boolean {
   return files.list(path.dirname(file)).some((entry) => entry.name === name);
 }
 
+/** `path.join` for a folder and the name of an entry in it, which need no normalising. */
+export function childOf(folder: string, name: string): string {
+  return folder.endsWith(path.sep) ? folder + name : folder + path.sep + name;
+}
+
 export function isInside(folder: string, file: string): boolean {
   const relative = path.relative(folder, file);
   return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { assertUnchanged, bytesOf, missingFolders, removeEmptyFolders, removeTemporaryFiles, writeEdits } from './apply';
 import { Disk, statOf } from './disk';
 import { Refusal, unlessRefused } from './files';
@@ -16,7 +16,7 @@ const BUSY = t`Another window or command is changing this workspace. Nothing was
 const undoRecord = z.object({
   version: z.literal(1),
   title: z.string(),
-  edits: z.array(z.object({ file: z.string(), before: z.string().nullable(), after: z.string().nullable(), generated: z.boolean().optional() })),
+  edits: z.array(z.object({ file: z.string(), before: z.nullable(z.string()), after: z.nullable(z.string()), generated: z.optional(z.boolean()) })),
   createdFolders: z.array(z.string()),
 });
 type UndoRecord = z.infer<typeof undoRecord>;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Entry, Files } from './files';
+import { childOf, type Entry, type Files } from './files';
 
 export const MAX_FOLDERS_WALKED = 20_000;
 
@@ -39,6 +39,6 @@ const paths = new WeakMap<Entry, { folder: string; path: string }>();
 /** Every host walks the same folders, and a string that has been a key before is looked up far faster than an equal new one. */
 export function pathOf(folder: string, entry: Entry): string {
   let known = paths.get(entry);
-  if (known?.folder !== folder) paths.set(entry, (known = { folder, path: path.join(folder, entry.name) }));
+  if (known?.folder !== folder) paths.set(entry, (known = { folder, path: childOf(folder, entry.name) }));
   return known.path;
 }

@@ -54,7 +54,8 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 
 /** The first item for each key. */
 export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
-  return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
+  const keys = new Set<unknown>();
+  return [...items].filter((item) => keys.size < keys.add(keyOf(item)).size);
 }
 
 export function sum<T>(items: readonly T[], valueOf: (item: T) => number): number {

@@ -34,11 +34,9 @@ export function counted(count: number, noun: keyof typeof NOUNS): string {
   return NOUNS[noun](exact(count))[count === 1 ? 0 : 1];
 }
 
-/** Several times faster than `toLocaleString`, and made on first use since that loads locale data. */
-let digits: Intl.NumberFormat | undefined;
-
+/** Not `toLocaleString`, whose first call takes 20 ms. */
 export function exact(tokens: number): string {
-  return (digits ??= new Intl.NumberFormat('en-US')).format(tokens);
+  return String(tokens).replace(/(?<=^-?\d+)(?=(\d{3})+(?!\d))/g, ',');
 }
 
 /** "a, b and c", with a count in place of whatever passes `most`. */

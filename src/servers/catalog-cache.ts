@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { Disk } from '../files/disk';
 import { digest, parseStored, writePrivateJson } from '../files/private-store';
 import { rememberByText } from '../formats/remember';

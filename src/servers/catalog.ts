@@ -1,5 +1,4 @@
 import type { ClientCapabilities } from '@modelcontextprotocol/sdk/types.js';
-// In the gateway's bundle, `{ z }` from 'zod' would bring every locale. And esbuild runs `* as z` from 'zod' before zod is ready.
 import * as z from 'zod/mini';
 import { isDeeperThan, MAX_NESTING } from '../formats/nesting';
 import { type Fields, isFields } from '../formats/values';

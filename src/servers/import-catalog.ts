@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import { stripComments } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { Refusal } from '../files/files';
 import { parseJsonc } from '../formats/jsonc';
 import { withoutBom } from '../formats/text';

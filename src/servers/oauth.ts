@@ -1,7 +1,7 @@
 import { auth, type OAuthClientProvider, type OAuthDiscoveryState } from '@modelcontextprotocol/sdk/client/auth.js';
 import { type OAuthClientInformationMixed, type OAuthTokens, OAuthTokensSchema } from '@modelcontextprotocol/sdk/shared/auth.js';
 import { t } from '@vscode/l10n';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { paragraphOf } from '../formats/words';
 import { within } from './deadline';
 import { listenForRedirect } from './redirect-listener';
@@ -9,7 +9,7 @@ import type { SignIn } from './sign-in';
 
 const SIGN_IN_MINUTES = 5;
 
-const storedSchema = z.object({ version: z.literal(1), url: z.string(), client: z.looseObject({ client_id: z.string(), client_secret: z.string().optional() }), tokens: OAuthTokensSchema });
+const storedSchema = z.object({ version: z.literal(1), url: z.string(), client: z.looseObject({ client_id: z.string(), client_secret: z.optional(z.string()) }), tokens: OAuthTokensSchema });
 type Stored = z.infer<typeof storedSchema>;
 
 /** What a server says with its refusal, in `WWW-Authenticate`. */

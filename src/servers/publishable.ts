@@ -11,10 +11,11 @@ const ORDINARY = /^(tools|serverName|instructions|hasResources|hasPrompts|modern
 /** A catalog for a file that is committed: without what a server may echo of this machine, and without a time, so that the same tools give the same bytes. */
 export function publishable({ tools, serverName, instructions, hasResources, hasPrompts, modernOnly }: Catalog, launch: Launch, { roots: [root], home, env }: { roots: readonly [string, ...string[]]; home: string; env: Environment }): Catalog {
   const { likely } = secretsOf(launch, env);
-  const shorten = (text: string, folder: string, short: string): string => (path.dirname(path.dirname(folder)) === path.dirname(folder) ? text : text.replaceAll(folder, short));
+  // A folder at the top, such as /app, is in too many texts that are not about it.
+  const folders = ([[root, '.'], [home, '~']] as const).filter(([folder]) => path.dirname(path.dirname(folder)) !== path.dirname(folder));
   const short = shortSecretsOf(launch, env);
   const cleanText = (text: string): string =>
-    ORDINARY.test(text) ? text : short.reduce((rest, secret) => rest.replace(secret, MASK), shorten(shorten(withoutSecrets(text, likely), root, '.'), home, '~'));
+    ORDINARY.test(text) ? text : short.reduce((rest, secret) => rest.replace(secret, MASK), folders.reduce((rest, [folder, mark]) => rest.replaceAll(folder, mark), withoutSecrets(text, likely)));
   const clean = (value: unknown): unknown => {
     if (typeof value === 'string') return cleanText(value);
     if (Array.isArray(value)) return value.map(clean);
@@ -28,7 +29,11 @@ export function publishable({ tools, serverName, instructions, hasResources, has
     }
     return Object.fromEntries(fields);
   };
-  return clean({ tools, serverName, instructions, hasResources, hasPrompts, modernOnly }) as Catalog;
+  const kept = { tools, serverName, instructions, hasResources, hasPrompts, modernOnly };
+  // Most catalogs hold none of this, which one search of their JSON shows.
+  const json = JSON.stringify(kept);
+  const isEchoed = (text: string): boolean => json.includes(JSON.stringify(text).slice(1, -1));
+  return short.length > 0 || [...likely, root, home].some(isEchoed) ? (clean(kept) as Catalog) : kept;
 }
 
 /** Values of secret-named variables and headers that are too short to hide wherever they occur, so each matches only as a whole word. */

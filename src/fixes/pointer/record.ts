@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { exists, portablePath, Refusal } from '../../files/files';
 import { parseStored } from '../../files/private-store';
 import { withoutBom } from '../../formats/text';
@@ -15,14 +15,14 @@ const pointerRecord = z.object({
   version: z.literal(1),
   bare: z.boolean(),
   /** Settings files, relative to the pointer's folder, that were there and empty before. Restoring leaves them. */
-  emptyFiles: z.array(z.string()).optional(),
+  emptyFiles: z.optional(z.array(z.string())),
   skills: z.array(
     z.object({
       name: z.string(),
       /** Relative to the pointer's folder. */
       file: z.string(),
       /** By switch id: the name that it was hidden under, and its setting before. */
-      switches: z.record(z.string(), z.object({ name: z.string(), previous: z.string().nullable() })),
+      switches: z.record(z.string(), z.object({ name: z.string(), previous: z.nullable(z.string()) })),
     }),
   ),
   /** By switch id: the permission rules that were added for the pointer. */

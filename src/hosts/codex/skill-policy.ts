@@ -13,6 +13,8 @@ const SETTING = `${KEY}: false`;
 const LACKED = { key: 'no key', policy: 'no policy' };
 
 export function isManual(reader: Reader, skillFile: string): boolean {
+  // Few skills have this folder, and theirs is listed already.
+  if (!reader.files.list(path.dirname(skillFile)).some(({ name }) => name.toLowerCase() === 'agents')) return false;
   const file = policyFile(skillFile);
   const text = reader.text(file, 'invalid-skill');
   if (text === undefined) return false;

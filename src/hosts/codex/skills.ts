@@ -3,10 +3,10 @@ import { t } from '@vscode/l10n';
 import type { Files } from '../../files/files';
 import { valueAt } from '../../formats/jsonc';
 import { BOM, FIRST_LINE, type Flaw, oneLine } from '../../formats/text';
-import { asFields, asList, asString, type Fields, uniqueBy } from '../../formats/values';
+import { asFields, asList, asString, type Fields } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { fullPath, type Reader } from '../common/reader';
-import { isSkillFileInAnyCase, placeIn, readSkillsAt, reportCutDescription, reportMisnamed, reportSkill, SKILL_FILE, type SkillFile, skillFrom, type SkillPlace } from '../common/skill-files';
+import { isSkillFileInAnyCase, placesIn, readSkillsAt, reportCutDescription, reportMisnamed, reportSkill, SKILL_FILE, type SkillFile, skillFrom, type SkillPlace } from '../common/skill-files';
 import type { Place, SkillRoot } from '../host';
 import type { Skill } from '../setup';
 import { type Config, configFolder, projectFolders } from './config';
@@ -31,15 +31,15 @@ export function readSkills(outer: Reader, { layers }: Config): Skill[] {
   const roots = skillRoots(outer.files, outer.place);
   // Only the user's config counts.
   const rules = asList(valueAt(layers.find(({ scope }) => scope === 'user')?.value ?? {}, ['skills', 'config'])).map(asFields);
-  const places = outer.recalled(['skills', roots], (reader) => uniqueBy(roots.flatMap((root) => placesUnder(reader, root)), ({ file }) => reader.files.realPath(file)));
+  const places = outer.recalled(['skills', roots], (reader) => placesUnder(reader, roots));
   const isOff = offSwitchOf(outer, rules);
   return readSkillsAt(outer, places, [rules, configFolder(outer.place)], (reader, found) => readSkill(reader, found, isOff));
 }
 
 /** Unlike other hosts, this one also takes a skill inside a skill. Hidden folders are skipped, its bundled `.system` among them. */
-function placesUnder(reader: Reader, root: SkillRoot): SkillPlace[] {
+function placesUnder(reader: Reader, roots: readonly SkillRoot[]): SkillPlace[] {
   const enter = (folder: string): boolean => !path.basename(folder).startsWith('.');
-  const places = reader.walk(root.folder, { wanted: isSkillFileInAnyCase, depth: DEPTH, enter }).map((file) => placeIn(root, file));
+  const places = placesIn(reader, roots, (root) => reader.walk(root, { wanted: isSkillFileInAnyCase, depth: DEPTH, enter }));
   for (const place of places) if (!place.file.endsWith(SKILL_FILE)) reportMisnamed(reader, place);
   return places.filter(({ file }) => file.endsWith(SKILL_FILE));
 }

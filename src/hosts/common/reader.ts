@@ -7,7 +7,7 @@ import { type JsonDocument, type Leniency, parseJsonc } from '../../formats/json
 import { rememberByObject, rememberByText } from '../../formats/remember';
 import { FIRST_LINE } from '../../formats/text';
 import { joined } from '../../formats/values';
-import { listOf } from '../../formats/words';
+import { exact, listOf } from '../../formats/words';
 import type { Place } from '../host';
 import type { Problem, Source } from '../setup';
 import { SeenFiles } from './seen-files';
@@ -72,7 +72,7 @@ export class Reader {
   walk(root: string, options: WalkOptions): string[] {
     const { found, complete } = walk(this.files, root, options);
     if (!complete) {
-      const message = t`Only the nearest ${MAX_FOLDERS_WALKED.toLocaleString('en-US')} folders were searched, so files deeper down may be missing from the budget.`;
+      const message = t`Only the nearest ${exact(MAX_FOLDERS_WALKED)} folders were searched, so files deeper down may be missing from the budget.`;
       this.invalid({ file: root, span: FIRST_LINE }, message, { severity: 'warning' });
     }
     return found;

@@ -3,7 +3,7 @@ import { t } from '@vscode/l10n';
 import { type Markdown, parseMarkdown } from '../../formats/frontmatter';
 import { rememberByObject } from '../../formats/remember';
 import { FIRST_LINE, type Span } from '../../formats/text';
-import { uniqueBy } from '../../formats/values';
+import { joined, uniqueBy } from '../../formats/values';
 import type { SkillRoot } from '../host';
 import type { Problem, Skill } from '../setup';
 import type { Reader } from './reader';
@@ -29,11 +29,10 @@ export function readSkillsAt(outer: Reader, places: readonly SkillPlace[], key: 
   });
 }
 
-/** The skills under the roots, in order. A file reached again through a symlink is the same skill. */
+/** The skills under the roots, in order. */
 export function findSkills(outer: Reader, roots: readonly SkillRoot[], depth: number): SkillPlace[] {
   return outer.recalled(['skills', roots, depth], (reader) => {
-    const places = roots.flatMap((root) => skillPathsUnder(reader, root.folder, depth).map((file) => placeIn(root, file)));
-    return uniqueBy(places, ({ file }) => reader.files.realPath(file)).filter((place) => {
+    return placesIn(reader, roots, (root) => skillPathsUnder(reader, root, depth)).filter((place) => {
       const folder = path.dirname(place.file);
       // On a file system that ignores case, the exact name opens `skill.md` too.
       if (place.file.endsWith(SKILL_FILE) || (!hasSkill(reader, folder) && reader.text(path.join(folder, SKILL_FILE), 'invalid-skill') !== undefined)) return true;
@@ -41,6 +40,12 @@ export function findSkills(outer: Reader, roots: readonly SkillRoot[], depth: nu
       return false;
     });
   });
+}
+
+/** A folder or a file that is reached again through a symlink holds the same skills. */
+export function placesIn({ files }: Reader, roots: readonly SkillRoot[], pathsUnder: (root: string) => string[]): SkillPlace[] {
+  const places = uniqueBy(roots, ({ folder }) => files.realPath(folder)).map((root) => pathsUnder(root.folder).map((file) => placeIn(root, file)));
+  return uniqueBy(joined(places), ({ file }) => files.realPath(file));
 }
 
 export function placeIn({ folder, scope }: SkillRoot, file: string): SkillPlace {

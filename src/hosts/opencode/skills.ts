@@ -3,11 +3,11 @@ import { t } from '@vscode/l10n';
 import { type Files, isInside } from '../../files/files';
 import type { Flaw } from '../../formats/text';
 import { rememberEach } from '../../formats/remember';
-import { asFields, asString, asStrings, uniqueBy } from '../../formats/values';
+import { asFields, asString, asStrings } from '../../formats/values';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { escapeXml, LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import { fullPath, type Reader } from '../common/reader';
-import { isSkillFileInAnyCase, placeIn, readSkillsAt, reportCutDescription, reportSkill, SKILL_FILE, type SkillFile, skillFrom, type SkillPlace } from '../common/skill-files';
+import { isSkillFileInAnyCase, placesIn, readSkillsAt, reportCutDescription, reportSkill, SKILL_FILE, type SkillFile, skillFrom, type SkillPlace } from '../common/skill-files';
 import { shadowSkills } from '../common/skill-names';
 import type { Place, SkillRoot } from '../host';
 import type { Piece, Skill } from '../setup';
@@ -39,10 +39,7 @@ export function readSkills(reader: Reader, config: Config, rules: readonly Rule[
 
 /** Unlike other hosts it also loads a skill inside a skill, and one at the top of a root. */
 function placesUnder(outer: Reader, roots: readonly SkillRoot[]): SkillPlace[] {
-  return outer.recalled(['skills', roots], (reader) => {
-    const places = roots.flatMap((root) => reader.walk(root.folder, { wanted: isSkillFileInAnyCase }).map((file) => placeIn(root, file)));
-    return uniqueBy(places, ({ file }) => reader.files.realPath(file));
-  });
+  return outer.recalled(['skills', roots], (reader) => placesIn(reader, roots, (root) => reader.walk(root, { wanted: isSkillFileInAnyCase })));
 }
 
 export function skillPieces(skills: readonly Skill[]): Piece[] {
