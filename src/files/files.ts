@@ -80,13 +80,19 @@ export function childOf(folder: string, name: string): string {
 }
 
 export function isInside(folder: string, file: string): boolean {
+  if (isPlainlyUnder(folder, file)) return true;
   const relative = path.relative(folder, file);
   return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
 
 /** A relative path with forward slashes, which reads the same on every system. */
 export function portablePath(from: string, to: string): string {
-  return path.relative(from, to).split(path.sep).join('/');
+  return (isPlainlyUnder(from, to) ? to.slice(from.length + 1) : path.relative(from, to)).replaceAll(path.sep, '/');
+}
+
+/** The usual case, which is asked of every skill and needs no `path.relative`. */
+function isPlainlyUnder(folder: string, file: string): boolean {
+  return file[folder.length] === path.sep && file.startsWith(folder) && !/[\\/]\.{0,2}([\\/]|$)/.test(file);
 }
 
 /** The folder, and each above it. */

@@ -1,8 +1,8 @@
-import path from 'node:path';
 import * as z from 'zod/mini';
 import { Disk } from '../files/disk';
+import { childOf } from '../files/files';
 import { digest, parseStored, writePrivateJson } from '../files/private-store';
-import { rememberByText } from '../formats/remember';
+import { rememberByObject, rememberByText } from '../formats/remember';
 import { type Catalog, catalogSchema, type ClientCapabilities } from './catalog';
 import { fingerprintOf } from './identity';
 import type { Launch } from './launch';
@@ -11,6 +11,7 @@ import type { Launch } from './launch';
 const cacheFile = z.object({ version: z.literal(1), catalogs: z.record(z.string(), catalogSchema) });
 
 const parseCatalogs = rememberByText((text) => parseStored(text, cacheFile)?.catalogs ?? {});
+const keyOf = rememberByObject((capabilities: ClientCapabilities) => digest(capabilities));
 
 /** Catalogs on disk, named by a digest of their launch. The launch itself is never stored. A damaged file counts as no file. */
 export class CatalogCache {
@@ -21,12 +22,12 @@ export class CatalogCache {
   /** The catalog listed to these capabilities, or else the one listed to another host. */
   get(launch: Launch, capabilities: ClientCapabilities): Catalog | undefined {
     const catalogs = this.read(launch);
-    return catalogs[digest(capabilities)] ?? Object.values(catalogs).at(-1);
+    return catalogs[keyOf(capabilities)] ?? Object.values(catalogs).at(-1);
   }
 
   set(launch: Launch, capabilities: ClientCapabilities, catalog: Catalog): void {
     this.refresh();
-    writePrivateJson(this.fileFor(launch), { version: 1, catalogs: { ...this.read(launch), [digest(capabilities)]: catalog } } satisfies z.infer<typeof cacheFile>);
+    writePrivateJson(this.fileFor(launch), { version: 1, catalogs: { ...this.read(launch), [keyOf(capabilities)]: catalog } } satisfies z.infer<typeof cacheFile>);
     this.refresh();
   }
 
@@ -44,6 +45,6 @@ export class CatalogCache {
   }
 
   private fileFor(launch: Launch): string {
-    return path.join(this.folder, `${fingerprintOf(launch)}.json`);
+    return childOf(this.folder, `${fingerprintOf(launch)}.json`);
   }
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { digest } from '../files/private-store';
+import { rememberByObject } from '../formats/remember';
 import { sortedEntries } from '../formats/values';
 import { type Launch, mapLaunch, UNSET } from './launch';
 import { unwrap } from './unwrap';
@@ -14,10 +15,5 @@ export function identityOf(launch: Launch): string {
 }
 
 /** Equal only for the very same command, arguments, environment, folder, URL and headers. Consent and cached catalogs are tied to it. */
-export function fingerprintOf(launch: Launch): string {
-  return digest(
-    launch.transport === 'stdio'
-      ? [launch.command, launch.args, sortedEntries(launch.env), launch.cwd]
-      : [launch.transport, launch.url, sortedEntries(launch.headers)],
-  );
-}
+export const fingerprintOf = rememberByObject((launch: Launch): string =>
+  digest(launch.transport === 'stdio' ? [launch.command, launch.args, sortedEntries(launch.env), launch.cwd] : [launch.transport, launch.url, sortedEntries(launch.headers)]));

@@ -30,7 +30,7 @@ export function writeBundle(workspace: Workspace, draft: Overlay, folder: string
   // Git may have changed its line ends.
   if (present?.replaceAll('\r\n', '\n') === ours || presentVersion.localeCompare(version, 'en', { numeric: true }) > 0) return [];
   draft.write(file, ours);
-  const size = `${Math.round(Buffer.byteLength(ours) / 1000)} KB`;
+  const size = `${Math.round(ours.length / 1000)} KB`;
   const shown = shortPath(workspace.selected.place, file);
   if (present !== undefined) return [{ kind: 'info', text: t`Replaces ${shown} with version ${version} (${size}).` }];
   const needs = isInWorkspace(workspace, file)

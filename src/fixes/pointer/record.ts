@@ -3,6 +3,7 @@ import { t } from '@vscode/l10n';
 import * as z from 'zod/mini';
 import { exists, portablePath, Refusal } from '../../files/files';
 import { parseStored } from '../../files/private-store';
+import { rememberByText } from '../../formats/remember';
 import { withoutBom } from '../../formats/text';
 import { uniqueBy } from '../../formats/values';
 import { shortPath } from '../../hosts/common/reader';
@@ -67,8 +68,10 @@ function withMovesFollowed(workspace: Workspace, pointer: Pointer): Pointer {
 }
 
 export function isPointer({ files }: Workspace, skill: Skill): boolean {
-  return !skill.isCommand && files.list(path.dirname(skill.source.file)).some(({ name }) => name === RECORD_FILE) && skill.body.includes(RECORD_FILE);
+  return !skill.isCommand && namesRecord(skill.body) && exists(files, path.join(path.dirname(skill.source.file), RECORD_FILE));
 }
+
+const namesRecord = rememberByText((body) => body.includes(RECORD_FILE));
 
 export function fileOf(pointer: Pointer, skill: RecordedSkill): string {
   return path.resolve(pointer.folder, skill.file);
