@@ -1,16 +1,17 @@
 // The VSIX in a real VS Code, on the crowded preset.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Editor } from '../test/editor/editor.mjs';
-import { setup } from '../test/editor/install.mjs';
+import { extensions, setup } from '../test/editor/install.mjs';
 import { projectRoot } from '../test/support/sandbox.mjs';
 import { median, verdict } from './measure.mjs';
 import { crowded } from './scan.mjs';
 import { SKILL } from './typing.mjs';
 
 /** Findings are computed again 250 ms after a keystroke, so the slower keys arrive in the middle of that. */
-const PAUSES_MS = { 'typing fast': 100, 'typing steadily': 350 };
+const PAUSES_MS = { 'typing fast as soon as the file opens': 100, 'typing fast': 100, 'typing steadily': 350 };
 const KEYS = 20;
 const IDLE_SECONDS = 20;
 const TICKS_A_SECOND = 100;
@@ -18,10 +19,16 @@ const TICKS_A_SECOND = 100;
 export async function editor() {
   if (process.platform !== 'linux') return console.log('Skipped: it reads CPU time from /proc.');
   execFileSync('npx', ['vsce', 'package', '--no-dependencies', '--allow-missing-repository', '--no-rewrite-relative-links', '--out', 'context-budget.vsix'], { cwd: projectRoot, stdio: 'ignore' });
+  for (const times of [1, 10]) await useWindow(times);
+}
+
+async function useWindow(times) {
+  console.log(`        ${times === 1 ? 'the workspace' : `${times} times the workspace`}`);
   setup();
-  const window = await Editor.open(await crowded(1));
+  const marksFile = exportMarks();
+  const window = await Editor.open(await crowded(times));
   try {
-    await activation(window);
+    await activation(window, marksFile);
     await keystrokes(window);
     await idling(window);
   } finally {
@@ -29,12 +36,23 @@ export async function editor() {
   }
 }
 
-/** The editor's own figure: loading the code, and the call of `activate`. */
-async function activation(window) {
+/** VS Code marks where it loads and activates each extension, but shows the marks only of those that start with the window. This has the installed bundle save them. */
+function exportMarks() {
+  const folder = path.join(extensions, fs.readdirSync(extensions).find((name) => name.includes('context-budget')));
+  const file = path.join(folder, 'marks.json');
+  fs.appendFileSync(path.join(folder, 'dist/extension.js'), `;setTimeout(() => require('fs').writeFileSync(${JSON.stringify(file)}, JSON.stringify(MonacoPerformanceMarks.getMarks())), 3000);`);
+  return file;
+}
+
+async function activation(window, marksFile) {
   await window.command('Developer: Show Running Extensions');
-  const row = window.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Context Budget' });
-  const ms = Number(/(\d+)ms/.exec(await row.locator('.activation-time').innerText())[1]);
-  verdict(ms < 50, `activation took ${ms} ms (target under 50)`);
+  const shown = await window.page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: 'Context Budget' }).locator('.activation-time').innerText();
+  while (!fs.existsSync(marksFile)) await sleep(200);
+  const marks = JSON.parse(fs.readFileSync(marksFile, 'utf8')).filter(({ name }) => name.endsWith('context-budget'));
+  const at = (mark) => marks.find(({ name }) => name.includes(mark)).startTime;
+  const [loading, activating] = ['LoadExtensionCode', 'ActivateExtension'].map((step) => Math.round(at(`did${step}`) - at(`will${step}`)));
+  verdict(loading + activating < 50, `loading took ${loading} ms and activating ${activating} ms (target under 50 together)`);
+  console.log(`        with the wait for other extensions that start at the same time, the editor shows “${shown}”`);
 }
 
 async function keystrokes(window) {
@@ -71,8 +89,10 @@ function timeNextKey(gauge) {
 
 async function idling(window) {
   await window.command('File: Revert File');
+  // Reverting is a change too, and its findings take a while.
+  await sleep(30_000);
   const withIt = await idleShare(window);
-  fs.rmSync(`${projectRoot}/.cache/extensions`, { recursive: true });
+  fs.rmSync(extensions, { recursive: true });
   await window.page.reload({ timeout: 120_000 });
   await window.page.locator('.statusbar-item').first().waitFor({ timeout: 120_000 });
   const without = await idleShare(window);

@@ -13,7 +13,7 @@ fs.mkdirSync(`${root}/dist`, { recursive: true });
 // The CLI takes the hosts' ids from the manifest.
 await syncHostSetting();
 const results = await Promise.all([
-  build({ ...node, entryPoints: ['src/extension/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
+  build({ ...node, entryPoints: ['src/extension/extension.ts'], outfile: 'dist/extension.js', plugins: [editorApiOnce()] }),
   build({ ...node, entryPoints: ['src/engine/worker.ts'], outfile: 'dist/worker.js' }),
   buildCli(),
   // This one is committed to users' repositories, so it stays readable.
@@ -23,6 +23,16 @@ const results = await Promise.all([
 ]);
 await writeRankTables();
 fs.writeFileSync(`${root}/dist/THIRD-PARTY-NOTICES.txt`, notices(['node_modules/js-tiktoken', ...results.flatMap(({ metafile }) => Object.keys(metafile.inputs))]));
+
+/** esbuild copies the API's hundreds of names for each file that imports them. Through a module of our own, it does so once. */
+function editorApiOnce() {
+  const name = 'editor-api';
+  const setup = (plugin) => {
+    plugin.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) => (namespace === name ? { path, external: true } : { path, namespace: name }));
+    plugin.onLoad({ filter: /^vscode$/, namespace: name }, () => ({ contents: "export * from 'vscode';" }));
+  };
+  return { name, setup };
+}
 
 /** Split into parts, so that Node parses only what a command uses. esbuild splits only ES modules, which lack CommonJS's names. `__dirname` is dist, where the assets are. */
 function buildCli() {

@@ -12,13 +12,14 @@ import type { Settings } from './settings';
 /** What a keystroke asks, and the long calls that make way for it. Those can be started again at any checkpoint. */
 const URGENT: readonly string[] = ['setBuffer', 'fileCost'] satisfies (keyof Engine)[];
 const YIELDING: readonly string[] = ['report', 'annotations', 'choices', 'refreshIndexes', 'compareHosts', 'residentWith', 'assess', 'unsavedChange'] satisfies (keyof Engine)[];
-/** Long enough for the gauge's question to follow the keystroke. */
-const RETRY_MS = 100;
+/** Work that was given up waits for this long a pause in the typing, or it would take the CPU from the editor between keys. */
+const PAUSE_MS = 250;
 
 class Interrupted extends Error {}
 
 const port = parentPort!;
 let mayYield = false;
+let lastKeyAt = 0;
 const engine = new Engine(thisMachine(__dirname), workerData as Settings, {
   progress: (progress) => void shell.progress(progress),
   loadSignIn: (key) => shell.loadSignIn(key),
@@ -36,9 +37,15 @@ function yieldToKeystroke(): void {
   }
 }
 
+async function pauseInTyping(): Promise<void> {
+  do await sleep(PAUSE_MS / 5);
+  while (performance.now() - lastKeyAt < PAUSE_MS);
+}
+
 const methods = Object.getOwnPropertyNames(Engine.prototype).map((name) => {
   const method = Reflect.get(engine, name) as (...args: unknown[]) => unknown;
   const start = (args: unknown[]): unknown => {
+    if (name === 'setBuffer') lastKeyAt = performance.now();
     mayYield = YIELDING.includes(name);
     try {
       return method.apply(engine, args);
@@ -50,7 +57,7 @@ const methods = Object.getOwnPropertyNames(Engine.prototype).map((name) => {
     try {
       return await start(args);
     } catch (error) {
-      if (error instanceof Interrupted) return sleep(RETRY_MS).then(() => call(...args));
+      if (error instanceof Interrupted) return pauseInTyping().then(() => call(...args));
       // An error loses its class between threads, but keeps its cause.
       throw error instanceof Refusal ? new Error(error.message, { cause: 'refusal' }) : error;
     }

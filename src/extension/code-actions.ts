@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { isRefusal } from '../engine/remote';
@@ -11,14 +12,16 @@ import { inert } from './text';
 /** By pattern, because one file name has different language ids in different editors. */
 export const READ_FILES: vscode.DocumentSelector = { scheme: 'file', pattern: '**/*.{json,jsonc,toml,code-workspace,md}' };
 
+const LINGER_MS = 500;
+
 export function registerCodeActions(model: Model): vscode.Disposable {
   const provider: vscode.CodeActionProvider = {
-    async provideCodeActions(document, range, { triggerKind }) {
+    async provideCodeActions(document, range, { triggerKind }, token) {
       const isAsked = triggerKind === vscode.CodeActionTriggerKind.Invoke;
       // The light bulb asks on every move of the cursor, and must not hurry a recount.
       const snapshot = isAsked ? await model.current() : model.snapshot;
       if (!snapshot) return [];
-      const offersPointers = /[\\/]SKILL\.md$/.test(document.fileName) && (isAsked || (range.start.line < 3 && !document.isDirty));
+      const offersPointers = /[\\/]SKILL\.md$/.test(document.fileName) && (isAsked || (range.start.line < 3 && !document.isDirty && (await staysHere(token))));
       const actions = [
         ...findingActions(snapshot, document.fileName, range),
         ...(offersPointers ? await skillActions(model, snapshot, document) : []),
@@ -28,6 +31,12 @@ export function registerCodeActions(model: Model): vscode.Disposable {
     },
   };
   return vscode.languages.registerCodeActionsProvider(READ_FILES, provider, { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] });
+}
+
+/** A file opens at its first line, often on the way to another, and planning a pointer for every skill takes a while. */
+async function staysHere(request: vscode.CancellationToken): Promise<boolean> {
+  await sleep(LINGER_MS);
+  return !request.isCancellationRequested;
 }
 
 /** A finding's fixes are offered anywhere inside the entries that it is about. */

@@ -53,6 +53,7 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`contextBudget.${name}`, async (...args: never[]) => {
         try {
+          await model.ready;
           await run(...args);
         } catch (error) {
           if (!isRefusal(error)) model.log.error(error as Error);

@@ -16,8 +16,7 @@ export function followEditorTools(model: Model): vscode.Disposable {
     model.updateSoon(0);
   };
   const poll = setInterval(check, POLL_MS);
-  check();
-  return vscode.Disposable.from(model.onStart(() => (sent = '{}')), { dispose: () => clearInterval(poll) });
+  return vscode.Disposable.from(model.onStart(() => ((sent = '{}'), check())), { dispose: () => clearInterval(poll) });
 }
 
 /**

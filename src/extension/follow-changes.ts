@@ -9,12 +9,12 @@ const NEVER_READ = /[\\/](node_modules|\.git)[\\/]/;
 
 /** Keeps the engine in step with edits, saves, the disk and the settings. */
 export function followChanges(model: Model): vscode.Disposable {
-  const sendBuffer = (document: vscode.TextDocument): void => {
+  const sendBuffer = (document: vscode.TextDocument, isEdit = false): void => {
     if (document.uri.scheme !== 'file' || !MAY_BE_READ.test(document.fileName)) return;
     // On the first keystroke the text arrives before the document is marked as dirty, and a second event follows.
     const isUnsaved = document.isDirty && !document.isClosed;
-    // The disk is read first, so that the figures never fall back to the old saved text in between.
-    if (!isUnsaved) void model.refresh('everywhere');
+    // After a save the disk is read first, so that the figures never fall back to the old saved text in between.
+    if (!isUnsaved && !isEdit) void model.refresh('everywhere');
     void model.setBuffer(document, isUnsaved ? document.getText() : null);
   };
 
@@ -30,15 +30,14 @@ export function followChanges(model: Model): vscode.Disposable {
   // User-level config and transcripts lie outside the workspace, in folders that may not exist yet.
   const poll = setInterval(() => void Promise.all([model.refresh('outside'), model.followConversation()]), POLL_MS);
 
-  const sendUnsaved = (): void => vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).forEach(sendBuffer);
-  sendUnsaved();
+  const sendUnsaved = (): void => vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).forEach((document) => sendBuffer(document));
   return vscode.Disposable.from(
     model.onStart(sendUnsaved),
     watcher,
     watcher.onDidCreate(onDisk),
     watcher.onDidChange(onDisk),
     watcher.onDidDelete(onDisk),
-    vscode.workspace.onDidChangeTextDocument(({ document }) => sendBuffer(document)),
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => sendBuffer(document, contentChanges.length > 0)),
     vscode.workspace.onDidOpenTextDocument((document) => document.isDirty && sendBuffer(document)),
     vscode.workspace.onDidSaveTextDocument(sendBuffer),
     vscode.workspace.onDidCloseTextDocument(sendBuffer),

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { MeasureProgress } from '../engine/measurements';
@@ -34,12 +35,13 @@ export class Model {
 
   private running?: ReturnType<typeof startEngine>;
   private isReadingConversation = false;
+  private isQueued = false;
   private timer?: NodeJS.Timeout;
   private updating: Promise<void> = Promise.resolve();
+  /** The engine starts once activation is over, since a thread that is starting takes the CPU from it. */
+  readonly ready = nextTurn().then(() => this.reconfigure());
 
-  constructor(readonly context: vscode.ExtensionContext, readonly log: vscode.LogOutputChannel) {
-    this.reconfigure();
-  }
+  constructor(readonly context: vscode.ExtensionContext, readonly log: vscode.LogOutputChannel) {}
 
   /** Absent in a window with no folder, and from a crash until `reconfigure`. */
   get engine(): RemoteEngine | undefined {
@@ -104,10 +106,13 @@ export class Model {
 
   /** The snapshot with every change so far in it. */
   async current(): Promise<Snapshot | undefined> {
+    await this.ready;
     if (this.timer) {
       clearTimeout(this.timer);
       this.timer = undefined;
-      this.updating = this.updating.then(() => this.update());
+      // One that has not started yet will see this change too.
+      if (!this.isQueued) this.updating = this.updating.then(() => ((this.isQueued = false), this.update()));
+      this.isQueued = true;
     }
     await this.updating;
     return this.snapshot;
