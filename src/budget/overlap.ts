@@ -11,6 +11,18 @@ export interface Overlap {
   onlyInSecond: string[];
 }
 
+/** Each server with the first earlier one that it overlaps. Only those that share a tool's name are compared. */
+export function overlapsAmong<S extends Pick<ServerStatus, 'catalog'>>(servers: readonly S[]): { first: S; second: S; overlap: Overlap }[] {
+  const holders = new Map<string, number[]>();
+  return servers.flatMap((second, index) => {
+    const lists = (second.catalog?.tools ?? []).map(({ name }) => holders.get(name) ?? holders.set(name, []).get(name)!);
+    const earlier = [...new Set(lists.flat())].sort((a, b) => a - b).map((other) => servers[other]!);
+    for (const list of lists) list.push(index);
+    const first = earlier.find((other) => overlapOf(other, second));
+    return first ? [{ first, second, overlap: overlapOf(first, second)! }] : [];
+  });
+}
+
 /** Undefined unless both are measured and their tools largely coincide. */
 export function overlapOf(first: Pick<ServerStatus, 'catalog'>, second: Pick<ServerStatus, 'catalog'>): Overlap | undefined {
   const [firstTools, secondTools] = [first.catalog?.tools ?? [], second.catalog?.tools ?? []];

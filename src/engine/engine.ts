@@ -4,8 +4,9 @@ import type { Session } from '../budget/scan';
 import type { Conversation } from '../conversations/conversation';
 import { assertUnchanged, writeEdits } from '../files/apply';
 import { Disk } from '../files/disk';
-import { type Files, isInside, Refusal, unlessRefused, upwardsFrom } from '../files/files';
+import { type Files, isInside, Refusal, unlessRefused } from '../files/files';
 import { GitFiles } from '../files/git';
+import { interruptible } from '../files/interruptible';
 import { UndoHistory } from '../files/undo';
 import type { Workspace } from '../fixes/fix';
 import { editsOfAll, effectOf, type Plan, planFix, tryPlan } from '../fixes/plan';
@@ -29,6 +30,7 @@ import { Conversations } from './conversations';
 import { fileCostOf } from './file-cost';
 import { inspect, type InspectOptions } from './inspect';
 import { Measurements, type MeasureRequest, type Shell } from './measurements';
+import { outsideTest } from './outside';
 import type { Answers, Question } from './panel-messages';
 import { previewOf } from './preview';
 import { policyFor } from './project-file';
@@ -41,19 +43,20 @@ import { keyOf, openWorkspace, placeOf, seenFrom } from './workspace';
 /** The one door to the core. Everything that goes in or out is plain data, so it works the same across a thread. */
 export class Engine {
   private readonly disk = new Disk();
-  private readonly views = new Views({ disk: this.disk, open: (files) => this.open(files), savedText: (file) => this.reader().text(file), policyOf: (session) => this.policyOf(session) });
+  private readonly views = new Views({ disk: interruptible(this.disk, () => this.checkpoint?.()), open: (files) => this.open(files), savedText: (file) => this.reader().text(file), policyOf: (session) => this.policyOf(session) });
   private readonly measurements: Measurements;
   private readonly talks = new Conversations(() => this.views.edited.scan(this.views.edited.selected));
   private editorTools: Record<string, Tool[]> = {};
   private newest?: Conversation;
   private newestStamp?: string;
+  private isOutside?: (file: string) => boolean;
   private previewed?: { token: string; plan: Plan };
 
   constructor(
     private readonly machine: Machine,
     private settings: Settings,
     private readonly shell: Shell,
-    /** Called before each scan and each count. It may throw, to give up work that has changed nothing yet. */
+    /** Called often during long work. It may throw, to give up work that has changed nothing yet. */
     private readonly checkpoint?: () => void,
   ) {
     this.measurements = new Measurements(machine.cacheFolder);
@@ -63,6 +66,7 @@ export class Engine {
 
   configure(settings: Settings): void {
     this.settings = settings;
+    this.isOutside = undefined;
     this.views.forget();
   }
 
@@ -79,12 +83,9 @@ export class Engine {
 
   /** Looks at the disk again and says whether anything changed. The editor watches the workspace, so a poll needs only what is `outside` it. */
   refresh(where: 'everywhere' | 'outside'): boolean {
-    // The poll asks this of every path that was ever read. Real paths are normal, so a prefix answers it.
-    const prefixes = this.settings.roots.flatMap((root) => [root, this.disk.realPath(root)]).map((root) => path.join(root, path.sep));
-    // Folders above the workspace, such as home, change all the time for other reasons. The paths that are looked for in them are still polled.
-    const above = new Set(this.settings.roots.flatMap((root) => [...upwardsFrom(root), ...upwardsFrom(this.disk.realPath(root))]));
-    const isOutside = (file: string): boolean => !above.has(file) && [file, this.disk.realPath(file)].some((spelling) => !prefixes.some((prefix) => spelling.startsWith(prefix)));
-    const changed = [this.disk.refresh(where === 'outside' ? isOutside : undefined), this.measurements.refresh()].includes(true);
+    const only = where === 'outside' ? (this.isOutside ??= outsideTest(this.disk, this.settings.roots)) : undefined;
+    const changed = [this.disk.refresh(only), this.measurements.refresh()].includes(true);
+    if (changed) this.isOutside = undefined;
     if (changed) this.views.forget();
     return changed;
   }

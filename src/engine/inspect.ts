@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
-import { overlapOf } from '../budget/overlap';
+import { overlapsAmong } from '../budget/overlap';
 import { Thread } from '../conversations/thread';
 import { Refusal } from '../files/files';
 import { counted } from '../formats/words';
@@ -110,10 +110,8 @@ function overlapFindings(servers: readonly { name: string; tools: Attributed[] }
     name,
     catalog: { tools: tools.map(({ bareName, description, schema }) => ({ name: bareName, description, inputSchema: schema })), hasResources: false },
   }));
-  return withCatalogs.flatMap((second, index): ReportFinding[] => {
-    const first = withCatalogs.slice(0, index).find((earlier) => overlapOf(earlier, second));
-    if (!first) return [];
-    const message = t`“${second.name}” offers the same ${counted(overlapOf(first, second)!.shared, 'tool')} as “${first.name}”. Its definitions take ${counted(tokensOf(second.name), 'token')}.`;
-    return [{ rule: 'overlapping-servers', severity: 'warning', message, file, line: 1, subjects: [first.name, second.name], fixes: [] }];
+  return overlapsAmong(withCatalogs).map(({ first, second, overlap }): ReportFinding => {
+    const message = t`“${second.name}” offers the same ${counted(overlap.shared, 'tool')} as “${first.name}”. Its definitions take ${counted(tokensOf(second.name), 'token')}.`;
+    return { rule: 'overlapping-servers', severity: 'warning', message, file, line: 1, subjects: [first.name, second.name], fixes: [] };
   });
 }

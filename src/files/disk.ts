@@ -57,12 +57,11 @@ export class Disk implements Files {
 
   /** Forgets the remembered paths that `only` picks and that differ from the disk, and says whether there were any. */
   refresh(only: (file: string) => boolean = () => true): boolean {
-    const stale = [
-      ...[...this.stamps].filter(([file, stamp]) => only(file) && stampOf(statOf(file)) !== stamp),
-      ...[...this.links].filter(([file, real]) => only(file) && targetOf(file) !== real),
-    ];
+    const stale: string[] = [];
+    this.stamps.forEach((stamp, file) => only(file) && stampOf(statOf(file)) !== stamp && stale.push(file));
+    this.links.forEach((real, file) => only(file) && targetOf(file) !== real && stale.push(file));
     // A path that has appeared or gone changes its folder's listing.
-    for (const file of stale.flatMap(([changed]) => [changed, this.realPath(path.dirname(changed))])) {
+    for (const file of stale.flatMap((changed) => [changed, this.realPath(path.dirname(changed))])) {
       for (const remembered of [this.stamps, this.texts, this.listings, this.plainNames]) remembered.delete(file);
     }
     if (stale.length === 0) return false;

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { MAX_FILE_MEGABYTES } from './disk';
-import { byName, type Entry, exists, type Files, isInside, UnreadableFile } from './files';
+import { byName, type Entry, exists, type Files, isInside, UnreadableFile, upwardsFrom } from './files';
 
 /** A ref that cannot be read, with a message for the user. */
 export class BadRef extends Error {}
@@ -101,8 +101,7 @@ export class GitFiles implements Files {
 
 /** The top of the repository that a folder is in. */
 export function repositoryOf(files: Files, folder: string): string | undefined {
-  if (exists(files, path.join(folder, '.git'))) return folder;
-  return path.dirname(folder) === folder ? undefined : repositoryOf(files, path.dirname(folder));
+  return upwardsFrom(folder).find((candidate) => exists(files, path.join(candidate, '.git')));
 }
 
 function ask(folder: string, args: string[], ifFailed: string): string {

@@ -16,8 +16,8 @@ export interface FileEdit {
  */
 export class Overlay implements Files {
   private readonly changes = new Map<string, Omit<FileEdit, 'before'>>();
-  /** For each folder, the entries that changes add or (as null) delete. */
-  private readonly entryChanges = new Map<string, Map<string, Entry | null>>();
+  /** For each folder, the entries that changes add or (as null) delete, and its last listing with them. */
+  private readonly entryChanges = new Map<string, { entries: Map<string, Entry | null>; listed?: Record<'below' | 'own', readonly Entry[]> }>();
   private departed?: { below: Departure; own: Departure };
 
   constructor(private readonly base: Files) {}
@@ -31,8 +31,11 @@ export class Overlay implements Files {
     const entries = this.base.list(folder);
     const changed = this.changes.size > 0 ? this.entryChanges.get(this.realPath(folder)) : undefined;
     if (!changed) return entries;
-    const added = [...changed.values()].filter((entry) => entry !== null);
-    return [...entries.filter(({ name }) => !changed.has(name)), ...added].sort(byName);
+    if (changed.listed?.below !== entries) {
+      const added = [...changed.entries.values()].filter((entry) => entry !== null);
+      changed.listed = { below: entries, own: [...entries.filter(({ name }) => !changed.entries.has(name)), ...added].sort(byName) };
+    }
+    return changed.listed.own;
   }
 
   realPath(file: string): string {
@@ -72,6 +75,6 @@ export class Overlay implements Files {
 
   private setEntry(file: string, entry: Entry | null): void {
     const folder = path.dirname(file);
-    this.entryChanges.set(folder, (this.entryChanges.get(folder) ?? new Map<string, Entry | null>()).set(path.basename(file), entry));
+    this.entryChanges.set(folder, { entries: (this.entryChanges.get(folder)?.entries ?? new Map<string, Entry | null>()).set(path.basename(file), entry) });
   }
 }

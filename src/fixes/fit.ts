@@ -1,5 +1,5 @@
 import { t } from '@vscode/l10n';
-import { overlapOf } from '../budget/overlap';
+import { overlapsAmong } from '../budget/overlap';
 import { activeServers } from '../budget/server-status';
 import { Refusal } from '../files/files';
 import { Overlay } from '../files/overlay';
@@ -110,10 +110,7 @@ const HARMLESS: Candidates[] = [
 ];
 
 const LOSSY: Candidates[] = [
-  (workspace) => {
-    const servers = activeServers(workspace.scan(workspace.selected).servers);
-    return servers.filter((server, index) => servers.slice(0, index).some((earlier) => overlapOf(earlier, server))).map(({ name }) => ({ id: 'remove-server', only: [name] }));
-  },
+  (workspace) => overlapsAmong(activeServers(workspace.scan(workspace.selected).servers)).map(({ second }) => ({ id: 'remove-server', only: [second.name] })),
   (workspace) => heaviestServers(workspace).map((name) => ({ id: 'to-skill', only: [name] })),
   (workspace) => heaviestServers(workspace).map((name) => ({ id: 'disable-server', only: [name] })),
 ];

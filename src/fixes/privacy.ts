@@ -1,6 +1,6 @@
 import path from 'node:path';
 import ignore from 'ignore';
-import { type Files, isInside, portablePath } from '../files/files';
+import { type Files, isInside, portablePath, upwardsFrom } from '../files/files';
 import type { Place } from '../hosts/host';
 import type { Server } from '../hosts/setup';
 
@@ -13,7 +13,7 @@ export function isMorePrivate(files: Files, place: Place, server: Server, other:
 
 export function isIgnored(files: Files, { env, home }: Place, file: string): boolean {
   const global = path.join(env.XDG_CONFIG_HOME ?? path.join(home, '.config'), 'git/ignore');
-  for (let folder = path.dirname(file); folder !== path.dirname(folder); folder = path.dirname(folder)) {
+  for (const folder of upwardsFrom(path.dirname(file))) {
     const git = files.list(folder).find(({ name }) => name === '.git');
     const lists = [...(git ? [global] : []), ...(git?.isFolder ? [path.join(folder, '.git/info/exclude')] : []), path.join(folder, '.gitignore')];
     const { ignored, unignored } = ignore().add(lists.map((list) => files.read(list) ?? '').join('\n')).test(portablePath(folder, file));

@@ -84,7 +84,8 @@ function refuseUnlessWritable(workspace: Workspace, request: FixRequest, portabl
     const why = t`${session.host.label} must always ask before ${listOf(asked, 3)}`;
     if (!askAbout) throw new Refusal(t`${why}, and that rule cannot be carried over`);
     const trial = new Overlay(workspace.files);
-    askAbout(trial, 'gateway', asked);
+    // One tool shows which file the rules go into.
+    askAbout(trial, 'gateway', asked.slice(0, 1));
     const outside = trial.edits().find(({ file }) => isOutside(file));
     if (outside) throw new Refusal(t`${why}. Choose the scope “all” to carry that rule over in ${shortPath(session.place, outside.file)}`);
   }

@@ -1,6 +1,6 @@
 import { t } from '@vscode/l10n';
 import { duplicateGroups } from '../budget/duplicates';
-import { type Overlap, overlapOf } from '../budget/overlap';
+import { type Overlap, overlapsAmong } from '../budget/overlap';
 import type { Scan } from '../budget/scan';
 import { type ActiveServer, activeServers } from '../budget/server-status';
 import type { Workspace } from '../fixes/fix';
@@ -15,13 +15,7 @@ export const overlappingServers: Rule = { id: 'overlapping-servers', summary: 'T
 function find({ servers }: Scan, workspace: Workspace): Finding[] {
   const duplicates = new Set(duplicateGroups(servers).flatMap((group) => group.slice(1)));
   const distinct = activeServers(servers).filter((server) => !duplicates.has(server));
-  return distinct.flatMap((second, index) => {
-    for (const first of distinct.slice(0, index)) {
-      const overlap = overlapOf(first, second);
-      if (overlap) return [findingFor(workspace, first, second, overlap)];
-    }
-    return [];
-  });
+  return overlapsAmong(distinct).map(({ first, second, overlap }) => findingFor(workspace, first, second, overlap));
 }
 
 function findingFor(workspace: Workspace, first: ActiveServer, second: ActiveServer, overlap: Overlap): Finding {

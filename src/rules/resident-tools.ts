@@ -15,7 +15,8 @@ export const residentTools: Rule = {
     const direct = loadedServers(servers).filter(({ gateway }) => !gateway);
     const weighed = direct.filter(({ name, source }) => !ignores(name, source.file));
     const names = weighed.map(({ name }) => name);
-    const own = items.filter(({ server = '', isBehindGateway }) => !isBehindGateway && names.includes(server));
+    const isWeighed = new Set(names);
+    const own = items.filter(({ server = '', isBehindGateway }) => !isBehindGateway && isWeighed.has(server));
     const tokens = sum(own, ({ resident }) => resident);
     if (!weighed[0] || weighed.length < 2 || tokens <= threshold) return [];
     const request = { id: 'to-gateway', ...(weighed.length < direct.length && { only: names }) };

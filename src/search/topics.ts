@@ -16,11 +16,12 @@ export function mainTopics(entries: readonly Searchable[], most: number): string
   const topics: string[] = [];
   while (topics.length < most) {
     const counts = new Map<string, number>();
-    for (const word of uncovered.flatMap((words) => [...words])) counts.set(word, (counts.get(word) ?? 0) + 1);
-    const best = [...counts].sort((a, b) => b[1] - a[1])[0]?.[0];
+    for (const words of uncovered) for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+    let [best, reach] = [undefined as string | undefined, 0];
+    for (const [word, count] of counts) if (count > reach) [best, reach] = [word, count];
     if (best === undefined) break;
     topics.push(best);
-    uncovered = uncovered.filter((words) => !words.has(best));
+    uncovered = uncovered.filter((words) => !words.has(topics.at(-1)!));
   }
   return topics;
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
 import picomatch from 'picomatch';
+import { upwardsFrom } from '../../files/files';
 import { parseMarkdown } from '../../formats/frontmatter';
 import { withoutBlockComments } from '../../formats/markdown';
 import { importedFiles } from '../common/imports';
@@ -33,7 +34,8 @@ export function instructionPieces(reader: Reader, settings: Settings): Piece[] {
   const loadRules = (folder: string): Piece[] =>
     reader.walk(path.join(folder, 'rules'), { wanted: (name) => name.endsWith('.md') }).flatMap((file) => (isScoped(reader.text(file) ?? '') ? (scopedRules.push(file), []) : load(file)));
 
-  const folders = ancestorsOf(root);
+  // From the top down, without the root of the file system.
+  const folders = upwardsFrom(root).slice(0, -1).reverse();
   const user = configFolder(reader.place);
   const ownFiles = folders.flatMap((folder) => ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'].map((name) => path.join(folder, name)));
   const fallsBack = ownFiles.every((file) => file === path.join(user, 'CLAUDE.md') || reader.text(file) === undefined);
@@ -66,10 +68,4 @@ function memoryPieces(reader: Reader): Piece[] {
 function isScoped(rule: string): boolean {
   const patterns = [parseMarkdown(rule).fields.paths ?? []].flat();
   return patterns.some((pattern) => pattern !== '**');
-}
-
-/** From the top of the file system down to the folder itself. */
-function ancestorsOf(folder: string): string[] {
-  const parent = path.dirname(folder);
-  return parent === folder ? [] : [...ancestorsOf(parent), folder];
 }

@@ -1,0 +1,17 @@
+import { departureOf, type Files } from './files';
+
+const PATHS_BETWEEN_CHECKPOINTS = 200;
+
+/** The same files, calling `checkpoint` now and then. All long work over a workspace resolves paths, so none of it needs a checkpoint of its own. */
+export function interruptible(files: Files, checkpoint: () => void): Files {
+  let paths = 0;
+  return {
+    read: (file) => files.read(file),
+    list: (folder) => files.list(folder),
+    realPath(file) {
+      if (++paths % PATHS_BETWEEN_CHECKPOINTS === 0) checkpoint();
+      return files.realPath(file);
+    },
+    departure: () => departureOf(files),
+  };
+}
