@@ -5,7 +5,8 @@ import { wholeNumberOrZero } from './arguments';
 import { checkMarkdown } from './check-markdown';
 import { checkSarif } from './check-sarif';
 import { checkLines } from './check-text';
-import { type CommonOptions, openEngine, probeEach, withCommonOptions } from './options';
+import { openEngine, probeEach } from './open-engine';
+import { type CommonOptions, withCommonOptions } from './options';
 import { print, printJson } from './output';
 
 interface CheckOptions extends CommonOptions {

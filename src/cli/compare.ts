@@ -6,7 +6,8 @@ import { exact } from '../engine/wording';
 import { parseJsonc } from '../formats/jsonc';
 import { asFields, asString } from '../formats/values';
 import { readArgumentFile } from './arguments';
-import { type CommonOptions, openEngine, withCommonOptions } from './options';
+import { openEngine } from './open-engine';
+import { type CommonOptions, withCommonOptions } from './options';
 import { type Line, print, printJson, styled } from './output';
 import { table } from './table';
 

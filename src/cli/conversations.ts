@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { detailLines, listLines, useLines } from './conversation-text';
-import { type CommonOptions, openEngine, withCommonOptions } from './options';
+import { openEngine } from './open-engine';
+import { type CommonOptions, withCommonOptions } from './options';
 import { print, printJson, printProgress } from './output';
 
 export function addConversations(program: Command): void {

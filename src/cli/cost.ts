@@ -3,7 +3,8 @@ import { moneyFor, type Task, taskCost } from '../budget/task-cost';
 import { counted, exact, percent } from '../engine/wording';
 import { FIXES } from '../fixes/plan';
 import { positiveNumber, wholeNumber } from './arguments';
-import { type CommonOptions, openEngine, withCommonOptions } from './options';
+import { openEngine } from './open-engine';
+import { type CommonOptions, withCommonOptions } from './options';
 import { print, printJson, styled } from './output';
 import { table } from './table';
 

@@ -5,7 +5,8 @@ import { counted, exact, roughly, savingOf } from '../engine/wording';
 import { Refusal } from '../files/files';
 import { FIXES } from '../fixes/plan';
 import { wholeNumberOrZero } from './arguments';
-import { type CommonOptions, openEngine, withCommonOptions } from './options';
+import { openEngine } from './open-engine';
+import { type CommonOptions, withCommonOptions } from './options';
 import { type Line, print, printJson, styled } from './output';
 
 const MOST_DIFFS = 12;
@@ -57,9 +58,11 @@ function names(text: string): string[] {
 }
 
 async function unusedTools(engine: Engine, servers: readonly string[] | undefined): Promise<string[]> {
-  const { rows, conversations, enough } = await engine.use();
+  const { rows, conversations, days, enough } = await engine.use();
   if (conversations < enough) throw new Refusal(`It takes ${enough} conversations to say that a tool is unused, and this host has ${conversations} here. Name the tools with --only.`);
-  return rows.filter(({ kind, calls, server = '' }) => kind === 'tool' && calls === 0 && (servers?.includes(server) ?? true)).map(({ server, name }) => `${server}/${name}`);
+  const unused = rows.filter(({ kind, calls, server = '' }) => kind === 'tool' && calls === 0 && (servers?.includes(server) ?? true));
+  if (unused.length === 0) throw new Refusal(`No measured tool${servers ? ' of those servers' : ''} has gone without a call in the last ${days} days.`);
+  return unused.map(({ server, name }) => `${server}/${name}`);
 }
 
 function previewLines(preview: Preview, isWritten: boolean, showsAll: boolean): Line[] {

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Command } from 'commander';
 import { counted } from '../engine/wording';
-import { type CommonOptions, openEngine, withCommonOptions } from './options';
+import { openEngine } from './open-engine';
+import { type CommonOptions, withCommonOptions } from './options';
 import { print, printJson } from './output';
 
 export function addImportTools(program: Command): void {

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { oneLine } from '../formats/text';
 import { clipToBytes } from '../search/clip';
 import { positiveNumber } from './arguments';
-import { type CommonOptions, openEngine, withCommonOptions } from './options';
+import { openEngine } from './open-engine';
+import { type CommonOptions, withCommonOptions } from './options';
 import { print, printJson, styled } from './output';
 
 const DESCRIPTION_BYTES = 180;

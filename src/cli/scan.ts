@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import type { Engine } from '../engine/engine';
 import type { Answers } from '../engine/panel-messages';
 import { withoutTitle } from './conversations';
-import { type CommonOptions, openEngine, withCommonOptions } from './options';
+import { openEngine } from './open-engine';
+import { type CommonOptions, withCommonOptions } from './options';
 import { type ReportOptions, showReport, withReportOptions } from './show-report';
 
 export function addScan(program: Command): void {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { counted } from '../engine/wording';
-import { type CommonOptions, openEngine, probeEach, withCommonOptions } from './options';
+import { openEngine, probeEach } from './open-engine';
+import { type CommonOptions, withCommonOptions } from './options';
 import { print, printJson, styled } from './output';
 
 export function addSnapshot(program: Command): void {

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { counted } from '../engine/wording';
-import { type CommonOptions, openEngine, withCommonOptions } from './options';
+import { openEngine } from './open-engine';
+import { type CommonOptions, withCommonOptions } from './options';
 import { print, printJson } from './output';
 
 export function addUndo(program: Command): void {

@@ -115,6 +115,16 @@ describe('use against cost', () => {
     const age = (box) => ['c0', 'c0/subagents/agent-call-2'].forEach((file) => fs.utimesSync(box.path(claudeFile(box, file)), 1, 1));
     expect(await useAfter(10, age)).toMatchObject({ 'my.db': 9, idle: 'too-few-conversations' });
   });
+
+  test('fix --unused switches off the tools without a call, and says so when there are none', async () => {
+    const box = sandbox();
+    box.write({ '.mcp.json': { mcpServers: { busy: box.server({ tools: tools(1) }), mixed: box.server({ tools: tools(2, 'other') }) } } });
+    for (let index = 0; index < 10; index++) writeConversation(box, `c${index}`, [{ tool: 'mcp__busy__tool_0' }, { tool: 'mcp__mixed__other_0' }]);
+    const fix = ['fix', '--host', 'claude-code', '--probe', '--apply', 'disable-tools', '--unused'];
+    expect((await box.cli(...fix, '--only', 'busy')).stderr).toContain('No measured tool of those servers has gone without a call in the last 30 days.');
+    await box.cli(...fix, '--write');
+    expect(box.json('.claude/settings.local.json').permissions.deny).toEqual(['mcp__mixed__other_1']);
+  });
 });
 
 describe('the published worked examples', () => {
