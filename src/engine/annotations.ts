@@ -28,7 +28,7 @@ export function annotationsFor(workspace: Workspace, findingsOf: (session: Sessi
     }
     for (const { source, related = [], isGeneral, ...finding } of findingsOf(session)) {
       if (isGeneral || !speaks(session, `${finding.rule}:${workspace.files.realPath(source.file)}:${source.span.line}`)) continue;
-      annotationsOf(source.file).findings.push({ ...finding, span: source.span, related, session: keyOf(session) });
+      annotationsOf(source.file).findings.push({ ...finding, span: source.span, related, session: keyOf(session), estimated: isEstimated(scan) });
     }
   }
   return [...byFile.values()];

@@ -143,7 +143,7 @@ export interface FileAnnotations {
   servers: (ReportServer & { span: Span; endLine: number; session: SessionKey; hostLabel: string; estimated: boolean })[];
   /** For an always-loaded instruction file. `key` names a section in a request. */
   sections: { key: string; line: number; tokens: number; estimated: boolean; session: SessionKey }[];
-  findings: (Omit<ReportFinding, 'file' | 'line'> & { span: Span; related: { file: string; span: Span }[]; session: SessionKey })[];
+  findings: (Omit<ReportFinding, 'file' | 'line'> & { span: Span; related: { file: string; span: Span }[]; session: SessionKey; estimated: boolean })[];
 }
 
 export interface FileCost {

@@ -4,7 +4,7 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { isRefusal } from '../engine/remote';
 import type { FixRequest, SessionKey, SkillChoice, Span } from '../engine/report';
-import { savingOf } from '../engine/wording';
+import { roughly, savingOf } from '../engine/wording';
 import { diagnosticOf } from './diagnostics';
 import type { Model, Snapshot } from './model';
 import { inert } from './text';
@@ -51,7 +51,7 @@ function findingActions({ annotations }: Snapshot, file: string, range: vscode.R
       .filter(({ span, related }) => [{ file: annotated.file, span }, ...related].some(isHere))
       .flatMap((finding) =>
         finding.fixes.map((fix, index) => {
-          const action = actionFor(`${fix.title} (${savingOf(fix)})`, fix, finding.session);
+          const action = actionFor(`${fix.title} (${savingOf(fix, roughly(finding))})`, fix, finding.session);
           action.diagnostics = annotated.file === file ? [diagnosticOf(finding)] : [];
           action.isPreferred = index === 0 && fix.id === 'remove-duplicates';
           return action;
@@ -61,20 +61,20 @@ function findingActions({ annotations }: Snapshot, file: string, range: vscode.R
 }
 
 /** What can be done to the server or the section under the cursor although nothing is wrong with it. Only what works for the host is offered. */
-async function optionalActions({ engine }: Model, { annotations, choices }: Snapshot, file: string, line: number): Promise<vscode.CodeAction[]> {
+async function optionalActions({ engine }: Model, { annotations, choices, report }: Snapshot, file: string, line: number): Promise<vscode.CodeAction[]> {
   const { servers = [], sections = [] } = annotations.find((annotated) => annotated.file === file) ?? {};
   const isSelected = ({ session }: { session: SessionKey }): boolean => session.host === choices.session.host && session.folder === choices.session.folder;
   const server = servers.find((each) => isSelected(each) && each.measurable && !each.behind && each.span.line <= line && line <= each.endLine);
   const section = sections.findLast((each) => isSelected(each) && each.line <= line);
   const requests = [...(server ? ['to-subagent', 'to-gateway', 'to-skill', 'disable-server'].map((id) => ({ id, only: [server.name] })) : []), ...(section ? [{ id: 'split-instructions', only: [section.key] }] : [])];
-  const assessed = await Promise.all(requests.map(async (request) => engine?.assess(request).then(({ title, effect }) => [actionFor(`${title} (${savingOf(effect)})`, request)], () => [])));
+  const assessed = await Promise.all(requests.map(async (request) => engine?.assess(request).then(({ title, effect }) => [actionFor(`${title} (${savingOf(effect, roughly(report))})`, request)], () => [])));
   const toRule = Object.assign(new vscode.CodeAction(t`Move this section to a scoped rule…`, vscode.CodeActionKind.QuickFix), {
     command: { command: 'contextBudget.moveSection', title: '', arguments: [section?.key, section?.session, 'rule'] },
   });
   return [...assessed.flatMap((actions) => actions ?? []), ...(section ? [toRule] : [])];
 }
 
-async function skillActions(model: Model, { choices }: Snapshot, document: vscode.TextDocument): Promise<vscode.CodeAction[]> {
+async function skillActions(model: Model, { choices, report }: Snapshot, document: vscode.TextDocument): Promise<vscode.CodeAction[]> {
   const skill = skillAt(choices.skills, document.uri);
   if (!skill) return [];
   const { name, scope, state } = skill;
@@ -84,7 +84,7 @@ async function skillActions(model: Model, { choices }: Snapshot, document: vscod
   const assess = async (request: FixRequest): Promise<vscode.CodeAction> => {
     try {
       const { title, effect } = await model.engine!.assess(request);
-      return actionFor(`${title} (${savingOf(effect)})`, request);
+      return actionFor(`${title} (${savingOf(effect, roughly(report))})`, request);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       // The quick-fix menu leaves out a disabled action, and the user should learn why there is none.

@@ -7,7 +7,7 @@ import { skillAt } from './code-actions';
 import type { Model } from './model';
 import { inert } from './text';
 
-export async function applyFix(model: Model, { token, title, request, files, effects: [effect] }: Preview): Promise<void> {
+export async function applyFix(model: Model, { token, title, request, files, estimated, effects: [effect] }: Preview): Promise<void> {
   const { engine } = model;
   if (!engine) return;
   // The fix was planned on the text in the editor, so that text must reach the disk first.
@@ -15,7 +15,7 @@ export async function applyFix(model: Model, { token, title, request, files, eff
   await engine.apply(token);
   model.log.info(`Applied ${request.id} to ${JSON.stringify(files.map(({ file }) => file))}`);
   model.updateSoon(0);
-  void vscode.window.showInformationMessage(inert(t`${title}: done, ${savingOf(effect)}.`), t`Undo`).then((answer) => answer && vscode.commands.executeCommand('contextBudget.undo'));
+  void vscode.window.showInformationMessage(inert(t`${title}: done, ${savingOf(effect, roughly({ estimated }))}.`), t`Undo`).then((answer) => answer && vscode.commands.executeCommand('contextBudget.undo'));
 }
 
 export async function undoFix(model: Model): Promise<void> {

@@ -98,13 +98,13 @@ test('the duplicate’s quick fix has a preview, keeps its promise, and can be u
   await editor.openFile('.mcp.json', 16, 8);
   const title = await (await editor.quickFixes()).first().innerText();
   await editor.page.keyboard.press('Escape');
-  expect(title).toMatch(/^Remove duplicate server “notes” \(saves \d+ tokens\)/);
+  expect(title).toMatch(/^Remove duplicate server “notes” \(saves ≈\d+ tokens\)/);
   await editor.quickFix('Remove duplicate server “notes”');
   expect(await editor.panel.locator('.diff').innerText()).toMatch(/^- +"notes"/m);
   expect(box.read('.mcp.json')).toBe(original);
   await editor.press('Apply');
   await expect.poll(() => Object.keys(box.json('.mcp.json').mcpServers)).toEqual(['playwright', 'playwright-extension', 'memory']);
-  expect(before - (await box.cliJson('scan')).totals.resident).toBe(Number(/saves (\d+)/.exec(title)[1]));
+  expect(before - (await box.cliJson('scan')).totals.resident).toBe(Number(/saves ≈(\d+)/.exec(title)[1]));
   await editor.notification('Remove duplicate server').getByRole('button', { name: 'Undo' }).click();
   await expect.poll(() => box.read('.mcp.json')).toBe(original);
 });
