@@ -54,6 +54,8 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
       vscode.commands.registerCommand(`contextBudget.${name}`, async (...args: never[]) => {
         try {
           await model.ready;
+          // After a crash, a command that needs the engine starts it again.
+          if (model.message && name !== 'openPanel' && name !== 'showLog') model.reconfigure();
           await run(...args);
         } catch (error) {
           if (!isRefusal(error)) model.log.error(error as Error);
