@@ -5,7 +5,7 @@ import { upwardsFrom } from '../../files/files';
 import { parseMarkdown } from '../../formats/frontmatter';
 import { withoutBlockComments } from '../../formats/markdown';
 import { importedFiles } from '../common/imports';
-import { instructionsPiece, overhead } from '../common/pieces';
+import { ALWAYS_LOADED, instructionsPiece, LOADED_IN_ITS_FOLDER, overhead } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import type { Piece } from '../setup';
 import { configFolder, projectFolder, type Settings } from './settings';
@@ -26,7 +26,7 @@ export function instructionPieces(reader: Reader, settings: Settings): Piece[] {
     loaded.add(reader.files.realPath(file));
     const body = withoutBlockComments(parseMarkdown(text).body).trim();
     const sent = body === '' ? [] : [`Contents of ${file}`, TOKENS.scopeLabel, `${body}\n\n`];
-    const always = hops > 0 ? t`Imported by an instruction file that is loaded into every request.` : t`Loaded into every request.`;
+    const always = hops > 0 ? t`Imported by an instruction file that is loaded into every request.` : ALWAYS_LOADED;
     const own = instructionsPiece(reader, file, when ? { onDemand: sent, why: when } : { resident: sent, why: always });
     return [own, ...(hops < IMPORT_HOPS ? importedFiles(reader, file, body).flatMap((imported) => load(imported, when, hops + 1)) : [])];
   };
@@ -50,7 +50,7 @@ export function instructionPieces(reader: Reader, settings: Settings): Piece[] {
     ...(resident.some((piece) => piece.resident?.length) ? [overhead(t`Instructions preamble`, TOKENS.preamble, t`Added once when there is any instruction file.`)] : []),
     ...(settings.autoMemory ? memoryPieces(reader) : []),
     ...scopedRules.flatMap((file) => load(file, t('Loaded when the agent reads a file that matches its `paths`.'))),
-    ...reader.nested(root, fallsBack ? ['CLAUDE.md', 'AGENTS.md'] : ['CLAUDE.md', 'CLAUDE.local.md']).flatMap((file) => load(file, t`Loaded when the agent reads a file in its folder.`)),
+    ...reader.nested(root, fallsBack ? ['CLAUDE.md', 'AGENTS.md'] : ['CLAUDE.md', 'CLAUDE.local.md']).flatMap((file) => load(file, LOADED_IN_ITS_FOLDER)),
   ];
 }
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
 import { asString, type Fields, joined } from '../../formats/values';
-import { MANUAL_KEY } from '../common/frontmatter-switch';
+import { MANUAL_KEY, MANUAL_REASON } from '../common/frontmatter-switch';
 import type { Reader } from '../common/reader';
 import { findCommandFiles, findSkills, readSkillsAt, reportCutDescription, reportSkill, type SkillFile, skillFrom } from '../common/skill-files';
 import { shadowSkills } from '../common/skill-names';
@@ -54,7 +54,7 @@ function readSkill(reader: Reader, found: SkillFile, overrides: Fields): Skill {
 
 function stateOf(fields: Fields, override: unknown): Pick<Skill, 'state' | 'reason'> {
   if (override === 'off') return { state: 'off', reason: t('`skillOverrides` switches it off.') };
-  if (isTruthy(fields[MANUAL_KEY])) return { state: 'manual', reason: t`\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` };
+  if (isTruthy(fields[MANUAL_KEY])) return { state: 'manual', reason: MANUAL_REASON };
   if (override === 'user-invocable-only') return { state: 'manual', reason: t('`skillOverrides` keeps it out of the listing. It is sent when it is invoked or read.') };
   return fields.paths ? { state: 'conditional', reason: t('It is listed only once the agent works on a file that matches its `paths`.') } : { state: 'listed' };
 }

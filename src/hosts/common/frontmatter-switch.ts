@@ -3,6 +3,7 @@ import { setFrontmatterLine } from '../../formats/frontmatter';
 import type { SkillSwitch } from '../host';
 
 export const MANUAL_KEY = 'disable-model-invocation';
+export const MANUAL_REASON = t`\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.`;
 
 /** For hosts whose only other switch is a user-wide list of names that also takes the slash command away. */
 export const frontmatterSwitch: SkillSwitch = {

@@ -36,6 +36,9 @@ export function unlistedSkillPieces(skills: readonly Skill[]): Piece[] {
 
 const unlistedPieces = rememberEach((skill: Skill) => skillPiece(skill, '', skill.reason ?? ''));
 
+export const ALWAYS_LOADED = t`Loaded into every request.`;
+export const LOADED_IN_ITS_FOLDER = t`Loaded when the agent reads a file in its folder.`;
+
 export function instructionsPiece(reader: Reader, file: string, sent: Pick<Piece, 'resident' | 'onDemand' | 'why'>): Piece {
   return { kind: 'instructions', name: reader.show(file), source: { file, span: FIRST_LINE }, ...sent };
 }

@@ -4,7 +4,7 @@ import { parseMarkdown } from '../../formats/frontmatter';
 import { withoutBom } from '../../formats/text';
 import { asString, asStrings } from '../../formats/values';
 import { importedFiles } from '../common/imports';
-import { instructionsPiece, overhead } from '../common/pieces';
+import { ALWAYS_LOADED, instructionsPiece, LOADED_IN_ITS_FOLDER, overhead } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import type { Piece } from '../setup';
 import type { Locations } from './locations';
@@ -20,12 +20,12 @@ export function instructionPieces(reader: Reader, locations: Locations): Piece[]
     const twin = sentTexts.get(text.trim());
     if (twin) return [instructionsPiece(reader, file, { why: t`It has the same text as ${reader.show(twin)}, which is sent once.` })];
     sentTexts.set(text.trim(), file);
-    const own = instructionsPiece(reader, file, { resident: [`<custom_instruction>\n${text}\n</custom_instruction>\n\n`], why: t`Loaded into every request.` });
+    const own = instructionsPiece(reader, file, { resident: [`<custom_instruction>\n${text}\n</custom_instruction>\n\n`], why: ALWAYS_LOADED });
     return path.basename(file) === 'GEMINI.md' ? [own] : [own, ...importPieces(reader, file, text, new Set([reader.files.realPath(file)]), 1)];
   });
   const nested = reader.place.roots
     .flatMap((root) => reader.nested(root, locations.nestedNames))
-    .map((file) => instructionsPiece(reader, file, { onDemand: [reader.text(file) ?? ''], why: t`Loaded when the agent reads a file in its folder.` }));
+    .map((file) => instructionsPiece(reader, file, { onDemand: [reader.text(file) ?? ''], why: LOADED_IN_ITS_FOLDER }));
   return [...whole, ...rulePieces(reader, locations.ruleFolders), ...nested];
 }
 

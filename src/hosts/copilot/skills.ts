@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import { type Flaw, oneLine } from '../../formats/text';
 import { asString } from '../../formats/values';
 import { exact } from '../../formats/words';
-import { MANUAL_KEY } from '../common/frontmatter-switch';
+import { MANUAL_KEY, MANUAL_REASON } from '../common/frontmatter-switch';
 import type { Reader } from '../common/reader';
 import { findCommandFiles, findSkills, readSkillsAt, reportCutDescription, reportSkill, type SkillFile, skillFrom } from '../common/skill-files';
 import { shadowSkills } from '../common/skill-names';
@@ -35,7 +35,7 @@ function readSkill(reader: Reader, found: SkillFile, disabled: ReadonlySet<strin
   reportCutDescription(reader, found);
   if (disabled.has(name)) return skillFrom(found, { name, description, state: 'off', reason: t('It is listed in `disabledSkills`.') });
   if (fields[MANUAL_KEY] !== true) return skillFrom(found, { name, description, state: 'listed' });
-  return skillFrom(found, { name, description, state: 'manual', reason: t`\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
+  return skillFrom(found, { name, description, state: 'manual', reason: MANUAL_REASON });
 }
 
 /** The runtime's YAML parser is strict, and it checks the fields too. */

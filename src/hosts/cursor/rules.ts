@@ -3,7 +3,7 @@ import { t } from '@vscode/l10n';
 import { parseMarkdown } from '../../formats/frontmatter';
 import { withoutBom } from '../../formats/text';
 import { asString, asStrings } from '../../formats/values';
-import { instructionsPiece } from '../common/pieces';
+import { ALWAYS_LOADED, instructionsPiece } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import type { Piece } from '../setup';
 
@@ -11,7 +11,7 @@ export function rulePieces(reader: Reader): Piece[] {
   return reader.place.roots.flatMap((root) => {
     const whole = ['AGENTS.md', '.cursorrules'].map((name) => path.join(root, name)).flatMap((file) => {
       const text = withoutBom(reader.text(file) ?? '');
-      return text.trim() === '' ? [] : [instructionsPiece(reader, file, { resident: [text], why: t`Loaded into every request.` })];
+      return text.trim() === '' ? [] : [instructionsPiece(reader, file, { resident: [text], why: ALWAYS_LOADED })];
     });
     const rules = reader.walk(path.join(root, '.cursor/rules'), { wanted: (name) => name.endsWith('.mdc') }).map((file) => rulePiece(reader, file));
     const why = t`Loaded when the agent works on a file in its folder.`;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { t } from '@vscode/l10n';
 import { rememberEach } from '../../formats/remember';
 import { asString, asStrings } from '../../formats/values';
-import { MANUAL_KEY } from '../common/frontmatter-switch';
+import { MANUAL_KEY, MANUAL_REASON } from '../common/frontmatter-switch';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import { findSkills, readSkillsAt, reportSkill, type SkillFile, skillFrom } from '../common/skill-files';
@@ -34,7 +34,7 @@ function readSkill(reader: Reader, found: SkillFile): Skill {
     const message = t`${reader.hostLabel} may not load this skill, because ${flaw?.message ?? t('it has no `description`')}. It is counted anyway.`;
     reportSkill(reader, found, flaw?.span ?? spanOf('description'), 'warning', message);
   }
-  if (String(fields[MANUAL_KEY]) === 'true') return skillFrom(found, { ...own, state: 'manual', reason: t`\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
+  if (String(fields[MANUAL_KEY]) === 'true') return skillFrom(found, { ...own, state: 'manual', reason: MANUAL_REASON });
   if (asStrings([fields.paths].flat()).some(Boolean)) return skillFrom(found, { ...own, state: 'conditional', reason: t('It is listed once the agent works on a file that matches its `paths`.') });
   return skillFrom(found, { ...own, state: 'listed' });
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { t } from '@vscode/l10n';
 import { upwardsFrom } from '../../files/files';
 import { asFields, asString, groupBy, uniqueBy } from '../../formats/values';
-import { instructionsPiece, overhead } from '../common/pieces';
+import { ALWAYS_LOADED, instructionsPiece, LOADED_IN_ITS_FOLDER, overhead } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import type { Piece } from '../setup';
 import type { Extension } from './extensions';
@@ -38,12 +38,12 @@ export function readInstructions(reader: Reader, settings: Settings, extensions:
     Array.from(expandImports(reader, { file: importer, text: reader.text(importer) ?? '' }, rootOf(path.dirname(importer))), ([file, texts]) => ({ file, texts, importer })),
   );
   const resident = Array.from(groupBy(parts, ({ file }) => file), ([file, own]) => {
-    const why = loaded.includes(file) ? t`Loaded into every request.` : t`Imported by ${reader.show(own[0].importer)}, which is loaded into every request.`;
+    const why = loaded.includes(file) ? ALWAYS_LOADED : t`Imported by ${reader.show(own[0].importer)}, which is loaded into every request.`;
     return instructionsPiece(reader, file, { resident: own.flatMap(({ texts }) => texts), why });
   });
   const nested = (settings.trusted ? reader.nested(place.roots[0], names) : [])
     .filter((file) => !parts.some((part) => part.file === file))
-    .map((file) => instructionsPiece(reader, file, { onDemand: [reader.text(file) ?? ''], why: t`Loaded when the agent reads a file in its folder.` }));
+    .map((file) => instructionsPiece(reader, file, { onDemand: [reader.text(file) ?? ''], why: LOADED_IN_ITS_FOLDER }));
   const tokens = memory.length > 0 ? MEMORY_HEADING_TOKENS : USER_HEADING_TOKENS;
   const heading = user.length + memory.length > 0 ? [overhead(t`User instructions heading`, tokens, t`Added once above your own instructions.`)] : [];
   return { pieces: [...resident, ...heading, ...nested], inFirstMessage: inMessage.length > 0 };

@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import { exists, portablePath } from '../../files/files';
 import { withoutBom } from '../../formats/text';
 import { asStrings, uniqueBy } from '../../formats/values';
-import { instructionsPiece } from '../common/pieces';
+import { ALWAYS_LOADED, instructionsPiece, LOADED_IN_ITS_FOLDER } from '../common/pieces';
 import { fullPath, type Reader } from '../common/reader';
 import type { Piece } from '../setup';
 import type { Config, Layer } from './config';
@@ -27,8 +27,8 @@ export function instructionPieces(reader: Reader, config: Config): Piece[] {
     const text = withoutBom(reader.text(file) ?? '');
     if (text === '') return [];
     const sent = [`Instructions from: ${file}\n${text}\n`];
-    if (!loaded.has(file)) return [instructionsPiece(reader, file, { onDemand: sent, why: t`Loaded when the agent reads a file in its folder.` })];
-    return [instructionsPiece(reader, file, { resident: sent, why: usual.includes(file) ? t`Loaded into every request.` : t('It matches `instructions`, so it is loaded into every request.') })];
+    if (!loaded.has(file)) return [instructionsPiece(reader, file, { onDemand: sent, why: LOADED_IN_ITS_FOLDER })];
+    return [instructionsPiece(reader, file, { resident: sent, why: usual.includes(file) ? ALWAYS_LOADED : t('It matches `instructions`, so it is loaded into every request.') })];
   });
 }
 

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { t } from '@vscode/l10n';
 import { parseMarkdown } from '../../formats/frontmatter';
 import { asString, asStrings } from '../../formats/values';
-import { instructionsPiece, overhead } from '../common/pieces';
+import { ALWAYS_LOADED, instructionsPiece, overhead } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import type { Piece } from '../setup';
 import type { EditorSettings } from '../vscode/settings';
@@ -20,7 +20,7 @@ export function instructionPieces(reader: Reader, settings: EditorSettings): Pie
     const twin = sentTexts.get(text);
     if (twin) return [instructionsPiece(reader, file, { why: t`It has the same text as ${reader.show(twin)}, which is sent once.` })];
     sentTexts.set(text, file);
-    return [instructionsPiece(reader, file, { resident: [attachment(file, text)], why: t`Loaded into every request.` })];
+    return [instructionsPiece(reader, file, { resident: [attachment(file, text)], why: ALWAYS_LOADED })];
   });
   const rules = ruleFolders(place, settings).flatMap((folder) => {
     const isClaude = folder.endsWith(path.normalize('.claude/rules'));

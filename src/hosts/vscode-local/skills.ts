@@ -4,7 +4,7 @@ import { rememberEach } from '../../formats/remember';
 import { BOM } from '../../formats/text';
 import { asString } from '../../formats/values';
 import { exact } from '../../formats/words';
-import { MANUAL_KEY } from '../common/frontmatter-switch';
+import { MANUAL_KEY, MANUAL_REASON } from '../common/frontmatter-switch';
 import { LISTED_IN_FULL, skillPiece, unlistedSkillPieces } from '../common/pieces';
 import type { Reader } from '../common/reader';
 import { findSkills, readSkillsAt, reportCutDescription, reportSkill, type SkillFile, skillFrom } from '../common/skill-files';
@@ -48,7 +48,7 @@ function readSkill(reader: Reader, found: SkillFile): Skill {
   const whole = asString(fields.description)?.replace(/<[^<>]+>/g, '') ?? '';
   const own = { name: found.placeName, description: whole.slice(0, DESCRIPTION_LIMIT) };
   if (String(fields[MANUAL_KEY]) === 'true') {
-    return skillFrom(found, { ...own, state: 'manual', reason: t`\`${MANUAL_KEY}\` keeps it out of the listing. It is sent when it is invoked or read.` });
+    return skillFrom(found, { ...own, state: 'manual', reason: MANUAL_REASON });
   }
   if (!whole) {
     const cause = hasBom ? t`the file starts with a byte order mark` : flaw && state === 'absent' ? flaw.message : t('it has no `description`');
