@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { childOf, type Entry, type Files } from './files';
 
 export const MAX_FOLDERS_WALKED = 20_000;
