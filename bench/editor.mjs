@@ -13,7 +13,9 @@ import { SKILL } from './typing.mjs';
 /** Findings are computed again 250 ms after a keystroke, so the slower keys arrive in the middle of that. */
 const PAUSES_MS = { 'typing fast as soon as the file opens': 100, 'typing fast': 100, 'typing steadily': 350 };
 const KEYS = 20;
-const IDLE_SECONDS = 20;
+/** V8 shrinks a thread's heap once after work, when the thread has been quiet for up to 100 s. That is reported apart from what idling costs for good. */
+const SETTLE_SECONDS = 120;
+const IDLE_SECONDS = 40;
 const TICKS_A_SECOND = 100;
 
 export async function editor() {
@@ -89,23 +91,29 @@ function timeNextKey(gauge) {
 
 async function idling(window) {
   await window.command('File: Revert File');
-  // Reverting is a change too, and its findings take a while.
-  await sleep(30_000);
-  const withIt = await idleShare(window);
+  const withIt = await cpuUse(window);
   fs.rmSync(extensions, { recursive: true });
-  await window.page.reload({ timeout: 120_000 });
+  // A reload can wait on the workbench's question about leaving the page.
+  const address = window.page.url();
+  await window.page.close();
+  window.page = await window.browser.newPage();
+  await window.page.goto(address, { timeout: 120_000 });
   await window.page.locator('.statusbar-item').first().waitFor({ timeout: 120_000 });
-  const without = await idleShare(window);
+  await sleep(10_000);
+  const without = await cpuUse(window);
   if (await window.gauge.count()) throw new Error('The extension is still running.');
-  verdict(withIt - without < 0.01, `idle for ${IDLE_SECONDS} s, the extension host used ${(100 * withIt).toFixed(2)}% of a core, and ${(100 * without).toFixed(2)}% without the extension (target under 1% more)`);
+  console.log(`        in the ${SETTLE_SECONDS} s after the last edit, with its findings, the extension host used ${withIt.settling.toFixed(1)} s of CPU, and ${without.settling.toFixed(1)} s in a window without the extension`);
+  verdict(withIt.percent - without.percent < 1, `then idle for ${IDLE_SECONDS} s, it used ${withIt.percent.toFixed(2)}% of a core, and ${without.percent.toFixed(2)}% without the extension (target under 1% more)`);
 }
 
-async function idleShare({ server }) {
-  await sleep(10_000);
+async function cpuUse({ server }) {
   const rows = execFileSync('ps', ['-e', '-o', 'pid=,pgid=,args=', '--sort', 'start_time'], { encoding: 'utf8' }).split('\n').map((row) => row.trim().split(/\s+/));
   const [pid] = rows.findLast(([, group, ...words]) => Number(group) === server.pid && words.includes('--type=extensionHost'));
   const ticks = () => fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13).reduce((total, field) => total + Number(field), 0);
-  const before = ticks();
-  await sleep(IDLE_SECONDS * 1000);
-  return (ticks() - before) / TICKS_A_SECOND / IDLE_SECONDS;
+  const usedIn = async (seconds) => {
+    const before = ticks();
+    await sleep(seconds * 1000);
+    return (ticks() - before) / TICKS_A_SECOND;
+  };
+  return { settling: await usedIn(SETTLE_SECONDS), percent: (100 * (await usedIn(IDLE_SECONDS))) / IDLE_SECONDS };
 }
