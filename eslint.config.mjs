@@ -26,6 +26,6 @@ export default ts.config(
   ...LAYERS.slice(0, -1).map((layer, index) =>
     restrict([`src/${layer}/**`], [onlyTheExtension, { regex: `^(\\.\\./)+(${LAYERS.slice(index + 1).join('|')})(/|$)`, message: 'Imports point up the list in docs/architecture.md, never down.' }]),
   ),
-  restrict(['src/extension/**'], [{ regex: '^\\.\\./(?!engine/(remote|wording|panel-html)$)', allowTypeImports: true, message: 'The core runs on the worker thread. Reach it through engine/remote.' }]),
+  restrict(['src/extension/**'], [{ regex: '^\\.\\./(?!engine/(remote|wording|panel-html|unwatched)$)', allowTypeImports: true, message: 'The core runs on the worker thread. Reach it through engine/remote.' }]),
   restrict(['webview/**'], [onlyTheExtension, { regex: '/src/(?!engine/(conversation-)?wording$|budget/task-cost$)', allowTypeImports: true, message: 'The panel takes only types, wording and the task cost from src.' }]),
 );
