@@ -75,6 +75,10 @@ export class Engine {
     return this.views.setBuffer(file, text);
   }
 
+  isRead(file: string): boolean {
+    return this.views.isRead(file);
+  }
+
   /** The tools that the editor has already listed, by server. */
   setEditorTools(tools: Record<string, Tool[]>): void {
     this.editorTools = tools;
@@ -176,10 +180,10 @@ export class Engine {
     return fileCostOf(file, this.views.edited, this.views.saved);
   }
 
-  /** What saving would add to each request. It differs from a file's own change at a listing cap or when an import changes, and takes a whole scan. */
-  unsavedChange(session: SessionKey): number {
+  /** What saving the file would add to each request. It differs from a file's own change at a listing cap or when an import changes, and takes a whole scan. */
+  unsavedChange(file: string, session: SessionKey): number {
     const residentIn = (workspace: Workspace): number => workspace.scan(seenFrom(workspace, session).selected).totals.resident;
-    return residentIn(this.views.edited) - residentIn(this.views.saved);
+    return residentIn(this.views.afterSaving(file)) - residentIn(this.views.saved);
   }
 
   /** The absolute path of a path in a report. */

@@ -33,7 +33,7 @@ export class Views {
   }
 
   get edited(): Workspace {
-    return (this.editedView ??= this.buffers.size > 0 ? this.withBuffers() : this.saved);
+    return (this.editedView ??= this.with(this.unsavedFiles));
   }
 
   get unsavedFiles(): string[] {
@@ -45,11 +45,21 @@ export class Views {
     return this.findings.get(session)!;
   }
 
+  /** The workspace as it would be with only this file saved. */
+  afterSaving(file: string): Workspace {
+    if (!this.buffers.has(file)) return this.saved;
+    return this.buffers.size === 1 ? this.edited : this.with([file]);
+  }
+
+  /** Whether any host in use reads the file. */
+  isRead(file: string): boolean {
+    const real = this.sources.disk.realPath(file);
+    return isOurs(file) || [this.saved, this.editedView].some((view) => view?.inUse.some((session) => view.scan(session).seen.pathsTo(real).length > 0));
+  }
+
   /** Says whether any host in use reads the file. */
   setBuffer(file: string, text: string | null): boolean {
-    const { disk } = this.sources;
-    const real = disk.realPath(file);
-    const matters = isOurs(file) || [this.saved, this.editedView].some((view) => view?.inUse.some((session) => view.scan(session).seen.pathsTo(real).length > 0));
+    const matters = this.isRead(file);
     if (text === null) this.buffers.delete(file);
     else this.buffers.set(file, text);
     // A fix may edit a file that no host reads, so the view follows every buffer.
@@ -64,13 +74,14 @@ export class Views {
     this.findings.clear();
   }
 
-  private withBuffers(): Workspace {
+  private with(unsavedFiles: string[]): Workspace {
+    if (unsavedFiles.length === 0) return this.saved;
     const { disk } = this.sources;
     const overlay = new Overlay(disk);
     // An editor hides a file's BOM, and writes it again on saving.
-    for (const [file, text] of this.buffers) overlay.write(file, (this.sources.savedText(file)?.startsWith(BOM) ? BOM : '') + text);
+    for (const file of unsavedFiles) overlay.write(file, (this.sources.savedText(file)?.startsWith(BOM) ? BOM : '') + this.buffers.get(file)!);
     // Sessions follow from our own files and from which files exist. While those are as saved, the saved view's scans can be reused.
-    const hasSameSessions = this.unsavedFiles.every((file) => !isOurs(file) && exists(disk, file));
+    const hasSameSessions = unsavedFiles.every((file) => !isOurs(file) && exists(disk, file));
     return hasSameSessions ? this.saved.over(overlay) : this.sources.open(overlay);
   }
 }

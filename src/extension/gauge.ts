@@ -4,6 +4,7 @@ import type { FileCost, Report } from '../engine/report';
 import { compact, counted, exact, ownResident, paragraphOf, percent, roughly, signed, unknownServers } from '../engine/wording';
 import { latestOnly } from './latest-only';
 import type { Model } from './model';
+import { asMarkdown } from './text';
 
 const ACTIVE_MS = 5 * 60_000;
 
@@ -29,21 +30,21 @@ export class Gauge implements vscode.Disposable {
   }
 
   private async update(): Promise<void> {
-    this.draw(await this.activeCost());
+    this.draw(await this.costOf(activeFile()));
   }
 
   /** What saving does to the whole request takes a whole scan, so it follows the findings and not each key. */
   private async weigh(): Promise<void> {
-    const cost = await this.activeCost();
-    const change = cost && (await this.model.engine?.unsavedChange(cost.session).catch(() => undefined));
+    const file = activeFile();
+    const cost = await this.costOf(file);
+    const change = file && cost ? await this.model.engine?.unsavedChange(file, cost.session).catch(() => undefined) : undefined;
     if (change === this.unsavedChange) return;
     this.unsavedChange = change;
     await this.update();
   }
 
-  private async activeCost(): Promise<FileCost | undefined> {
-    const uri = vscode.window.activeTextEditor?.document.uri;
-    return uri?.scheme === 'file' ? this.model.engine?.fileCost(uri.fsPath).catch(() => undefined) : undefined;
+  private async costOf(file: string | undefined): Promise<FileCost | undefined> {
+    return file ? this.model.engine?.fileCost(file).catch(() => undefined) : undefined;
   }
 
   private draw(cost: FileCost | undefined): void {
@@ -63,6 +64,11 @@ export class Gauge implements vscode.Disposable {
     item.tooltip = tooltipOf(report, cost, this.unsavedChange);
     item.show();
   }
+}
+
+function activeFile(): string | undefined {
+  const uri = vscode.window.activeTextEditor?.document.uri;
+  return uri?.scheme === 'file' ? uri.fsPath : undefined;
 }
 
 function liveWindow({ conversation }: Report): { tokens: number; window: number } | undefined {
@@ -90,8 +96,8 @@ function tooltipOf(report: Report, cost: FileCost | undefined, unsavedChange = 0
     ...(live ? [t`The active conversation is at ${exact(live.tokens)} tokens, ${percent(live.tokens, live.window)} of its window, as its host reported.`] : []),
     ...(unknown > 0 ? [t`**Incomplete:** ${counted(unknown, 'server')} not counted.`] : []),
   ];
-  const tooltip = new vscode.MarkdownString('**Context Budget** · ').appendText(`${report.hostLabel}, ${report.model}`).appendMarkdown(`\n\n${paragraphs.join('\n\n')}\n`);
+  const tooltip = new vscode.MarkdownString(`**Context Budget** · ${asMarkdown(`${report.hostLabel}, ${report.model}`)}\n\n${paragraphs.join('\n\n')}\n`);
   if (!cost) return tooltip;
   const change = unsavedChange === 0 ? [] : [t`Saving changes each request by ${signed(unsavedChange)}.`];
-  return tooltip.appendMarkdown('\n---\n\n').appendText(paragraphOf([t`This file in ${cost.hostLabel}: ${cost.why}`, ...change]));
+  return tooltip.appendMarkdown('\n---\n\n').appendMarkdown(asMarkdown(paragraphOf([t`This file in ${cost.hostLabel}: ${cost.why}`, ...change])));
 }

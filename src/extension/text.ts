@@ -12,3 +12,8 @@ export function rangeOf({ line, column, length }: Span): vscode.Range {
 export function inert(text: string): string {
   return text.replaceAll('](', ']\u200B(').replaceAll('$(', '$\u200B(');
 }
+
+/** The editor's own escaping also makes every space unbreakable, and a hover then wraps in the middle of words. */
+export function asMarkdown(text: string): string {
+  return new vscode.MarkdownString().appendText(text).value.replaceAll('&nbsp;', ' ');
+}

@@ -132,11 +132,21 @@ describe('live changes', () => {
     const saved = (await engine.report()).totals;
     expect(engine.setBuffer(box.path(file), skill('a', 'Short one two three.'))).toBe(true);
     const { change, session } = engine.fileCost(box.path(file));
-    expect([change, engine.unsavedChange(session)]).toEqual([{ resident: 3, onDemand: 0 }, 3]);
+    expect([change, engine.unsavedChange(box.path(file), session)]).toEqual([{ resident: 3, onDemand: 0 }, 3]);
     expect((await engine.report()).totals.resident).toBe(saved.resident + 3);
     engine.setBuffer(box.path(file), null);
     expect((await engine.report()).totals).toEqual(saved);
     expect(engine.setBuffer(box.path('README.md'), 'x')).toBe(false);
+  });
+
+  test('what saving a file changes leaves out the other unsaved files', () => {
+    const box = sandbox({ [file]: skill('a', 'Short.'), 'CLAUDE.md': 'Be brief.' });
+    const engine = engineFor(box);
+    const changes = () => [file, 'CLAUDE.md'].map((each) => engine.unsavedChange(box.path(each), engine.choices().session));
+    engine.setBuffer(box.path(file), skill('a', 'Short one two three.'));
+    expect(changes()).toEqual([3, 0]);
+    engine.setBuffer(box.path('CLAUDE.md'), 'Be very brief.');
+    expect(changes()).toEqual([3, 1]);
   });
 
   test('a refresh sees new files, and says when there are none', async () => {

@@ -82,18 +82,20 @@ test('on the worker, a keystroke overtakes a report, which then includes it', as
   const [report, choices, matters] = await Promise.all([engine.report({ wait: false }), engine.choices(), engine.setBuffer(box.path('CLAUDE.md'), 'Be brief. '.repeat(100))]);
   expect([matters, choices.session.host]).toEqual([true, 'claude-code']);
   expect(report.totals).toEqual((await engine.report()).totals);
-  expect(await engine.unsavedChange(choices.session)).toBeGreaterThan(0);
+  expect(await engine.unsavedChange(box.path('CLAUDE.md'), choices.session)).toBeGreaterThan(0);
 });
 
 test.each([
   ['an instruction file above the workspace', 'opencode', () => {}, (box) => box.write({ '../AGENTS.md': 'Be kind.' })],
-  ['the target of a broken link', 'claude-code', (box) => box.link('.claude/skills/late', box.path('~/vendor/late')), (box) => box.write({ '~/vendor/late/SKILL.md': skill('late', 'Late.') })],
+  ['the target of a broken link', 'claude-code', (box) => box.write({ '~/vendor/README.md': '' }).link('.claude/skills/late', box.path('~/vendor/late')), (box) => box.write({ '~/vendor/late/SKILL.md': skill('late', 'Late.') })],
+  ['a skill that is linked from a package', 'claude-code', (box) => box.write({ 'node_modules/kit/SKILL.md': skill('kit', 'Old.') }).link('.claude/skills/kit', '../../node_modules/kit'), (box) => box.write({ 'node_modules/kit/SKILL.md': skill('kit', 'Newer and longer.') })],
   ['the loss of a user’s link into the workspace', 'claude-code', (box) => box.write({ 'mine.md': 'Be kind.' }).link('~/.claude/CLAUDE.md', box.path('mine.md')), (box) => fs.unlinkSync(box.path('~/.claude/CLAUDE.md'))],
 ])('the poll sees %s', async (_, host, prepare, change) => {
   const box = sandbox({ 'README.md': '' });
   prepare(box);
   const engine = engineFor(box, { host });
   const before = (await engine.report()).totals;
+  expect(engine.refresh('outside')).toBe(false);
   change(box);
   engine.refresh('outside');
   const after = (await engine.report()).totals;
