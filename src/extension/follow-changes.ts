@@ -1,16 +1,23 @@
 import * as vscode from 'vscode';
+import { UNWATCHED } from '../engine/unwatched';
 import type { Model } from './model';
 import { SECTION } from './settings';
 
 const POLL_MS = 2000;
 const SETTLE_MS = 150;
-const MAY_BE_READ = /\.(md|mdc|txt|jsonc?|toml|code-workspace)$|[\\/]\.env[^\\/]*$/i;
-const NEVER_READ = /[\\/](node_modules|\.git)[\\/]/;
+/** The kinds of file that hosts read and fixes edit. */
+const ALWAYS_FOLLOWED = /\.(md|mdc|txt|jsonc?|toml|ya?ml|code-workspace)$|[\\/]\.(cursorrules|env[^\\/]*)$/i;
 
 /** Keeps the engine in step with edits, saves, the disk and the settings. */
 export function followChanges(model: Model): vscode.Disposable {
-  const sendBuffer = (document: vscode.TextDocument, isEdit = false): void => {
-    if (document.uri.scheme !== 'file' || !MAY_BE_READ.test(document.fileName)) return;
+  const followed = new WeakSet<vscode.TextDocument>();
+  const sendBuffer = async (document: vscode.TextDocument, isEdit = false): Promise<void> => {
+    if (document.uri.scheme !== 'file') return;
+    if (!followed.has(document)) {
+      // An import can bring in any file. Asking first spares the rest, such as source code, a copy on each key.
+      if (!ALWAYS_FOLLOWED.test(document.fileName) && !(await model.engine?.isRead(document.fileName).catch(() => false))) return;
+      followed.add(document);
+    }
     // On the first keystroke the text arrives before the document is marked as dirty, and a second event follows.
     const isUnsaved = document.isDirty && !document.isClosed;
     // After a save the disk is read first, so that the figures never fall back to the old saved text in between.
@@ -20,7 +27,7 @@ export function followChanges(model: Model): vscode.Disposable {
 
   let settling: NodeJS.Timeout | undefined;
   const onDisk = ({ path }: vscode.Uri): void => {
-    if (NEVER_READ.test(path)) return;
+    if (UNWATCHED.test(path)) return;
     settling ??= setTimeout(() => {
       settling = undefined;
       void model.refresh('everywhere');
@@ -30,7 +37,7 @@ export function followChanges(model: Model): vscode.Disposable {
   // User-level config and transcripts lie outside the workspace, in folders that may not exist yet.
   const poll = setInterval(() => void Promise.all([model.refresh('outside'), model.followConversation()]), POLL_MS);
 
-  const sendUnsaved = (): void => vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).forEach((document) => sendBuffer(document));
+  const sendUnsaved = (): void => vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).forEach((document) => void sendBuffer(document));
   return vscode.Disposable.from(
     model.onStart(sendUnsaved),
     watcher,

@@ -21,6 +21,8 @@ export class Model {
   message?: string;
   /** The servers that are being measured. */
   measuring: string[] = [];
+  /** While the panel compares hosts, an edit counts even if no host in use reads the file. */
+  isEveryHostShown = false;
 
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly progressed = new vscode.EventEmitter<MeasureProgress>();
@@ -76,7 +78,7 @@ export class Model {
   }
 
   async setBuffer(document: vscode.TextDocument, text: string | null): Promise<void> {
-    if (!(await this.engine?.setBuffer(document.uri.fsPath, text))) return;
+    if (!(await this.engine?.setBuffer(document.uri.fsPath, text)) && !this.isEveryHostShown) return;
     this.edited.fire();
     this.updateSoon(250);
   }

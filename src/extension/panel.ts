@@ -90,6 +90,7 @@ export class Panel implements vscode.Disposable {
 
   /** The report goes out at once, and what the shown tab needs follows when it is ready. */
   private update(): void {
+    this.model.isEveryHostShown = this.view?.visible === true && this.question?.tab === 'hosts';
     this.post();
     this.fetchAnswers();
   }
