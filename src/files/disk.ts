@@ -4,6 +4,7 @@ import { t } from '@vscode/l10n';
 import { byName, childOf, type Departure, type Entry, type Files, noDeparture, UnreadableFile } from './files';
 
 export const MAX_FILE_MEGABYTES = 32;
+const MISSING = 'missing';
 
 /** The disk, remembered: each real path is read once, until `refresh` sees that it has changed. */
 export class Disk implements Files {
@@ -53,6 +54,11 @@ export class Disk implements Files {
 
   departure(): Departure {
     return this.asItIs;
+  }
+
+  /** Whether a path that was found missing is a link to nothing. */
+  isBrokenLink(file: string): boolean {
+    return this.stamps.get(file) === MISSING && statOf(file, fs.lstatSync)?.isSymbolicLink() === true;
   }
 
   /** Forgets the remembered paths that `only` picks and that differ from the disk, and says whether there were any. */
@@ -110,7 +116,7 @@ function targetOf(file: string): string | undefined {
 }
 
 function stampOf(stats: fs.Stats | undefined): string {
-  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : 'missing';
+  return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : MISSING;
 }
 
 function readText(file: string, stats: fs.Stats | undefined, maxMegabytes: number): string | UnreadableFile | undefined {
