@@ -2,6 +2,7 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { FileCost, Report } from '../engine/report';
 import { compact, counted, exact, ownResident, paragraphOf, percent, roughly, signed, unknownServers } from '../engine/wording';
+import { activeFile } from './active-file';
 import { latestOnly } from './latest-only';
 import type { Model } from './model';
 import { asMarkdown } from './text';
@@ -37,14 +38,14 @@ export class Gauge implements vscode.Disposable {
   private async weigh(): Promise<void> {
     const file = activeFile();
     const cost = await this.costOf(file);
-    const change = file && cost ? await this.model.engine?.unsavedChange(file, cost.session).catch(() => undefined) : undefined;
+    const change = file && cost && (await this.model.engine?.unsavedChange(file.fsPath, cost.session).catch(() => undefined));
     if (change === this.unsavedChange) return;
     this.unsavedChange = change;
     await this.update();
   }
 
-  private async costOf(file: string | undefined): Promise<FileCost | undefined> {
-    return file ? this.model.engine?.fileCost(file).catch(() => undefined) : undefined;
+  private async costOf(file: vscode.Uri | undefined): Promise<FileCost | undefined> {
+    return file && this.model.engine?.fileCost(file.fsPath).catch(() => undefined);
   }
 
   private draw(cost: FileCost | undefined): void {
@@ -64,11 +65,6 @@ export class Gauge implements vscode.Disposable {
     item.tooltip = tooltipOf(report, cost, this.unsavedChange);
     item.show();
   }
-}
-
-function activeFile(): string | undefined {
-  const uri = vscode.window.activeTextEditor?.document.uri;
-  return uri?.scheme === 'file' ? uri.fsPath : undefined;
 }
 
 function liveWindow({ conversation }: Report): { tokens: number; window: number } | undefined {

@@ -1,14 +1,14 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { counted } from '../engine/wording';
+import { activeFile } from './active-file';
 import type { Model } from './model';
 import { pageOf } from './panel';
 import { inert } from './text';
 
 /** Shows a captured request in a panel of its own, beside the live one. */
 export async function inspectRequest(model: Model, given?: unknown): Promise<void> {
-  const active = vscode.window.activeTextEditor?.document.uri;
-  const options = { title: t`Inspect a captured request`, defaultUri: active?.scheme === 'file' ? active : vscode.workspace.workspaceFolders?.[0]?.uri, filters: { [t`Request body or HAR`]: ['json', 'har'] } };
+  const options = { title: t`Inspect a captured request`, defaultUri: activeFile() ?? vscode.workspace.workspaceFolders?.[0]?.uri, filters: { [t`Request body or HAR`]: ['json', 'har'] } };
   const file = given instanceof vscode.Uri ? given : (await vscode.window.showOpenDialog(options))?.[0];
   if (!file) return;
   const report = await model.withEngine(async (engine) => {
