@@ -93,7 +93,7 @@ async function idling(window) {
   await window.command('File: Revert File');
   const withIt = await cpuUse(window);
   fs.rmSync(extensions, { recursive: true });
-  // A reload can wait on the workbench's question about leaving the page.
+  // A new page, since a reload can time out in the large workspace.
   const address = window.page.url();
   await window.page.close();
   window.page = await window.browser.newPage();
