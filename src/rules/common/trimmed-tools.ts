@@ -9,6 +9,9 @@ import type { Tool } from '../../servers/catalog';
 import { counterFor } from '../../tokens/counter';
 import type { Finding, Settings } from '../rule';
 
+/** A smaller excess is not worth a finding when it is rarely sent and only the server's author can cut it. */
+const LEAST_ON_DEMAND = 25;
+
 /** A server some of whose tools could be shorter. */
 export interface Trimmed {
   server: LoadedServer;
@@ -56,7 +59,8 @@ export function trimmedServers(scan: Scan, ignores: Settings['ignores'], trim: T
     const resident = saved('resident');
     const onDemand = saved('onDemand');
     const isOwn = scan.session.place.stage !== undefined && server.plugin === undefined;
-    return resident + onDemand > 0
+    const least = isOwn || resident > 0 ? 1 : LEAST_ON_DEMAND;
+    return resident + onDemand >= least
       ? [{ server, tools: before.map(({ name }) => name), resident, onDemand, isOwn }]
       : [];
   });

@@ -219,6 +219,17 @@ describe('tool definitions', () => {
     ]);
   });
 
+  test('a few tokens too many, which are sent only on demand, are no finding', () => {
+    const withWords = (count) => ({
+      servers: { near: [tool('a', 'Does a.', { properties: { one: { type: 'string', description: words(count) } } })] },
+      budget: 100,
+    });
+    const deferred = (count) => check('long-parameter-description', { ...withWords(count), settings: {} });
+    expect(check('long-parameter-description', withWords(36))).toHaveLength(1);
+    expect(deferred(36)).toEqual([]);
+    expect(deferred(300)).toHaveLength(1);
+  });
+
   test('a definition is waste when nothing reaches it or it is repeated, unless the host prunes it', () => {
     const $defs = { outer: { $ref: '#/$defs/inner' }, inner: { type: 'string', description: words(200) } };
     const used = (name) => tool(name, 'Uses it.', { $defs, properties: { value: { $ref: '#/$defs/outer' } } });
