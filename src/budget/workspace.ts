@@ -1,4 +1,5 @@
 import { type Files, isInside } from '../files/files';
+import type { Detection } from '../hosts/detect';
 import type { Replay } from './replay';
 import type { Scan } from './scan';
 import type { Session } from './session';
@@ -13,6 +14,7 @@ export interface Workspace {
   inUse: readonly Session[];
   /** Every host in every folder. Files are shared, so a fix must harm none of them. */
   sessions: readonly Session[];
+  detection: Pick<Detection, 'evident' | 'instead'>;
   /** The user's defaults for the options of fixes, by an option's name. */
   fixDefaults: Record<string, unknown>;
   ruleIds: readonly string[];

@@ -28,6 +28,8 @@ export interface Settings extends Overrides {
   folder?: string;
   /** Detected by default. */
   host?: string;
+  /** Without `host`, the one that an editor has shown so far. It stays when the files change. */
+  keptHost?: string;
   /** The host that the running editor is. It wins a tie in detection, and the editor's tools belong to its servers. */
   editorHost?: string;
   editor?: EditorState;

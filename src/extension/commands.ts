@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { isRefusal } from '../engine/worker/remote';
 import type { ActionsAt, FixRequest, Ignoring, SessionKey, Switchable } from '../engine/report/report';
 import { hasEdits, paragraphOf } from '../engine/report/wording';
+import { chooseFix } from './choose-fix';
 import { forgetConsent } from './consent';
 import { applyFix, askForPaths, commandRequest, sectionRequest, undoFix } from './fixes';
 import { ignoreFinding } from './ignore-finding';
@@ -38,6 +39,7 @@ export function registerCommands(model: Model, panel: Panel): vscode.Disposable 
     signIn: (server: string, session?: SessionKey) => measure(model, [server], session, true),
     importTools: (server: string) => importTools(model, server),
     switchHost: () => switchHost(model),
+    chooseFix: () => chooseFix(model),
     moveSection: async (key: string, session?: SessionKey, to?: 'skill' | 'rule') =>
       previewFix(await sectionRequest(model, key, to), session),
     scopeRule: async (request: NonNullable<ActionsAt['scopeRule']>) => {

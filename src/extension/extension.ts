@@ -9,6 +9,7 @@ import { announceRecoveries } from './fixes';
 import { followChanges } from './follow-changes';
 import { followFolder } from './follow-folder';
 import { Gauge } from './gauge';
+import { announceHostOffers } from './host-offer';
 import { logChanges } from './log';
 import { Model } from './model';
 import { Panel } from './panel';
@@ -26,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     panel,
     logChanges(model),
     announceRecoveries(model),
+    announceHostOffers(model),
     new Gauge(model),
     showDiagnostics(model),
     registerCodeActions(model),

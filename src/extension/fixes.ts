@@ -2,7 +2,7 @@ import path from 'node:path';
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { FixRequest, Preview, SkillChoice } from '../engine/report/report';
-import { compact, counted, roughly, savingOf } from '../engine/report/wording';
+import { compact, counted, roughly, savingOf, typedNumber } from '../engine/report/wording';
 import type { CommandQuestion } from '../fixes/fix';
 import { skillAt } from './code-actions';
 import type { Model, Details } from './model';
@@ -180,9 +180,11 @@ async function targetRequest(
     title,
     prompt: t`The resident tokens that your servers, skills and instruction files may add`,
     value: String(report.budget),
-    validateInput: (text) => (/^\d{1,9}$/.test(text.trim()) ? undefined : t`Type a whole number of tokens.`),
+    validateInput: (text) =>
+      typedNumber(text, 'count') === undefined ? t`Type a number, such as 3000 or 5k.` : undefined,
   });
-  return typed === undefined ? undefined : { id, target: Number(typed) };
+  const target = typedNumber(typed ?? '', 'count');
+  return target === undefined ? undefined : { id, target: Math.round(target) };
 }
 
 export async function sectionRequest(

@@ -61,7 +61,7 @@ export function followChanges(model: Model): vscode.Disposable {
     vscode.workspace.onDidGrantWorkspaceTrust(() => model.reconfigure()),
     vscode.workspace.onDidChangeConfiguration((event) => {
       // A setting that the user has just changed beats an earlier pick in the panel.
-      if (event.affectsConfiguration(`${SECTION}.host`)) void model.pick({ host: undefined, model: undefined });
+      if (event.affectsConfiguration(`${SECTION}.host`)) void model.pickHost(undefined);
       else if (event.affectsConfiguration(`${SECTION}.model`)) void model.pick({ model: undefined, models: undefined });
       else if (event.affectsConfiguration(SECTION)) model.reconfigure();
     }),

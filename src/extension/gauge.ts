@@ -32,6 +32,7 @@ export class Gauge implements vscode.Disposable {
   );
   private readonly subscriptions: vscode.Disposable[];
   private unsavedChange?: number;
+  private fileCost?: FileCost;
 
   constructor(private readonly model: Model) {
     this.item.name = 'Context Budget';
@@ -41,6 +42,8 @@ export class Gauge implements vscode.Disposable {
     // A conversation stops being active without any event.
     const clock = setInterval(update, ACTIVE_MS / 5);
     this.subscriptions = [this.item, { dispose: () => clearInterval(clock) }, model.onEdit(update)];
+    // The engine cannot be asked for the file's cost while it is busy, so the last one is drawn.
+    this.subscriptions.push(model.onBusyChange(() => this.draw(this.fileCost)));
     for (const listener of [update, updateUnsavedChange])
       this.subscriptions.push(model.onChange(listener), vscode.window.onDidChangeActiveTextEditor(listener));
   }
@@ -50,7 +53,8 @@ export class Gauge implements vscode.Disposable {
   }
 
   private async update(): Promise<void> {
-    this.draw(await this.costOf(activeFile()));
+    this.fileCost = await this.costOf(activeFile());
+    this.draw(this.fileCost);
   }
 
   /** What saving does to the whole request takes a whole scan, so it follows the findings and not each key. */
@@ -93,7 +97,8 @@ export class Gauge implements vscode.Disposable {
     const folder = summary.folder && inert(path.posix.basename(summary.folder));
     const text = [folder, total, aside].filter(Boolean).join(' · ');
     const restingIcon = isOver ? 'warning' : 'dashboard';
-    item.text = `$(${this.model.measuring.length > 0 ? 'loading~spin' : restingIcon}) ${text}`;
+    const isBusy = this.model.measuring.length > 0 || this.model.busy.isOn;
+    item.text = `$(${isBusy ? 'loading~spin' : restingIcon}) ${text}`;
     item.backgroundColor = isOver ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
     item.accessibilityInformation = {
       label: [

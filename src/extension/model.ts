@@ -3,9 +3,10 @@ import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { MeasureProgress } from '../engine/workspace/measurements';
 import { type RemoteEngine, type RunningEngine, startEngine } from '../engine/worker/remote';
-import type { Choices, FileAnnotations, Report, Summary } from '../engine/report/report';
+import type { Choices, FileAnnotations, HostKeeping, Report, Summary } from '../engine/report/report';
 import type { Settings } from '../engine/settings';
 import { openSkillFiles } from './active-file';
+import { Busy } from './busy';
 import { type Picks, readPicks, readSettings, writePicks } from './settings';
 import { signInsOf } from './sign-ins';
 
@@ -15,6 +16,8 @@ const TYPING_PAUSE_MS = 250;
 export interface Overview {
   summary: Summary;
   annotations: FileAnnotations[];
+  /** The host that the files now point to, while another is kept. */
+  offeredHost?: HostKeeping['instead'];
 }
 
 /**
@@ -37,11 +40,15 @@ export class Model {
   measuring: string[] = [];
   /** While the panel compares hosts, an edit counts even if no host in use reads the file. */
   isEveryHostShown = false;
+  isPanelVisible = false;
 
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly progressed = new vscode.EventEmitter<MeasureProgress>();
   private readonly edited = new vscode.EventEmitter<void>();
   private readonly started = new vscode.EventEmitter<void>();
+  private readonly busyChanged = new vscode.EventEmitter<void>();
+  readonly busy = new Busy(() => this.busyChanged.fire());
+  readonly onBusyChange = this.busyChanged.event;
   readonly onChange = this.changed.event;
   readonly onProgress = this.progressed.event;
   /** Fires at once on a keystroke, ahead of the next overview. */
@@ -50,7 +57,6 @@ export class Model {
   readonly onStart = this.started.event;
 
   private running?: RunningEngine;
-  private isPanelVisible = false;
   private isReadingConversation = false;
   private isUpdateQueued = false;
   private timer?: NodeJS.Timeout;
@@ -101,7 +107,15 @@ export class Model {
 
   /** Without an id, the host is detected. A host gets back the model that was last picked for it. */
   pickHost(host: string | undefined): Promise<void> {
-    return this.pick({ host, model: host && readPicks(this.context).models?.[host] });
+    return this.pick({ host, keptHost: undefined, model: host && readPicks(this.context).models?.[host] });
+  }
+
+  /** Either answer ends the offer. To stay with a host makes it the user's own choice. */
+  answerHostOffer(isAccepted: boolean): Promise<void> | undefined {
+    const offered = this.overview?.offeredHost?.id;
+    if (offered === undefined) return undefined;
+    if (!isAccepted) return this.pick({ host: this.overview?.summary.host, model: readSettings(this.context)?.model });
+    return this.pick({ keptHost: offered, model: readPicks(this.context).models?.[offered] });
   }
 
   pickModel(model: string): Promise<void> {
@@ -151,7 +165,7 @@ export class Model {
     await this.ready;
     if (this.timer) this.updateNow();
     this.enqueue(async (engine) => {
-      if (this.overview) this.details ??= await detailsOf(engine, this.overview);
+      if (this.overview) this.details ??= await this.busy.during(detailsOf(engine, this.overview));
     });
     await this.queue;
     return this.details;
@@ -180,7 +194,7 @@ export class Model {
     this.queue = this.queue.then(() => {
       this.isUpdateQueued = false;
     });
-    this.enqueue((engine) => this.update(engine));
+    this.enqueue((engine) => this.busy.during(this.update(engine)));
   }
 
   private enqueue(work: (engine: RemoteEngine) => Promise<void>): void {
@@ -199,11 +213,22 @@ export class Model {
   private async update(engine: RemoteEngine): Promise<void> {
     // Nothing is written unasked in a workspace that the user has not trusted.
     if (vscode.workspace.isTrusted) await engine.refreshIndexes();
+    const offeredHost = await this.keepHost(engine);
     const [summary, annotations] = await Promise.all([engine.summary(), engine.annotations(openSkillFiles())]);
-    const overview = { summary, annotations };
+    const overview = { summary, annotations, offeredHost };
     const details = this.isPanelVisible ? await detailsOf(engine, overview) : undefined;
     this.show({ overview, details });
     void this.followConversation();
+  }
+
+  /** Gives the host to offer in place of the kept one. */
+  private async keepHost(engine: RemoteEngine): Promise<Overview['offeredHost']> {
+    const before = readPicks(this.context).keptHost;
+    const keeping = await engine.keepHost();
+    // A pick that was made meanwhile is newer than this answer.
+    const isCurrent = readPicks(this.context).keptHost === before;
+    if (keeping && keeping.kept !== before && isCurrent) await writePicks(this.context, { keptHost: keeping.kept });
+    return keeping?.instead;
   }
 
   private fail(error: Error): void {

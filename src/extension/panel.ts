@@ -1,9 +1,17 @@
 import { t } from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { panelHtml } from '../engine/editor/panel-html';
-import type { Answers, PanelAction, PanelCommand, PanelState, Question } from '../engine/editor/panel-messages';
+import type {
+  Answers,
+  BusyMessage,
+  PanelAction,
+  PanelCommand,
+  PanelState,
+  Question,
+} from '../engine/editor/panel-messages';
 import type { Preview } from '../engine/report/report';
 import type { Verification } from '../engine/verify/verification';
+import { Busy } from './busy';
 import { latestOnly } from './latest-only';
 import type { Model } from './model';
 import { readPicks, readSettings, SECTION } from './settings';
@@ -16,6 +24,7 @@ const COMMANDS: Record<PanelCommand, [command: string, ...args: string[]]> = {
   restoreSkills: ['contextBudget.restoreSkills'],
   addSkillHints: ['contextBudget.addSkillHints'],
   shapeResults: ['contextBudget.shapeResults'],
+  chooseFix: ['contextBudget.chooseFix'],
   undo: ['contextBudget.undo'],
   trust: ['workbench.trust.manage'],
   budget: ['workbench.action.openSettings', `${SECTION}.budget`],
@@ -34,6 +43,7 @@ export class Panel implements vscode.Disposable {
   private verification?: Verification;
   private question?: Question;
   private answers: Answers = {};
+  private readonly answering = new Busy(() => this.postBusy());
   /** Every server of the measuring under way, done or not. */
   private readonly serversInRound = new Set<string>();
   /** A panel that was opened only to show a preview goes away with it. */
@@ -46,6 +56,7 @@ export class Panel implements vscode.Disposable {
   ) {
     this.subscriptions = [
       model.onChange(() => this.update()),
+      model.onBusyChange(() => this.postBusy()),
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
         deserializeWebviewPanel: (view) => Promise.resolve(this.adopt(view)),
       }),
@@ -146,6 +157,7 @@ export class Panel implements vscode.Disposable {
       isTrusted: vscode.workspace.isTrusted,
       measuring,
       markedOff,
+      offeredHost: details.offeredHost,
     };
     const hasNoFolder = !readSettings(this.context);
     void this.view.webview.postMessage({
@@ -159,6 +171,13 @@ export class Panel implements vscode.Disposable {
       verification: this.verification,
       answers: this.answers,
     } satisfies PanelState);
+    this.postBusy();
+  }
+
+  /** This goes apart from the state, which is large, and which a panel that has just appeared is still waiting for. */
+  private postBusy(): void {
+    const busy = this.model.busy.isOn ? 'report' : this.answering.isOn ? 'answers' : 'nothing';
+    if (this.view?.visible) void this.view.webview.postMessage({ busy } satisfies BusyMessage);
   }
 
   /** The report goes out at once, and what the shown tab needs follows when it is ready. */
@@ -172,8 +191,10 @@ export class Panel implements vscode.Disposable {
 
   private readonly fetchAnswers = latestOnly(async () => {
     const { question, model } = this;
-    if (!question || !this.view?.visible) return;
-    const answers = await model.engine?.answer(question).catch((error: Error) => model.log.error(error));
+    if (!question || !model.engine || !this.view?.visible) return;
+    const answers = await this.answering
+      .during(model.engine.answer(question))
+      .catch((error: Error) => model.log.error(error));
     if (!answers || Object.keys(answers).length === 0) return;
     this.answers = { ...this.answers, ...answers };
     this.post();
@@ -193,6 +214,8 @@ export class Panel implements vscode.Disposable {
         if (host) return model.pickHost(host);
         return modelId ? model.pickModel(modelId) : model.pick({ folder });
       }
+      case 'answer-host-offer':
+        return model.answerHostOffer(action.isAccepted);
       case 'start-in':
         return this.startIn(action.folder, action.host);
       case 'measure':

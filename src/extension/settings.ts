@@ -3,8 +3,6 @@ import * as vscode from 'vscode';
 import type { Settings } from '../engine/settings';
 
 export const SECTION = 'contextBudget';
-/** The host that this editor is. */
-const EDITOR_HOST = 'vscode';
 
 /**
  * What was picked in the panel.
@@ -12,6 +10,8 @@ const EDITOR_HOST = 'vscode';
  */
 export interface Picks {
   host?: string;
+  /** Without `host`, the one that was detected first. */
+  keptHost?: string;
   model?: string;
   /** The model that was last picked for each host. */
   models?: Record<string, string>;
@@ -29,9 +29,10 @@ export function writePicks(context: vscode.ExtensionContext, changes: Picks): Th
 
 /** Undefined in a window with no folder on disk. */
 export function readSettings(context: vscode.ExtensionContext): Settings | undefined {
-  const [first, ...others] = (vscode.workspace.workspaceFolders ?? [])
+  const folders = (vscode.workspace.workspaceFolders ?? [])
     .filter(({ uri }) => uri.scheme === 'file')
-    .map(({ uri }) => uri.fsPath);
+    .map(({ uri, name }) => ({ path: uri.fsPath, name }));
+  const [first, ...others] = folders.map((folder) => folder.path);
   if (first === undefined) return undefined;
   const config = vscode.workspace.getConfiguration(SECTION);
   const chosen = <T>(key: string): T | undefined => {
@@ -44,10 +45,12 @@ export function readSettings(context: vscode.ExtensionContext): Settings | undef
   const picks = readPicks(context);
   const toolSearch = chosen<'on' | 'off'>('toolSearch');
   const { workspaceFile } = vscode.workspace;
+  const isCursor = /^Cursor\b/.test(vscode.env.appName);
   return {
     roots: [first, ...others],
     folder: picks.folder,
     host: picks.host ?? chosen('host'),
+    keptHost: picks.keptHost ?? (isCursor ? 'cursor' : undefined),
     model: picks.model ?? (picks.host && picks.host !== config.get('host') ? undefined : chosen('model')),
     toolSearch: toolSearch && toolSearch === 'on',
     tokenizer: chosen('tokenizer'),
@@ -60,11 +63,13 @@ export function readSettings(context: vscode.ExtensionContext): Settings | undef
     gateway: { index: chosen('gateway.namesIndex'), installedCli: chosen('gateway.useInstalledCli') },
     timeoutSeconds: chosen('measure.timeoutSeconds'),
     translationsFile: vscode.l10n.uri?.fsPath,
-    editorHost: EDITOR_HOST,
+    editorHost: isCursor ? 'cursor' : 'vscode',
     editor: {
-      version: vscode.version,
+      // Cursor's release and user folder say nothing of a VS Code on the same machine.
+      version: isCursor ? undefined : vscode.version,
       // In every profile, global storage is `<default profile>/globalStorage/<extension>`.
-      userFolder: path.resolve(context.globalStorageUri.fsPath, '../..'),
+      userFolder: isCursor ? undefined : path.resolve(context.globalStorageUri.fsPath, '../..'),
+      folders,
       profile: chosen('profile'),
       workspaceFile: workspaceFile?.scheme === 'file' ? workspaceFile.fsPath : undefined,
       serversOff: picks.serversOff ?? [],

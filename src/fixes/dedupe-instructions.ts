@@ -32,7 +32,14 @@ export const dedupeInstructions = defineFix({
   summary: 'keep one copy of text that is loaded twice, taking it out of any file or of those in --only',
   risk: 'safe',
   options: { only: ONLY },
-  editor: () => ({ isPreferred: true, command: { name: 'dedupeInstructions' } }),
+  editor: () => ({
+    isPreferred: true,
+    command: {
+      name: 'dedupeInstructions',
+      label: t`Remove repeated instructions`,
+      detail: t`Keeps one copy of text that is loaded twice.`,
+    },
+  }),
   fit: { rank: 1, candidates: () => [{}] },
   plan(workspace, request, draft, journal) {
     const notes: Note[] = [];
@@ -60,10 +67,30 @@ export const dedupeInstructions = defineFix({
       }
     }
     if (changed.size === 0 && obstacles.size > 0) throw new Refusal(paragraphOf([...obstacles]));
-    if (changed.size === 0) return { title: t`No repeated text can be taken out`, notes };
+    if (changed.size === 0) return { title: t`No repeated text can be taken out`, notes: whyNone(workspace) };
     return { title: t`Take repeated text out of ${listOf([...changed], 2)}`, notes };
   },
 });
+
+/** A finding may have named a repeat, so the user is told why it stays. */
+function whyNone(workspace: Workspace): Note[] {
+  const index = new Originals<Loaded>();
+  for (const copy of loadedFiles(workspace)) {
+    const [repeat] = index.repeatsIn(copy.text, { anywhere: true });
+    const isUnderOtherHeadings = index.repeatsIn(copy.text).length === 0;
+    index.add(copy);
+    if (!repeat) continue;
+    const { original } = repeat;
+    const isEitherSpare =
+      mayStandInFor(workspace, original, copy, true) || mayStandInFor(workspace, copy, original, true);
+    if (isEitherSpare && !isUnderOtherHeadings) continue;
+    const text = isUnderOtherHeadings
+      ? t`${copy.name} repeats text of ${original.name} under other headings, where it may be a rule for something else. If it is not, delete one copy yourself.`
+      : t`${copy.name} repeats text of ${original.name}, but each reaches a host or a teammate that the other does not.`;
+    return [{ kind: 'info', text }];
+  }
+  return [];
+}
 
 /** The file that the fewest hosts read gives way first, and of those the one that is loaded last. */
 function inOrderOfRemoval(workspace: Workspace, request: Scoped & { only?: string[] }): Loaded[] {

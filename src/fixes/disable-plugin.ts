@@ -27,7 +27,14 @@ export const disablePlugin = defineFix({
     },
   },
   readsUse: true,
-  editor: () => ({ command: { name: 'disablePlugins', asks: { for: 'plugin', title: t`Plugins to switch off` } } }),
+  editor: () => ({
+    command: {
+      name: 'disablePlugins',
+      label: t`Switch off plugins…`,
+      detail: t`Shows what each plugin costs, and whether you have used it.`,
+      asks: { for: 'plugin', title: t`Plugins to switch off` },
+    },
+  }),
   fit: {
     rank: 8,
     savesTogether: true,

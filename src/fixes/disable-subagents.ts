@@ -19,7 +19,12 @@ export const disableSubagents = defineFix({
   options: { only: ONLY },
   readsUse: true,
   editor: () => ({
-    command: { name: 'disableSubagents', asks: { for: 'subagent', title: t`Subagents to switch off` } },
+    command: {
+      name: 'disableSubagents',
+      label: t`Switch off subagents…`,
+      detail: t`Shows what each subagent costs, and whether you have used it.`,
+      asks: { for: 'subagent', title: t`Subagents to switch off` },
+    },
   }),
   fit: {
     rank: 9,

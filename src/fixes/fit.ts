@@ -33,7 +33,14 @@ export function fitAmong(fixes: readonly Fix[]): Fix<'fit', OptionsOf<typeof OPT
     risk: 'trade-off',
     options: OPTIONS,
     readsUse: true,
-    editor: () => ({ command: { name: 'fit', asks: { for: 'target', title: t`Fit to budget` } } }),
+    editor: () => ({
+      command: {
+        name: 'fit',
+        label: t`Fit to budget…`,
+        detail: t`Combines fixes until your set-up is within a target.`,
+        asks: { for: 'target', title: t`Fit to budget` },
+      },
+    }),
     plan(workspace, { target, without = [], with: named = [], allowLoss = false }, draft) {
       if (target === undefined) throw new Refusal(t`Give a target with --to.`);
       const isTicked = (choice: Choice): boolean => !without.includes(keyOf(choice));

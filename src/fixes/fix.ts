@@ -62,8 +62,8 @@ export interface EditorPlaces {
   skillAction?: 'convertible' | 'hidden';
   /** Whether Auto Fix may pick it when it is a finding's first fix. */
   isPreferred?: boolean;
-  /** A palette command, which the manifest must list as `contextBudget.NAME`. */
-  command?: { name: string; asks?: CommandQuestion };
+  /** A command, which the manifest must list as `contextBudget.NAME`. Choose a Fix shows its label and detail. */
+  command?: { name: string; label: string; detail: string; asks?: CommandQuestion };
 }
 
 export type CommandQuestion =

@@ -37,6 +37,8 @@ export const pointers = defineFix({
     skillAction: 'convertible',
     command: {
       name: 'convertSkills',
+      label: t`Convert skills to pointers…`,
+      detail: t`The agent looks a skill up when it needs one.`,
       asks: {
         for: 'skills',
         state: 'convertible',

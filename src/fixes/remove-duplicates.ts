@@ -18,7 +18,14 @@ export const removeDuplicates = defineFix({
   summary: 'keep one entry of each server that is configured twice',
   risk: 'safe',
   options: { only: ONLY },
-  editor: () => ({ isPreferred: true, command: { name: 'removeDuplicates' } }),
+  editor: () => ({
+    isPreferred: true,
+    command: {
+      name: 'removeDuplicates',
+      label: t`Remove duplicate servers`,
+      detail: t`Keeps one entry of each server that is configured twice.`,
+    },
+  }),
   fit: { rank: 1, candidates: () => [{}] },
   plan(workspace, request, draft, journal) {
     const { only } = request;

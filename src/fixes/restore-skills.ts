@@ -23,6 +23,8 @@ export const restoreSkills = defineFix({
     skillAction: 'hidden',
     command: {
       name: 'restoreSkills',
+      label: t`Restore skills…`,
+      detail: t`Lists skills again that are behind a pointer.`,
       asks: {
         for: 'skills',
         state: 'hidden',

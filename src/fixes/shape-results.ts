@@ -19,7 +19,14 @@ export const shapeResults = defineFix({
   risk: 'trade-off',
   options: { share: SHARE },
   readsResults: true,
-  editor: () => ({ command: { name: 'shapeResults', asks: { for: 'audience', title: t`Shorten large results` } } }),
+  editor: () => ({
+    command: {
+      name: 'shapeResults',
+      label: t`Shorten large results…`,
+      detail: t`A hook shortens large tool results, and keeps the rest in a file.`,
+      asks: { for: 'audience', title: t`Shorten large results` },
+    },
+  }),
   plan(workspace, request, draft, journal) {
     const limits = boardOf(workspace).resultLimits();
     if (!canShapeIn(workspace.selected.host)) throw new Refusal(limits);

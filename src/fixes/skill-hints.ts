@@ -16,7 +16,14 @@ export const skillHints = defineFix({
   summary: 'add a hook that tells the agent which skills behind a pointer fit your prompt',
   risk: 'safe',
   options: { share: SHARE },
-  editor: () => ({ command: { name: 'addSkillHints', asks: { for: 'audience', title: t`Add skill hints` } } }),
+  editor: () => ({
+    command: {
+      name: 'addSkillHints',
+      label: t`Add skill hints…`,
+      detail: t`A hook tells the agent which hidden skill fits your prompt.`,
+      asks: { for: 'audience', title: t`Add skill hints` },
+    },
+  }),
   plan(workspace, request, draft, journal) {
     const { host } = workspace.selected;
     boardOf(workspace);

@@ -34,7 +34,12 @@ export const toGateway = defineFix({
   editor: () => ({
     serverAction: { order: 2 },
     serverLink: { order: 1, label: t`Move behind a gateway` },
-    command: { name: 'moveBehindGateway', asks: { for: 'servers', title: t`Servers to move behind a gateway` } },
+    command: {
+      name: 'moveBehindGateway',
+      label: t`Move servers behind a gateway…`,
+      detail: t`Their tools are sent only when the agent asks.`,
+      asks: { for: 'servers', title: t`Servers to move behind a gateway` },
+    },
   }),
   fit: { rank: 3, blocksOthers: true, candidates: (workspace) => [{}, ...eachHeavyServer(workspace)] },
   plan(workspace, request, draft, journal) {

@@ -17,7 +17,12 @@ export const trimHost = defineFix({
   options: { only: ONLY },
   readsUse: true,
   editor: () => ({
-    command: { name: 'trimHost', asks: { for: 'built-in', title: t`Parts of the host to switch off` } },
+    command: {
+      name: 'trimHost',
+      label: t`Switch off parts of the host…`,
+      detail: t`Takes out built-in tools and skills that you do not need.`,
+      asks: { for: 'built-in', title: t`Parts of the host to switch off` },
+    },
   }),
   // The budget does not cover the host's own part, so no target ever calls for this.
   fit: {

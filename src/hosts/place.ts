@@ -1,3 +1,5 @@
+import path from 'node:path';
+import { isInside, portablePath } from '../files/files';
 import type { Environment } from '../servers/launch';
 
 /** Where a session runs. */
@@ -27,6 +29,16 @@ export interface EditorState {
   /** The name or folder of the profile in use, where the user has had to say it. */
   profile?: string;
   workspaceFile?: string;
+  /** The workspace's folders, with the names that the Explorer gives them. */
+  folders?: readonly { path: string; name: string }[];
   /** Servers that the user says are switched off in the editor's own UI, which no API reads. */
   serversOff: readonly string[];
+}
+
+/** The folder that a session starts in, as the Explorer names it. */
+export function folderName({ roots: [start], editor }: Place): string {
+  const around = editor?.folders?.filter((folder) => isInside(folder.path, start)) ?? [];
+  const [nearest] = around.toSorted((a, b) => b.path.length - a.path.length);
+  if (!nearest) return path.basename(start);
+  return [nearest.name, portablePath(nearest.path, start)].filter(Boolean).join('/');
 }

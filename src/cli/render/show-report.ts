@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import type { Command } from 'commander';
 import { panelHtml } from '../../engine/editor/panel-html';
 import type { PanelState } from '../../engine/editor/panel-messages';
@@ -28,8 +29,11 @@ export async function showReport(
   const { report } = state;
   const comparison = options.hosts ? state.answers?.hosts : undefined;
   if (options.html) {
+    // The name alone, since a report is shared and a path tells about the machine.
+    const name = path.basename(path.resolve(command.args[0] ?? '.'));
+    const saved = { name: report.server?.name ?? name, at: Date.now() };
     await fs.promises
-      .writeFile(options.html, panelHtml(__dirname, state))
+      .writeFile(options.html, panelHtml(__dirname, { ...state, saved }))
       .catch((error: NodeJS.ErrnoException) =>
         command.error(`error: ${options.html} could not be written (${error.code})`),
       );

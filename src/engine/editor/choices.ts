@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Workspace } from '../../budget/workspace';
 import { unlessRefused } from '../../files/files';
 import { fixMenu } from '../../fixes/menu';
@@ -10,6 +9,7 @@ import { pointers } from '../../fixes/pointers';
 import { canAddShaping } from '../../fixes/shape-results';
 import { canAddHints } from '../../fixes/skill-hints';
 import { uniqueBy } from '../../formats/values';
+import { folderName } from '../../hosts/place';
 import { HOSTS } from '../../hosts/registry';
 import { changesIn } from '../changes/changes';
 import { startFoldersUnder } from '../folders/start-folders';
@@ -21,20 +21,21 @@ import { switchablesOf } from './switchables';
 const SURELY_WORTH_A_POINTER = 30;
 
 export function choicesFor(workspace: Workspace, canUndo: boolean): Choices {
-  const { selected, inUse, sessions } = workspace;
+  const { selected, detection, sessions } = workspace;
   const folders = sessions
     .filter(({ host }) => host === selected.host)
-    .map(({ place }) => ({ path: place.roots[0], name: path.basename(place.roots[0]) }));
+    .map(({ place }) => ({ path: place.roots[0], name: folderName(place) }));
   const skills = skillChoices(workspace);
   return {
     session: keyOf(selected),
     hosts: HOSTS.map((host) => ({
       id: host.id,
       label: host.label,
-      inUse: inUse.some((session) => session.host === host),
+      inUse: detection.evident.includes(host),
     })),
     models: [...new Set([...selected.host.models.known.map(({ id }) => id), workspace.scan(selected).model.id])],
     folders: folders.length > 1 ? folders : [],
+    topFolderName: folderName(sessions[0]!.place),
     hasStartFolders: startFoldersUnder(workspace.files, sessions[0]!.place.roots[0]).length > 0,
     skills,
     canConvertSkills: canConvert(workspace, skills),

@@ -12,6 +12,7 @@ import type {
   FixRequest,
   FolderCost,
   HostComparison,
+  HostKeeping,
   Ignoring,
   Offer,
   Preview,
@@ -34,7 +35,10 @@ export interface PanelState {
     measuring: Measuring;
     /** Present when the host is the editor itself: the servers that the user marked as off there. */
     markedOff?: string[];
+    offeredHost?: HostKeeping['instead'];
   };
+  /** What a saved report is of, and when it was made, in milliseconds since 1970. */
+  saved?: { name: string; at: number };
   preview?: Preview;
   /** True while a preview is being worked out. */
   isPlanning?: boolean;
@@ -42,6 +46,11 @@ export interface PanelState {
   wantedTab?: { id: string; count: number };
   verification?: Verification;
   answers?: Answers;
+}
+
+/** Which of the figures on screen are being computed anew: all of them, or those that the shown tab has asked for. */
+export interface BusyMessage {
+  busy: 'report' | 'answers' | 'nothing';
 }
 
 export interface Measuring {
@@ -86,6 +95,7 @@ export type PanelAction =
   | { type: 'ask'; question: Question }
   | { type: 'open'; file: string; line: number }
   | { type: 'choose'; host?: string; model?: string; folder?: string }
+  | { type: 'answer-host-offer'; isAccepted: boolean }
   | { type: 'start-in'; folder: string; host: string }
   | { type: 'measure'; names?: string[] }
   | { type: 'signIn' | 'importTools'; name: string }
@@ -104,6 +114,7 @@ export type PanelCommand =
   | 'restoreSkills'
   | 'addSkillHints'
   | 'shapeResults'
+  | 'chooseFix'
   | 'undo'
   | 'trust'
   | 'budget'

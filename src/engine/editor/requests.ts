@@ -6,7 +6,15 @@ import { fullPath } from '../../hosts/common/reader';
 import { SKILL_FILE } from '../../hosts/common/skill-files';
 import type { Tool } from '../../servers/catalog';
 import { startFolderOf } from '../folders/start-folders';
-import type { ActionsAt, Choices, FileAnnotations, FileCost, QuickFix, SessionKey } from '../report/report';
+import type {
+  ActionsAt,
+  Choices,
+  FileAnnotations,
+  FileCost,
+  HostKeeping,
+  QuickFix,
+  SessionKey,
+} from '../report/report';
 import type { Settings } from '../settings';
 import { annotationsOnceInstalled, costOnceInstalled } from '../subject/once-installed';
 import type { LiveWorkspace } from '../workspace/live-workspace';
@@ -19,6 +27,8 @@ import { fileCostOf } from './file-cost';
 /** The changes that an editor tells the engine about, and what it shows in and around a file. */
 export interface EditorRequests {
   configure(settings: Settings): void;
+  /** From now on the host that is shown stays when the files change. Undefined while the user has chosen one. */
+  keepHost(): HostKeeping | undefined;
   /** An unsaved buffer, or `null` once it is saved or closed. Says whether any figure can depend on it. */
   setBuffer(file: string, text: string | null): boolean;
   /** The tools that the editor has already listed, by server. */
@@ -55,6 +65,14 @@ export function editorRequests(live: LiveWorkspace): EditorRequests {
   const isUninstalled = (file: string): boolean => isSkillFile(file) && !views.isRead(file);
   return {
     configure: (settings) => live.configure(settings),
+    keepHost() {
+      if (live.settings.host !== undefined) return undefined;
+      const { selected, detection } = views.saved;
+      // The open views already show this host, so they stay.
+      live.settings = { ...live.settings, keptHost: selected.host.id };
+      const { instead } = detection;
+      return { kept: selected.host.id, instead: instead && { id: instead.id, label: instead.label } };
+    },
     setBuffer: (file, text) => views.setBuffer(file, text) || isSkillFile(file),
     setEditorTools: (tools) => live.setEditorTools(tools),
     refresh: (where) => live.refresh(where),

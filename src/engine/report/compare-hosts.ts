@@ -1,3 +1,5 @@
+import { t } from '@vscode/l10n';
+import type { Scan } from '../../budget/scan';
 import type { Workspace } from '../../budget/workspace';
 import { isInside } from '../../files/files';
 import { groupBy, sum } from '../../formats/values';
@@ -6,9 +8,11 @@ import { skillsAndCommands } from '../../hosts/kinds';
 import { isListed } from '../../hosts/kinds/skill';
 import { HOSTS } from '../../hosts/registry';
 import { counterFor } from '../../tokens/counter';
+import type { Tokenizer } from '../../tokens/tokenizers';
 import { isComplete, isEstimated, reportUnread, uncountedServers } from './build-report';
-import type { HostComparison } from './report';
-import { unmeasuredHooks } from './report-items';
+import { builtInLabels, groupsOf } from './groups';
+import type { CostRow, HostComparison, ReportItem } from './report';
+import { reportItem, unmeasuredHooks } from './report-items';
 import { ownResident } from './wording';
 
 /**
@@ -16,7 +20,7 @@ import { ownResident } from './wording';
  * that the selected host's set-up could cost.
  */
 export function compareHosts(workspace: Workspace): HostComparison {
-  const { selected, sessions, inUse } = workspace;
+  const { selected, sessions, detection } = workspace;
   const sent = workspace
     .scan(selected)
     .items.flatMap(({ source, resident }) => (source && resident > 0 ? source.file : []));
@@ -26,16 +30,14 @@ export function compareHosts(workspace: Workspace): HostComparison {
     const session = own.find(({ place }) => place.roots[0] === selected.place.roots[0]) ?? own[0]!;
     const scan = workspace.scan(session);
     const read = new Set([...scan.seen].map((file) => workspace.files.realPath(file)));
-    const byKind = groupBy(
-      scan.items.filter(({ kind }) => kind !== 'baseline'),
-      ({ kind }) => kind,
-    );
+    const added = addedItems(scan);
+    const byKind = groupBy(added, ({ kind }) => kind);
     return {
       id: host.id,
       label: host.label,
       model: scan.model.id,
       checkedAgainst: host.checkedAgainst ?? null,
-      inUse: inUse.includes(session),
+      inUse: detection.evident.includes(host),
       estimated: isEstimated(scan),
       complete: isComplete(scan),
       unread: reportUnread(scan, (file) => shortPath(selected.place, file)),
@@ -47,6 +49,8 @@ export function compareHosts(workspace: Workspace): HostComparison {
       added: ownResident(scan),
       tokenizer: scan.tokenizer,
       kinds: [...byKind].map(([kind, items]) => ({ kind, resident: sum(items, ({ resident }) => resident) })),
+      rows: rowsOf(added),
+      ownRows: ownRowsOf(scan),
       skipped:
         session === selected
           ? []
@@ -59,15 +63,39 @@ export function compareHosts(workspace: Workspace): HostComparison {
     { ...selected, overrides: { ...selected.overrides, toolSearch: false } },
     workspace.files,
   );
-  const items = eager.items.filter(({ kind }) => kind !== 'baseline');
+  const items = addedItems(eager);
+  const ceilingRows = rowsOf(items.map((item) => ({ ...item, resident: item.resident + item.onDemand })));
+  const floorRows = floorRowsOf(items, eager.tokenizer);
+  const totalOf = (rows: CostRow[]): number => sum(rows, ({ tokens }) => tokens);
+  return { hosts, ceiling: totalOf(ceilingRows), floor: totalOf(floorRows), ceilingRows, floorRows };
+}
+
+function addedItems(scan: Scan): ReportItem[] {
+  return scan.items.filter(({ kind }) => kind !== 'baseline').map((item) => reportItem(item, scan, String));
+}
+
+/** A plugin's row takes the kind of its largest item. */
+function rowsOf(items: readonly ReportItem[]): CostRow[] {
+  return groupsOf(items, 'resident')
+    .filter(({ tokens }) => tokens > 0)
+    .map(({ label, tokens, items: [largest] }) => ({ label, kind: largest!.kind, tokens }));
+}
+
+function ownRowsOf(scan: Scan): CostRow[] {
+  const own = scan.items.filter(({ kind }) => kind === 'baseline');
+  const parts = own.flatMap((item) => reportItem(item, scan, String).parts ?? []);
+  return [...groupBy(parts, ({ kind }) => kind)].map(([kind, ofKind]) => ({
+    label: builtInLabels()[kind],
+    kind: 'baseline',
+    tokens: sum(ofKind, ({ resident }) => resident),
+  }));
+}
+
+function floorRowsOf(items: readonly ReportItem[], tokenizer: Tokenizer): CostRow[] {
   const names = items
     .filter(({ kind }) => kind === 'tool' || kind === 'skill' || kind === 'subagent')
     .map(({ name }) => `${name}\n`);
-  return {
-    hosts,
-    ceiling: sum(items, ({ resident, onDemand }) => resident + onDemand),
-    floor:
-      counterFor(eager.tokenizer)(names.join('')) +
-      sum(items, ({ kind, resident }) => (kind === 'instructions' ? resident : 0)),
-  };
+  const tokens = counterFor(tokenizer)(names.join(''));
+  const files = rowsOf(items.filter(({ kind }) => kind === 'instructions'));
+  return tokens === 0 ? files : [...files, { label: t`Names of tools, skills and subagents`, kind: 'tool', tokens }];
 }

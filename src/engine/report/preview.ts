@@ -10,7 +10,7 @@ import { withoutBom } from '../../formats/text';
 import { counted } from '../../formats/words';
 import { shortPath } from '../../hosts/common/reader';
 import { SKILL_FILE } from '../../hosts/common/skill-files';
-import type { Place } from '../../hosts/place';
+import { folderName, type Place } from '../../hosts/place';
 import { clipToBytes } from '../../search/clip';
 import { redactText, withoutSecrets } from '../../servers/redact';
 import { redactFile } from '../../servers/redact-file';
@@ -26,10 +26,8 @@ const GENERATED = /^(index\.tsv|pointer\.json)$|\.(cjs|tools\.json)$/;
 
 export function previewOf(workspace: Workspace, place: Place, plan: Plan, token: string): Preview {
   const { selected, inUse, files } = workspace;
-  const labelOf = ({ host, place: { roots } }: Session): string =>
-    inUse.filter((other) => other.host === host).length > 1
-      ? t`${host.label} in ${path.basename(roots[0])}`
-      : host.label;
+  const labelOf = ({ host, place: start }: Session): string =>
+    inUse.filter((other) => other.host === host).length > 1 ? t`${host.label} in ${folderName(start)}` : host.label;
   const others = inUse
     .filter((session) => session !== selected)
     .map((session) => ({ ...effectOf(workspace, session, plan.edits), hostLabel: labelOf(session) }));

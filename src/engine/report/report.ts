@@ -109,6 +109,7 @@ export interface HostComparison {
   hosts: (Pick<Report, 'model' | 'checkedAgainst' | 'estimated' | 'complete' | 'toolSearch' | 'tokenizer'> & {
     id: string;
     label: string;
+    /** Whether the project's files point to it. */
     inUse: boolean;
     tools: number;
     skills: number;
@@ -117,6 +118,10 @@ export interface HostComparison {
     added: number;
     /** The same tokens by kind. */
     kinds: Pick<ReportItem, 'kind' | 'resident'>[];
+    /** The same tokens by server, plugin, file and listing, largest first. */
+    rows: CostRow[];
+    /** The baseline, by kind of built-in. */
+    ownRows: CostRow[];
     /** The project's files that add to the selected host's requests, and that this host does not read. */
     skipped: string[];
     /** What makes it incomplete: these, and the servers and hooks of these names. */
@@ -126,6 +131,21 @@ export interface HostComparison {
   /** What the selected host's set-up would add with everything loaded, and with instruction files and names only. */
   ceiling: number;
   floor: number;
+  ceilingRows: CostRow[];
+  floorRows: CostRow[];
+}
+
+/** One of the parts that a figure is the sum of. */
+export interface CostRow {
+  label: string;
+  kind: PieceKind;
+  tokens: number;
+}
+
+/** Which host an editor shows, and which it may offer in its place. */
+export interface HostKeeping {
+  kept: string;
+  instead?: { id: string; label: string };
 }
 
 /** What a host adds when it starts in a folder. */
@@ -215,6 +235,7 @@ export interface Choices {
   models: string[];
   /** Empty unless the host starts in one folder of several. */
   folders: { path: string; name: string }[];
+  topFolderName: string;
   /** Whether folders below the workspace's have config of their own. */
   hasStartFolders: boolean;
   skills: SkillChoice[];

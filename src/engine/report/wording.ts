@@ -17,6 +17,7 @@ import type {
   Unread,
 } from './report';
 
+export { typedNumber, type Unit } from '../../formats/typed-number';
 export { counted, exact, paragraphOf, spaced };
 
 /** The share by which a conversation's first request may differ from our figure before we suggest verifying. */
@@ -177,6 +178,10 @@ export function verdictOf(report: Report): { level: 'pass' | 'info' | 'warning' 
       text: t`Your set-up is within its budget, with ${counted(warnings, 'finding')} worth a look.`,
     };
   return { level: 'pass', text: t`Your set-up is within its budget, and nothing needs to change.` };
+}
+
+export function hostOfferText(kept: string, offered: string): string {
+  return t`With the files as they are now, ${offered} would be detected. The figures are still for ${kept}.`;
 }
 
 export function hasEdits({ files, receipts }: Pick<Preview, 'files' | 'receipts'>): boolean {

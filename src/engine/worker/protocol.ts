@@ -58,6 +58,7 @@ export const REQUESTS: Readonly<Record<keyof Engine, Handling>> = {
   cancelMeasuring: 'uninterrupted',
   cancelVerifying: 'uninterrupted',
   configure: 'uninterrupted',
+  keepHost: 'uninterrupted',
   importTools: 'uninterrupted',
   inspect: 'uninterrupted',
   isRead: 'uninterrupted',

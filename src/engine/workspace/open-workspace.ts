@@ -51,11 +51,13 @@ export function openWorkspace(
   const whole = placeOf(machine, settings);
   const folder = startFolderIn(files, settings);
   const declared = readProject(files, { ...whole, roots: [folder] }).hosts?.flatMap((id) => hostById(id) ?? []);
-  const { host: shown, inUse: usedHosts } = detectHosts(files, whole, {
+  const detection = detectHosts(files, whole, {
     chosen: hostById(settings.host),
+    kept: hostById(settings.keptHost),
     preferred: hostById(settings.editorHost),
     declared,
   });
+  const { host: shown, inUse: usedHosts } = detection;
   // A model or a window chosen for one host means nothing to another.
   const ownOverrides = (host: Host): Overrides =>
     host === shown ? { tokenizer, isHeadless, model, toolSearch, window } : { tokenizer, isHeadless };
@@ -84,6 +86,7 @@ export function openWorkspace(
     selected,
     inUse,
     sessions,
+    detection,
     fixDefaults: { bare: settings.barePointer, ...settings.gateway },
     ruleIds: RULE_DOCS.map(({ id }) => id),
     scan: (session, draft = view) => scanner.scan(session, draft),
