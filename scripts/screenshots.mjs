@@ -53,10 +53,10 @@ for (const [shade, theme] of [
     await editor.bucket('Resident').waitFor();
     await shoot('panel');
     for (const tab of ['Treemap', 'Conversation', 'Hosts']) {
-      await editor.panel.getByRole('tab', { name: tab }).click();
+      await editor.tab(tab);
       await shoot(tab.toLowerCase());
     }
-    await editor.panel.getByRole('tab', { name: 'Fixes' }).click();
+    await editor.tab('Fixes');
     await editor.panel.getByRole('textbox', { name: 'Resident tokens from your set-up' }).fill('1200');
     await editor.press('Fit to budget');
     await editor.panel.getByRole('region', { name: 'Steps' }).waitFor();

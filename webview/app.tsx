@@ -4,6 +4,7 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { PanelState, Question } from '../src/engine/editor/panel-messages';
 import { caveatsOf, paragraphOf } from '../src/engine/report/wording';
 import { Buckets } from './buckets';
+import { BusyMark } from './busy';
 import { Changes } from './changes';
 import { SPINNER, TextField } from './controls';
 import { ConversationTab } from './conversation/conversation';
@@ -16,6 +17,7 @@ import { Folders } from './folders';
 import { Header } from './header';
 import { Hosts } from './hosts';
 import { useKept } from './kept';
+import { Largest } from './largest';
 import { Meters } from './meters';
 import { Notice, Notices } from './notices';
 import { PackageTab } from './package';
@@ -25,8 +27,10 @@ import { isUnconfigured, NoReport, Unconfigured } from './states';
 import { Tabs } from './tabs';
 import { Treemap } from './treemap/treemap';
 import { VerificationPage } from './verification';
+import { tabsOf } from './views';
 
 const FINDINGS_UNDER_BUCKETS = 3;
+const VIEWS_OF_ITEMS = ['budget', 'largest', 'treemap'];
 
 export function App({ state }: { state: PanelState }): VNode {
   const [keptPairs, keepPairs] = useKept<Question['pairs']>('pairs', []);
@@ -53,37 +57,26 @@ export function App({ state }: { state: PanelState }): VNode {
   );
   const { report, editor, preview, isPlanning = false, wantedTab, verification, answers = {} } = state;
   useEffect(() => wantedTab && setQuestion((last) => ({ ...last, tab: wantedTab.id })), [wantedTab?.count]);
-  const { tab } = question;
   const asking = { answers, question, ask: (changes: Partial<Question>) => setQuestion({ ...question, ...changes }) };
   const setTab = (id: string): void => asking.ask({ tab: id });
   if (!report) return <NoReport {...state} />;
-  const tabs = [
-    { id: 'budget', label: t`Budget` },
-    ...(report.package || (editor && report.publishes) ? [{ id: 'package', label: t`Package` }] : []),
-    ...(report.folders || editor?.choices.hasStartFolders ? [{ id: 'folders', label: t`Folders` }] : []),
-    { id: 'treemap', label: t`Treemap` },
-    { id: 'fixes', label: report.capture ? t`Findings` : t`Fixes`, count: report.findings.length },
-    ...(editor ? [{ id: 'changes', label: t`Changes`, count: editor.choices.changes.changes.length }] : []),
-    { id: 'servers', label: t`Servers`, count: report.servers.length },
-    ...(report.capture
-      ? []
-      : [
-          { id: 'conversation', label: t`Conversation` },
-          { id: 'use', label: t`Use` },
-          { id: 'hosts', label: t`Hosts` },
-        ]),
-  ];
   const view = { report, editor, filter };
-  const shown = (tab === 'budget' || tab === 'treemap') && isUnconfigured(report) ? 'unconfigured' : tab;
+  const tabs = tabsOf(view);
+  // A view can go away while it is shown, as Folders does with the last folder's config.
+  const outer = tabs.find(({ views }) => views.some(({ id }) => id === question.tab)) ?? tabs[0]!;
+  const tab = outer.views.find(({ id }) => id === question.tab)?.id ?? outer.id;
+  const hasViews = outer.views.length > 1;
+  const shown = VIEWS_OF_ITEMS.includes(tab) && isUnconfigured(report) ? 'unconfigured' : tab;
   return (
     <>
+      <BusyMark />
       {preview && <PreviewPage preview={preview} isPlanning={isPlanning} opener={lastFocused.current} />}
       {verification && !preview && <VerificationPage verification={verification} />}
       <main
         hidden={preview !== undefined || verification !== undefined}
         onFocusIn={({ target }) => (lastFocused.current = target as HTMLElement)}
       >
-        <Header report={report} editor={editor} />
+        <Header report={report} editor={editor} saved={state.saved} />
         {!report.capture && !isUnconfigured(report) && <Verdict report={report} />}
         <Meters report={report} />
         <Notices
@@ -98,10 +91,11 @@ export function App({ state }: { state: PanelState }): VNode {
           </div>
         )}
         <div class="toolbar">
-          <Tabs tabs={tabs} current={tab} onSelect={setTab} />
+          <Tabs kind="tab" label={t`Tabs`} tabs={tabs} current={outer.id} onSelect={setTab} />
           <TextField label={t`Filter`} value={filter} onInput={setFilter} />
         </div>
-        <div role="tabpanel" id="tab-panel" aria-labelledby={`tab-${tab}`}>
+        {hasViews && <Tabs kind="view" label={t`Views`} tabs={outer.views} current={tab} onSelect={setTab} />}
+        <div role="tabpanel" id="tab-panel" aria-labelledby={`${hasViews ? 'view' : 'tab'}-${tab}`}>
           {shown === 'unconfigured' && <Unconfigured {...view} showHosts={() => setTab('hosts')} />}
           {shown === 'budget' && editor && <FirstStep report={report} />}
           {shown === 'budget' && <Buckets {...view} />}
@@ -109,12 +103,13 @@ export function App({ state }: { state: PanelState }): VNode {
           {shown === 'package' && (
             <PackageTab costs={report.package ?? answers.package} host={report.host} filter={filter} />
           )}
-          {shown === 'folders' && <Folders folders={report.folders ?? answers.folders} filter={filter} />}
+          {shown === 'folders' && <Folders {...view} folders={report.folders ?? answers.folders} />}
+          {shown === 'largest' && <Largest {...view} />}
           {shown === 'treemap' && <Treemap {...view} />}
           {shown === 'fixes' && editor && <FitForm report={report} id={editor.choices.menu.forms.target} />}
           {shown === 'fixes' && <Findings {...view} />}
           {shown === 'fixes' && editor && <Unused report={report} answers={answers} />}
-          {shown === 'fixes' && editor && <FixTools report={report} choices={editor.choices} />}
+          {shown === 'fixes' && editor && <FixTools choices={editor.choices} />}
           {shown === 'fixes' && editor && <Cost {...asking} report={report} />}
           {shown === 'changes' && editor && (
             <Changes list={editor.choices.changes} measured={answers.changes} filter={filter} />

@@ -10,6 +10,8 @@ export interface BudgetNode {
   category: Category;
   /** Text stands for an amount that is not known. */
   tokens: number | string;
+  /** The least part of the treemap that it is given. */
+  leastShare?: number;
   why?: string;
   source?: { file: string; line: number };
   action?: { icon: string; label: string; run(): void };

@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Answers } from '../src/engine/editor/panel-messages';
-import type { Choices, Offer, Report, ReportFinding, Severity, Switchable } from '../src/engine/report/report';
+import type { Choices, Offer, Report, ReportFinding, Severity } from '../src/engine/report/report';
 import {
   counted,
   exact,
@@ -40,6 +40,7 @@ export function Findings({
   const shown = firstOfEachRule(findings, mostOfOneRule).shown.slice(0, most);
   return (
     <section class="findings" aria-label={t`Findings`}>
+      {report.findings.length === 0 && !most && <p class="placeholder">{t`There is nothing to suggest.`}</p>}
       {report.findings.length > 0 && findings.length === 0 && (
         <p class="placeholder">{t`No finding matches the filter.`}</p>
       )}
@@ -127,26 +128,11 @@ function Finding({ finding, mark }: { finding: ReportFinding; mark: string }): V
   );
 }
 
-export function FixTools({ report, choices }: { report: Report; choices: Choices }): VNode {
-  const { skills, canConvertSkills, canAddHints, canShapeResults, switchables, canUndo } = choices;
-  const labels: Record<Switchable['kind'], string> = {
-    'built-in': t`Switch off parts of ${report.hostLabel}…`,
-    plugin: t`Switch off plugins…`,
-    subagent: t`Switch off subagents…`,
-  };
-  const kinds = new Set(switchables.map(({ kind }) => kind));
+export function FixTools({ choices }: { choices: Choices }): VNode {
   return (
     <div class="actions tools">
-      {[...kinds].map((kind) => (
-        <Button onClick={() => send({ type: 'switch-off', kind })}>{labels[kind]}</Button>
-      ))}
-      {canConvertSkills && <Button onClick={runs('convertSkills')}>{t`Convert skills to pointers…`}</Button>}
-      {skills.some(({ state }) => state === 'hidden') && (
-        <Button onClick={runs('restoreSkills')}>{t`Restore skills…`}</Button>
-      )}
-      {canAddHints && <Button onClick={runs('addSkillHints')}>{t`Add skill hints…`}</Button>}
-      {canShapeResults && <Button onClick={runs('shapeResults')}>{t`Shorten large results…`}</Button>}
-      {canUndo && <Button onClick={runs('undo')}>{t`Undo last fix`}</Button>}
+      <Button onClick={runs('chooseFix')}>{t`Choose another fix…`}</Button>
+      {choices.canUndo && <Button onClick={runs('undo')}>{t`Undo last fix`}</Button>}
     </div>
   );
 }

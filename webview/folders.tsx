@@ -6,9 +6,10 @@ import { Icon, Link, SPINNER } from './controls';
 import { send } from './editor';
 import { matcher } from './filter';
 import { Notice } from './notices';
+import type { ViewProps } from './props';
 import { type Cell, Section, Table } from './table';
 
-export function Folders({ folders, filter }: { folders?: FolderCost[]; filter: string }): VNode {
+export function Folders({ folders, editor, filter }: ViewProps & { folders?: FolderCost[]; filter: string }): VNode {
   if (!folders) return <Notice icon={SPINNER}>{t`Counting each folder…`}</Notice>;
   const matches = matcher(filter);
   return (
@@ -16,16 +17,16 @@ export function Folders({ folders, filter }: { folders?: FolderCost[]; filter: s
       <Table
         label={t`Folders`}
         header={[t`Folder`, t`Host`, t`Resident`, t`Budget`]}
-        rows={folders.filter(({ folder }) => matches(folder)).map(rowOf)}
+        rows={folders.filter(({ folder }) => matches(folder)).map((cost) => rowOf(cost, editor?.choices.topFolderName))}
       />
     </Section>
   );
 }
 
-function rowOf(cost: FolderCost): Cell[] {
+function rowOf(cost: FolderCost, topName = t`Top folder`): Cell[] {
   const { folder, host, hostLabel, added, budget, complete } = cost;
   const link = (
-    <Link onClick={() => send({ type: 'start-in', folder, host })}>{folder === '.' ? t`Top folder` : folder}</Link>
+    <Link onClick={() => send({ type: 'start-in', folder, host })}>{folder === '.' ? topName : folder}</Link>
   );
   const figure = (
     <>

@@ -1,19 +1,19 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
+import type { PanelState } from '../src/engine/editor/panel-messages';
 import { counted, unknownServers } from '../src/engine/report/wording';
 import { Button, Dropdown, IconButton } from './controls';
 import { runs, send } from './editor';
 import type { ViewProps } from './props';
 
-export function Header({ report, editor }: ViewProps): VNode {
+export function Header({ report, editor, saved }: ViewProps & Pick<PanelState, 'saved'>): VNode {
   if (!editor) {
+    const date = saved && new Date(saved.at).toLocaleString(undefined, { dateStyle: 'long', timeStyle: 'short' });
     return (
       <header>
         <h1>
-          Context Budget{' '}
-          <span class="muted">
-            {report.hostLabel} · {report.model}
-          </span>
+          {saved ? `Context Budget: ${saved.name}` : 'Context Budget'}{' '}
+          <span class="muted">{[report.hostLabel, report.model, date].filter(Boolean).join(' · ')}</span>
         </h1>
       </header>
     );

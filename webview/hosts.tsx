@@ -1,15 +1,19 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
-import type { HostComparison, Report } from '../src/engine/report/report';
+import type { CostRow, HostComparison, Report } from '../src/engine/report/report';
 import { compact, counted, lackOf, listOf, roughly } from '../src/engine/report/wording';
 import { categoryLabels } from './categories';
 import { Icon, Link, SPINNER } from './controls';
 import { hasEditor, send } from './editor';
 import { matcher } from './filter';
+import { Figure } from './host-figure';
 import { useKept } from './kept';
 import { sharesOf } from './meters';
 import { Notice } from './notices';
 import { type Order, sorted, SortHeader } from './sorting';
+
+/** In tokens. A few dozen must not fill a bar. */
+const LEAST_SCALE = 1000;
 
 export function Hosts({
   report,
@@ -31,41 +35,17 @@ export function Hosts({
   ).filter(({ label, model }) => matches(label, model));
   // The ceiling can be a hundred times any real figure, so it may run off the end of the scale.
   const most = Math.max(...comparison.hosts.map(({ added }) => added));
-  const scale = Math.max(1, floor, most, Math.min(ceiling, 2 * most));
-  const amountCell = (
-    tokens: number,
-    mark: string,
-    isOpenEnded: boolean,
-    kinds: HostComparison['hosts'][number]['kinds'] = [],
-  ): VNode => (
-    <td class="measure tone-host" title={counted(tokens, 'token')}>
-      <span class="amount">{`${tokens > 0 ? mark : ''}${compact(tokens)}${isOpenEnded ? '+' : ''}`}</span>
-      <span class="track">
-        {tokens > 0 && (
-          <span
-            class={tokens > scale ? 'fill overflows' : 'fill'}
-            style={{ width: `${Math.min((100 * tokens) / scale, 100)}%` }}
-          >
-            {sharesOf(kinds).map(([category, share]) => (
-              <i
-                class={`fill tone-${category}`}
-                style={{ flexGrow: share }}
-                title={`${categoryLabels()[category]}: ${counted(share, 'token')}`}
-              />
-            ))}
-          </span>
-        )}
-      </span>
-    </td>
-  );
-  const boundRow = (label: string, detail: string, tokens: number): VNode => (
-    <tr>
-      <th scope="row">
-        {label} <small>{detail}</small>
-      </th>
-      {amountCell(tokens, roughly(report), !report.complete)}
+  const scale = Math.max(LEAST_SCALE, floor, most, Math.min(ceiling, 2 * most));
+  const bound = (label: string, detail: string, tokens: number, rows: CostRow[]): VNode => (
+    <Figure
+      name={label}
+      heading={label}
+      detail={detail}
+      amount={{ tokens, mark: roughly(report), isOpenEnded: !report.complete, scale }}
+      rows={rows}
+    >
       <td colSpan={2} class="optional" />
-    </tr>
+    </Figure>
   );
   const legend = sharesOf(comparison.hosts.flatMap(({ kinds }) => kinds)).map(([category]) => (
     <li>
@@ -90,51 +70,69 @@ export function Hosts({
           </tr>
         </thead>
         <tbody>
-          {boundRow(t`Everything loaded`, t`The ceiling for ${report.hostLabel}: every definition and body`, ceiling)}
+          {bound(
+            t`Everything loaded`,
+            t`The ceiling for ${report.hostLabel}: every definition and body`,
+            ceiling,
+            comparison.ceilingRows,
+          )}
           {hosts.map((host) => (
-            <tr key={host.id} aria-current={host.id === report.host}>
-              <th scope="row">
-                {hasEditor && host.id !== report.host ? (
-                  <Link onClick={() => send({ type: 'choose', host: host.id })}>{host.label}</Link>
-                ) : (
-                  host.label
-                )}
-                {host.inUse && <span class="badge">{t`in use`}</span>}
-                <small>
-                  {[
-                    host.model,
-                    t`counted with ${host.tokenizer}`,
-                    host.tools > 0 &&
-                      (host.toolSearch ? t`${counted(host.tools, 'tool')} deferred` : counted(host.tools, 'tool')),
-                    host.skills > 0 && counted(host.skills, 'skill'),
-                    host.skipped.length > 0 && t`does not load ${listOf(host.skipped, 3)}`,
-                    lackOf(host),
-                  ]
-                    .filter(Boolean)
-                    .join(' · ')}
-                </small>
-              </th>
-              {amountCell(host.added, roughly(host), !host.complete, host.kinds)}
-              <td class="optional">
-                {host.baseline === null ? (
-                  <span class="muted">{t`unknown`}</span>
-                ) : (
-                  roughly(host) + compact(host.baseline)
-                )}
-              </td>
-              <td class="optional">
-                <Icon name={host.checkedAgainst ? 'pass' : 'circle-slash'} /> {host.checkedAgainst ?? t`No`}
-              </td>
-            </tr>
+            <HostRow key={host.id} host={host} isShown={host.id === report.host} scale={scale} />
           ))}
-          {boundRow(
+          {bound(
             t`Names only`,
             t`The floor for ${report.hostLabel}: instruction files, and only the name of everything else`,
             floor,
+            comparison.floorRows,
           )}
         </tbody>
       </table>
       <ul class="legend">{legend}</ul>
     </>
+  );
+}
+
+function HostRow({
+  host,
+  isShown,
+  scale,
+}: {
+  host: HostComparison['hosts'][number];
+  isShown: boolean;
+  scale: number;
+}): VNode {
+  const { id, label, tools, skills, skipped, baseline, checkedAgainst } = host;
+  const facts = [
+    host.model,
+    t`counted with ${host.tokenizer}`,
+    tools > 0 && (host.toolSearch ? t`${counted(tools, 'tool')} deferred` : counted(tools, 'tool')),
+    skills > 0 && counted(skills, 'skill'),
+    skipped.length > 0 && t`does not load ${listOf(skipped, 3)}`,
+    lackOf(host),
+  ];
+  const heading = (
+    <>
+      {hasEditor && !isShown ? <Link onClick={() => send({ type: 'choose', host: id })}>{label}</Link> : label}
+      {host.inUse && <span class="badge">{t`in use`}</span>}
+    </>
+  );
+  return (
+    <Figure
+      name={label}
+      heading={heading}
+      detail={facts.filter(Boolean).join(' · ')}
+      isCurrent={isShown}
+      amount={{ tokens: host.added, mark: roughly(host), isOpenEnded: !host.complete, scale }}
+      rows={host.rows}
+      kinds={host.kinds}
+      ownRows={host.ownRows}
+    >
+      <td class="optional">
+        {baseline === null ? <span class="muted">{t`unknown`}</span> : roughly(host) + compact(baseline)}
+      </td>
+      <td class="optional">
+        <Icon name={checkedAgainst ? 'pass' : 'circle-slash'} /> {checkedAgainst ?? t`No`}
+      </td>
+    </Figure>
   );
 }

@@ -6,6 +6,7 @@ import {
   caveatsOf,
   counted,
   exact,
+  hostOfferText,
   paragraphOf,
   reasonsToVerify,
   spaced,
@@ -38,6 +39,7 @@ export function Notices({
           {t`Restricted Mode: no server is started, so none can be measured. Everything else works.`}
         </Banner>
       )}
+      {editor?.offeredHost && <HostOffer kept={report.hostLabel} offered={editor.offeredHost.label} />}
       {measuring && <Progress {...measuring} />}
       {!measuring && unknown.length > 0 && (
         <Notice icon={failed.length > 0 ? 'error' : 'warning'}>
@@ -70,6 +72,21 @@ export function Notices({
       )}
       {!report.checkedAgainst && !report.capture && <Notice icon="info">{caveatsOf(report)[0]}</Notice>}
     </div>
+  );
+}
+
+function HostOffer({ kept, offered }: { kept: string; offered: string }): VNode {
+  const answers = (isAccepted: boolean) => (): void => send({ type: 'answer-host-offer', isAccepted });
+  const buttons = (
+    <div class="actions">
+      <Button onClick={answers(true)}>{t`Switch to ${offered}`}</Button>
+      <Button onClick={answers(false)}>{t`Stay with ${kept}`}</Button>
+    </div>
+  );
+  return (
+    <Banner icon="arrow-swap" action={buttons}>
+      {hostOfferText(kept, offered)}
+    </Banner>
   );
 }
 

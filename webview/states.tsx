@@ -49,7 +49,8 @@ export function isUnconfigured({ host, items, servers, findings, conversation, c
 }
 
 export function Unconfigured({ report, editor, showHosts }: ViewProps & { showHosts(): void }): VNode {
-  const others = editor?.choices.hosts.filter(({ id, inUse }) => inUse && id !== report.host) ?? [];
+  const others =
+    editor?.choices.hosts.filter(({ id, inUse }) => inUse && id !== report.host && id !== editor.offeredHost?.id) ?? [];
   return (
     <Blank
       icon="inbox"

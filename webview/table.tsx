@@ -20,14 +20,18 @@ export function Table({
   header,
   rows,
   total,
+  firstRows = FIRST_ROWS,
+  firstOrder,
 }: {
   label: string;
   header: string[];
   rows: Cell[][];
   total?: Cell[];
+  firstRows?: number;
+  firstOrder?: Order;
 }): VNode {
-  const [order, setOrder] = useKept<Order | undefined>(`order of ${label}`, undefined);
-  const [most, setMost] = useState(FIRST_ROWS);
+  const [order, setOrder] = useKept<Order | undefined>(`order of ${label}`, firstOrder);
+  const [most, setMost] = useState(firstRows);
   const isNumeric = (column: number): boolean => typeof valueIn(rows[0] ?? total ?? [], column) === 'number';
   const classOf = (column: number): string | undefined => (isNumeric(column) ? 'number' : undefined);
   const rowOf = (row: Cell[]): VNode => (

@@ -1,13 +1,25 @@
-import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 
-interface Tab {
+export interface Tab {
   id: string;
   label: string;
   count?: number;
 }
 
-export function Tabs({ tabs, current, onSelect }: { tabs: Tab[]; current: string; onSelect(id: string): void }): VNode {
+/** A row of the panel's tabs, or of the views inside one. */
+export function Tabs({
+  kind,
+  label,
+  tabs,
+  current,
+  onSelect,
+}: {
+  kind: 'tab' | 'view';
+  label: string;
+  tabs: Tab[];
+  current: string;
+  onSelect(id: string): void;
+}): VNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     const at = tabs.findIndex(({ id }) => id === current);
     const to = { ArrowLeft: at - 1, ArrowRight: (at + 1) % tabs.length, Home: 0, End: -1 }[event.key];
@@ -15,22 +27,22 @@ export function Tabs({ tabs, current, onSelect }: { tabs: Tab[]; current: string
     event.preventDefault();
     const { id } = tabs.at(to)!;
     onSelect(id);
-    document.getElementById(`tab-${id}`)?.focus();
+    document.getElementById(`${kind}-${id}`)?.focus();
   };
   return (
-    <div class="tabs" role="tablist" aria-label={t`Views`} onKeyDown={onKeyDown}>
-      {tabs.map(({ id, label, count }) => (
+    <div class={`${kind}s`} role="tablist" aria-label={label} onKeyDown={onKeyDown}>
+      {tabs.map((tab) => (
         <button
           type="button"
           role="tab"
-          id={`tab-${id}`}
+          id={`${kind}-${tab.id}`}
           aria-controls="tab-panel"
-          aria-selected={id === current}
-          tabIndex={id === current ? 0 : -1}
-          onClick={() => onSelect(id)}
+          aria-selected={tab.id === current}
+          tabIndex={tab.id === current ? 0 : -1}
+          onClick={() => onSelect(tab.id)}
         >
-          {label}
-          {count ? <span class="badge">{count}</span> : null}
+          {tab.label}
+          {tab.count ? <span class="badge">{tab.count}</span> : null}
         </button>
       ))}
     </div>

@@ -45,7 +45,7 @@ test('the panel offers the package, and lists the folders', async () => {
   await editor.panel.getByRole('button', { name: 'See what installing costs' }).click();
   await editor.panel.getByText('garden', { exact: true }).click();
   await expect.poll(() => editor.panel.getByRole('row', { name: /^Codex/ }).innerText()).toMatch(/Copied skills\s+\d+/);
-  await editor.panel.getByRole('tab', { name: 'Folders' }).click();
+  await editor.tab('Folders');
   const names = () => editor.panel.getByRole('rowheader').allInnerTexts();
   await expect.poll(names).toEqual(['packages/web', 'packages/api', 'Top folder']);
   await editor.panel.getByText('packages/api').click();

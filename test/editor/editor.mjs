@@ -20,6 +20,15 @@ const QUIET = {
   'json.schemaDownload.enable': false,
 };
 
+const TAB_OF_VIEW = {
+  Largest: 'Budget',
+  Treemap: 'Budget',
+  Folders: 'Budget',
+  Package: 'Budget',
+  Changes: 'Fixes',
+  Use: 'Conversation',
+};
+
 /** The example workspace. `npx` finds its servers among the project's own packages, so nothing is downloaded. */
 export function exampleSandbox() {
   const box = new Sandbox();
@@ -37,6 +46,7 @@ export class Editor {
       trusted = true,
       settings = {},
       workspace,
+      appName,
       language,
       viewport = { width: 1360, height: 860 },
     } = {},
@@ -71,6 +81,19 @@ export class Editor {
         (id) => Object.defineProperty(globalThis, '_VSCODE_NLS_LANGUAGE', { get: () => id, set() {} }),
         language,
       );
+    // A fork differs in its product's name, which the workbench takes from this element of its page.
+    if (appName)
+      await editor.page.addInitScript((nameLong) => {
+        const { document, MutationObserver } = globalThis;
+        new MutationObserver((_, observer) => {
+          const element = document.getElementById('vscode-workbench-web-configuration');
+          if (!element) return;
+          const settings = JSON.parse(element.dataset.settings);
+          settings.productConfiguration.nameLong = nameLong;
+          element.dataset.settings = JSON.stringify(settings);
+          observer.disconnect();
+        }).observe(document, { childList: true, subtree: true });
+      }, appName);
     await editor.page.goto(
       `http://localhost:${port}/?${workspace ? `workspace=${box.path(workspace)}` : `folder=${box.root}`}`,
       { timeout: 120_000 },
@@ -83,6 +106,12 @@ export class Editor {
     await this.browser?.close();
     process.kill(-this.server.pid, 'SIGKILL');
     this.box.remove();
+  }
+
+  /** The editor saves its state first, which a reload of the page would not wait for. */
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.command('Developer: Reload Window')]);
+    await this.gauge.waitFor({ timeout: 120_000 });
   }
 
   get gauge() {
@@ -114,6 +143,20 @@ export class Editor {
 
   command(title) {
     return this.quickPick(`>${title}`, title);
+  }
+
+  /** One of the fixes that the palette lists under Choose a Fix. */
+  async fix(label) {
+    await this.command('Context Budget: Choose a Fix');
+    await this.page.locator('.quick-input-title', { hasText: 'Choose a fix' }).waitFor();
+    await this.page.locator('.quick-input-box input').fill(label);
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+  }
+
+  /** A tab of the panel, or a view inside one. */
+  async tab(name) {
+    for (const each of [TAB_OF_VIEW[name] ?? [], name].flat())
+      await this.panel.getByRole('tab', { name: each }).click();
   }
 
   async openFile(file, line = 1, column = 1) {

@@ -57,7 +57,7 @@ test('appending to a transcript moves the chart and the gauge, and leaves the fo
     });
   const reading = () => editor.panel.getByRole('slider').getAttribute('aria-valuetext');
   fs.appendFileSync(box.path(claudeFile(box, 'live')), reply('first', 30_000));
-  await editor.panel.getByRole('tab', { name: 'Conversation' }).click();
+  await editor.tab('Conversation');
   await expect.poll(reading).toContain('Request 1 of 1: 30,000 tokens');
   await expect.poll(gaugeText).toContain('live 30k of 1M');
   const picker = editor.panel.getByRole('combobox', { name: 'Conversation' });
@@ -78,7 +78,7 @@ test('conversations can be paired, and a ticked fix lowers what a task costs for
   await expect
     .poll(() => editor.panel.getByRole('region', { name: 'Mean growth' }).innerText())
     .toContain('Too few runs');
-  await editor.panel.getByRole('tab', { name: 'Fixes' }).click();
+  await editor.tab('Fixes');
   const summary = () => editor.panel.locator('.cost').getByRole('status').innerText();
   await editor.panel.getByRole('checkbox', { name: 'Convert 12 skills' }).click();
   await expect.poll(summary).toMatch(/^[\d.]+% less\.\s*$/);
@@ -89,8 +89,8 @@ test('conversations can be paired, and a ticked fix lowers what a task costs for
   await discount.fill('ninety');
   await editor.panel.getByText('Type a number from 0 to 100.').waitFor();
   await discount.fill('90%');
-  await editor.panel.getByRole('tab', { name: 'Budget' }).click();
-  await editor.panel.getByRole('tab', { name: 'Fixes' }).click();
+  await editor.tab('Budget');
+  await editor.tab('Fixes');
   await expect.poll(() => discount.inputValue()).toBe('90%');
   await expect.poll(summary).toContain('At your price');
   expect(await summary()).not.toBe(undiscounted);
@@ -101,11 +101,11 @@ test('conversations can be paired, and a ticked fix lowers what a task costs for
 });
 
 test('the Hosts tab sets every host between the ceiling and the floor', async () => {
-  await editor.panel.getByRole('tab', { name: 'Hosts' }).click();
+  await editor.tab('Hosts');
   await expect
     .poll(() => editor.panel.getByRole('tabpanel').innerText())
     .toMatch(/Everything loaded[^]*Claude Code[^]*Cursor[^]*unknown[^]*Names only/);
-  await editor.panel.getByRole('tab', { name: 'Budget' }).click();
+  await editor.tab('Budget');
 });
 
 test('a filtered row opens its source line, where a CodeLens gives the server’s cost', async () => {
@@ -164,7 +164,9 @@ test('the gauge counts a skill on every keystroke, unsaved', async () => {
 
 test('the gauge changes colour past the budget', async () => {
   const isWarning = async () => (await editor.gauge.getAttribute('class')).includes('warning-kind');
-  expect(await isWarning()).toBe(false);
+  expect(await isWarning()).toBe(true);
+  box.write({ '.vscode/settings.json': { 'contextBudget.budget': 50_000 } });
+  await expect.poll(isWarning).toBe(false);
   box.write({ '.vscode/settings.json': { 'contextBudget.budget': 500 } });
   await expect.poll(isWarning).toBe(true);
 });
@@ -179,7 +181,7 @@ test('skills convert to pointers from a SKILL.md, the index stays fresh, and the
   box.write({ '.claude/skills/translations/SKILL.md': skill('translations', 'Now about orchids.') });
   await expect.poll(() => box.read(index)).toContain('Now about orchids.');
 
-  await editor.command('Context Budget: Restore Skills');
+  await editor.fix('Restore skills');
   await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
   await editor.press('Apply');
   await expect.poll(() => box.has(index) || box.has('.claude/settings.json')).toBe(false);

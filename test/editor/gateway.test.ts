@@ -20,7 +20,7 @@ beforeAll(async () => {
 afterAll(() => editor.close());
 
 test('the command moves the ticked servers behind a gateway that works, and the panel lists them as on demand', async () => {
-  await editor.command('Context Budget: Move Servers Behind a Gateway');
+  await editor.fix('Move servers behind a gateway');
   await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: /yard.*30 tools/ }).waitFor();
   await editor.page.keyboard.press('Enter');
   await editor.panel.getByText(/gateway\.cjs, version/).waitFor();

@@ -1,9 +1,11 @@
+import fs from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { words } from '../support/transcripts.mjs';
 import { Editor, exampleSandbox } from './editor.mjs';
 
 const box = exampleSandbox();
 box.write({ 'CLAUDE.md': `# Shop\n\nBe brief.\n\n## Releasing\n${words(400)}\n` });
+fs.rmSync(box.path('.claude/rules'), { recursive: true });
 let editor;
 beforeAll(async () => {
   await box.cli('scan', '--probe');
@@ -16,7 +18,7 @@ const resident = async () => (await box.cliJson('scan')).totals.resident;
 test('fit to budget shows its steps, leaves a section to the user, lets a step be unticked, and applies and undoes as one', async () => {
   const before = box.snapshot();
   await editor.command('Context Budget: Open Panel');
-  await editor.panel.getByRole('tab', { name: 'Fixes' }).click();
+  await editor.tab('Fixes');
   await editor.panel.getByRole('textbox', { name: 'Resident tokens from your set-up' }).fill('1,000');
   await editor.press('Fit to budget');
   await editor.panel.getByText('against a target of 1,000.').waitFor();
@@ -47,7 +49,7 @@ test('fit to budget shows its steps, leaves a section to the user, lets a step b
 });
 
 test('ticking a tool off moves the total, and writes the host’s own switch', async () => {
-  await editor.panel.getByRole('tab', { name: 'Servers' }).click();
+  await editor.tab('Servers');
   await expect.poll(() => editor.panel.getByText('Choose tools').count()).toBe(4);
   await editor.panel.getByText('Choose tools').first().click();
   await editor.panel.getByRole('checkbox', { name: 'browser_drag' }).first().click();
@@ -60,7 +62,7 @@ test('ticking a tool off moves the total, and writes the host’s own switch', a
 });
 
 test('a tool that is off keeps a row, which switches it on again', async () => {
-  await editor.panel.getByRole('tab', { name: 'Budget' }).click();
+  await editor.tab('Budget');
   await editor.bucket('Resident').getByText('Switched off or moved').click();
   await editor.bucket('Resident').getByText('playwright/browser_drag').click();
   await editor.press('Switch on');
@@ -70,7 +72,7 @@ test('a tool that is off keeps a row, which switches it on again', async () => {
 
 test('the host’s own parts are ticked off from a list that says what is lost', async () => {
   const before = await resident();
-  await editor.command('Context Budget: Switch Off Parts of the Host');
+  await editor.fix('Switch off parts of the host');
   const row = editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'scripted workflows' });
   await row.click();
   await editor.page.keyboard.press('Enter');
@@ -81,12 +83,12 @@ test('the host’s own parts are ticked off from a list that says what is lost',
 });
 
 test('the Transient bucket offers a hook that shortens results, and the Changes tab removes it', async () => {
-  await editor.panel.getByRole('tab', { name: 'Budget' }).click();
+  await editor.tab('Budget');
   await editor.bucket('Transient').getByText('Shorten large results').click();
   await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'For me, in this project' }).click();
   await editor.press('Apply');
   await expect.poll(() => box.read('.claude/settings.local.json')).toContain('PostToolUse');
-  await editor.panel.getByRole('tab', { name: 'Changes' }).click();
+  await editor.tab('Changes');
   await editor.panel.getByText('has been shortened yet').waitFor();
   await editor.press('Revert: Added the hook');
   await editor.press('Apply');
@@ -117,10 +119,10 @@ test('a finding’s rule opens its page, and a code action ignores the finding',
   await editor.command('View: Close All Editors');
   await editor.openFile('.mcp.json', 9, 8);
   await editor.quickFix('Ignore this (overlapping-servers)');
-  await expect.poll(() => box.has('context-budget.json')).toBe(true);
+  await expect.poll(() => box.read('context-budget.json')).toContain('overlapping-servers');
   expect((await box.cliJson('scan')).findings.map(({ rule }) => rule)).not.toContain('overlapping-servers');
   await editor.command('Context Budget: Open Panel');
-  await editor.panel.getByRole('tab', { name: 'Fixes' }).click();
+  await editor.tab('Fixes');
   await editor.panel.getByText('skill-listing', { exact: true }).click();
   await editor.page.locator('.tab', { hasText: 'Preview skill-listing.md' }).waitFor();
 });

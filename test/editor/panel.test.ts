@@ -17,6 +17,7 @@ const THEMES = {
 /** Each tab, with something that is there only once it has all its answers. */
 const TABS = {
   Budget: '.tree',
+  Largest: '.largest table',
   Treemap: '.tile',
   Fixes: '.cost',
   Servers: '.server',
@@ -61,7 +62,7 @@ beforeAll(async () => {
       'message',
       (event) => {
         if (!event.isTrusted) return;
-        globalThis.lastState = event.data;
+        if (!event.data.busy) globalThis.lastState = event.data;
         if (globalThis.isHeld) event.stopImmediatePropagation();
       },
       true,
@@ -83,7 +84,7 @@ const focused = () =>
   );
 
 async function openTab(name) {
-  await editor.panel.getByRole('tab', { name }).click();
+  await editor.tab(name);
   await editor.panel.locator(TABS[name]).first().waitFor();
 }
 
@@ -127,6 +128,11 @@ async function inEveryView(check) {
     await check(name);
   }
   await draw();
+  await draw({ busy: 'report' });
+  await editor.panel.locator('main[aria-busy]').waitFor();
+  await check('busy');
+  await draw({ busy: 'nothing' });
+  await draw();
 }
 
 test('Restricted Mode leads to trust, measuring shows its progress, and a failed server says why', async () => {
@@ -158,8 +164,8 @@ test('Restricted Mode leads to trust, measuring shows its progress, and a failed
 
 test('a host with nothing set up points to the one that has', async () => {
   await openTab('Hosts');
-  await editor.press('Gemini CLI');
-  await editor.panel.getByRole('tab', { name: 'Budget' }).click();
+  await editor.press(/^Gemini CLI/);
+  await editor.tab('Budget');
   await expect.poll(textOf('[role=tabpanel]')).toContain('Nothing is set up for Gemini CLI');
   await keep('unconfigured');
   const host = editor.panel.getByRole('combobox', { name: 'Host' }).locator('.selected-value');
@@ -212,6 +218,22 @@ test('rows and columns sort both ways, and the end of a long list is a key away'
   }
 });
 
+test('Largest ranks single items across servers and skills, and narrows to one kind', async () => {
+  await openTab('Largest');
+  const table = editor.panel.getByRole('region', { name: 'Largest items' });
+  const resident = (await table.locator('tbody td:nth-child(2)').allInnerTexts()).map((text) =>
+    Number(text.replace(/\D/g, '')),
+  );
+  expect(resident).toHaveLength(25);
+  expect(resident).toEqual(resident.toSorted((a, b) => b - a));
+  const kind = editor.panel.getByRole('combobox', { name: 'Kind of item' });
+  await kind.press('ArrowDown');
+  await expect.poll(() => table.getByRole('rowheader').count()).toBe(18);
+  expect((await table.getByRole('rowheader').allInnerTexts()).filter((text) => text.endsWith('again'))).toHaveLength(9);
+  await kind.press('ArrowUp');
+  await expect.poll(() => table.getByRole('rowheader').count()).toBe(25);
+});
+
 test('a scrolled list reuses its rows, is read in order, and keeps the selected row', async () => {
   await openTab('Budget');
   await editor.panel.getByRole('textbox', { name: 'Filter' }).fill('SKILL.md');
@@ -242,6 +264,9 @@ test('a scrolled list reuses its rows, is read in order, and keeps the selected 
 
 test('the treemap zooms and moves by keyboard, follows the filter, and opens a source', async () => {
   await openTab('Treemap');
+  expect(await editor.panel.locator('.map > .tile').first().locator('.tile').first().innerText()).toContain(
+    '120 skills',
+  );
   await tabTo(/^Resident: /);
   await keys('ArrowRight');
   await expect.poll(focused).toMatch(/^On demand: /);
@@ -305,7 +330,7 @@ test.each(Object.entries(THEMES))('axe finds nothing serious in %s', async (kind
 
 test('a fix is found, previewed, cancelled and applied by keyboard alone', async () => {
   await editor.panel.getByRole('tab', { name: 'Budget' }).focus();
-  await keys('ArrowRight', 'ArrowRight');
+  await keys('ArrowRight');
   await editor.panel.locator(TABS.Fixes).waitFor();
   await tabTo(/Preview fix: Remove duplicate/);
   await keys('Enter');

@@ -17,7 +17,7 @@ describe('a new user', () => {
     await editor.page
       .locator('.quick-input-list .monaco-list-row', { hasText: 'Get Started with Context Budget' })
       .click();
-    await expect.poll(() => editor.page.locator('.getting-started-step').count()).toBe(4);
+    await expect.poll(() => editor.page.locator('.getting-started-step').count()).toBe(5);
     await editor.page.getByText('Open the panel', { exact: true }).click();
     await editor.page
       .frameLocator('iframe.webview')
@@ -41,7 +41,7 @@ describe('a new user', () => {
     const hover = editor.page.locator('.monaco-hover', { hasText: '(command:workbench' });
     await hover.waitFor();
     expect(await hover.getByText('click', { exact: true }).count()).toBe(0);
-    await editor.command('Context Budget: Remove Duplicate Servers');
+    await editor.fix('Remove duplicate servers');
     await editor.press('Apply');
     const notification = editor.notification('(command:workbench');
     await notification.waitFor();
@@ -70,7 +70,7 @@ describe('in Simplified Chinese', () => {
     await editor.command('打开面板');
     await editor.bucket('常驻').waitFor();
     await editor.panel.getByText('是同一个服务器').first().waitFor();
-    await editor.panel.getByRole('tab', { name: '修复' }).click();
+    await editor.tab('修复');
     await editor.panel.locator('.cost').waitFor();
     expect(await editor.panel.locator('main').innerText()).not.toContain('。 ');
   });

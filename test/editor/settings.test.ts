@@ -25,7 +25,7 @@ async function typeSetting(name, value) {
 
 async function showServers() {
   await editor.command('Context Budget: Open Panel');
-  await editor.panel.getByRole('tab', { name: 'Servers' }).click();
+  await editor.tab('Servers');
 }
 
 test('a budget of 10,000, typed in the Settings editor, beats the project file', async () => {
@@ -42,7 +42,7 @@ test('the panel names a file that cannot be parsed, and offers no server that it
   await expect.poll(panelText).toMatch(/The total is incomplete\. \.github\/copilot\/settings\.local\.json/);
   expect(await panelText()).toContain('It is not started');
   expect(await measure.count()).toBe(0);
-  await editor.panel.getByRole('tab', { name: 'Hosts' }).click();
+  await editor.tab('Hosts');
   await expect.poll(panelText).toContain('Not fully read: .github/copilot/settings.local.json');
   box.write({ '.github/copilot/settings.local.json': {} });
   await expect.poll(panelText).not.toContain('settings.local.json');

@@ -37,7 +37,7 @@ test('the tooltip of a saved file has no other file’s change', async () => {
 
 test('the comparison of hosts follows typing in a file that no host in use reads', async () => {
   await editor.gauge.click();
-  await editor.panel.getByRole('tab', { name: 'Hosts' }).click();
+  await editor.tab('Hosts');
   const row = editor.panel.getByRole('row', { name: /^Gemini CLI/ });
   const before = await row.innerText();
   await editor.command('View: New Editor Group to the Right');
@@ -49,7 +49,7 @@ test('the comparison of hosts follows typing in a file that no host in use reads
 test('a panel that was hidden during an edit shows the edit when it comes back', async () => {
   await editor.command('View: Join All Editor Groups');
   await editor.gauge.click();
-  await editor.panel.getByRole('tab', { name: 'Budget' }).click();
+  await editor.tab('Budget');
   const resident = () => editor.bucket('Resident').innerText();
   const before = await resident();
   await editor.openFile('CLAUDE.md', 2);

@@ -37,7 +37,7 @@ test('the tools of a server that VS Code has started are used as they are', asyn
 test('the panel says that this host is unchecked, and a server can be marked as off', async () => {
   await editor.command('Context Budget: Open Panel');
   await editor.panel.getByText('VS Code has not been checked against a real request').waitFor();
-  await editor.panel.getByRole('tab', { name: 'Servers' }).click();
+  await editor.tab('Servers');
   await editor.press('Mark Team Memory as off');
   await expect.poll(() => row('Team Memory').innerText()).toContain('You marked it as switched off');
 });

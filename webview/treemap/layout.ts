@@ -25,12 +25,15 @@ export interface Tile extends Size {
  * One level of tiles. The nodes come largest first.
  * One under `leastArea` pixels is enlarged, as far as a fifth of the map allows for all such.
  */
-export function layOut(nodes: readonly BudgetNode[], size: Size, leastArea = 0): Tile[] {
-  const children = gathered(nodes, size);
-  const least = sizeOfAll(children) * Math.min(leastArea / (size.width * size.height || 1), 1 / (5 * children.length));
+export function layOut(nodes: readonly BudgetNode[], size: Size, leastArea = 0, named = 0): Tile[] {
+  const children = gathered(nodes, size, named);
+  const total = sizeOfAll(children);
+  const least = total * Math.min(leastArea / (size.width * size.height || 1), 1 / (5 * children.length));
   const root = hierarchy<Partial<BudgetNode>>({ children }, (node) =>
     node.key === undefined ? children : undefined,
-  ).sum(({ tokens }) => (typeof tokens === 'number' ? Math.max(tokens, least) : 0));
+  ).sum(({ tokens, leastShare = 0 }) =>
+    typeof tokens === 'number' ? Math.max(tokens, least, ((total - tokens) * leastShare) / (1 - leastShare)) : 0,
+  );
   const laidOut = treemap<Partial<BudgetNode>>()
     .tile(treemapSquarify.ratio(1))
     .size([size.width / STRETCH, size.height])(root);
@@ -47,13 +50,13 @@ export function layOut(nodes: readonly BudgetNode[], size: Size, leastArea = 0):
 
 /**
  * What is too small for a label is gathered into runs, which zoom like any group.
- * That bounds the tiles and hides nothing.
+ * That bounds the tiles and hides nothing. The first `named` nodes keep a tile of their own in any case.
  */
-export function gathered(nodes: readonly BudgetNode[], { width, height }: Size): BudgetNode[] {
+export function gathered(nodes: readonly BudgetNode[], { width, height }: Size, named = 0): BudgetNode[] {
   const total = sizeOfAll(nodes);
   const room = Math.max(3, Math.min(MOST_TILES, (width * height) / LABEL_AREA));
   if (nodes.length <= Math.max(room / 2, 3)) return [...nodes];
-  const large = nodes.filter((node) => sizeOf(node) >= total / room);
+  const large = nodes.filter((node, index) => index < named || sizeOf(node) >= total / room);
   const runs: BudgetNode[][] = [];
   let filled = Infinity;
   for (const node of nodes.slice(large.length)) {
@@ -74,12 +77,11 @@ export function isRun({ key }: BudgetNode): boolean {
 function nodeOfRun(run: BudgetNode[]): BudgetNode {
   const [first] = run as [BudgetNode];
   if (run.length === 1) return first;
-  const category = run.every((node) => node.category === first.category) ? first.category : 'host';
   return {
     key: `run:${first.key}`,
     label: t`${exact(run.length)} items, from ${first.label}`,
     icon: 'ellipsis',
-    category,
+    category: first.category,
     tokens: sizeOfAll(run),
     children: run,
   };

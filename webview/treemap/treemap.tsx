@@ -16,6 +16,10 @@ const MARGIN = 4;
 /** In square pixels. A tile must be large enough to hit, and a bucket to read. */
 const LEAST_TILE = 2500;
 const LEAST_BUCKET = 50_000;
+/** Resident matters most, and is often a sliver beside what waits on demand. */
+const LEAST_RESIDENT_SHARE = 0.3;
+/** A bucket shows this many of its largest parts, however little room it has. */
+const NAMED_IN_BUCKET = 3;
 
 export function Treemap({ report, editor, filter }: ViewProps & { filter: string }): VNode {
   // The host's own prompt would dwarf everything that the user can change.
@@ -114,7 +118,7 @@ export function Treemap({ report, editor, filter }: ViewProps & { filter: string
               }}
             >
               <span class="visually-hidden">{`${node.label}: ${amountOf(node)}`}</span>
-              <Face {...tile} showsContents />
+              <Face {...tile} showsContents named={level === root ? NAMED_IN_BUCKET : 0} />
             </button>
           );
         })}
@@ -139,7 +143,7 @@ export function Treemap({ report, editor, filter }: ViewProps & { filter: string
                 ? t`Click a group to zoom in, or an item to open its source. Escape zooms out.`
                 : t`Click a group to zoom in. Escape zooms out.`,
             )}
-            {t`The smallest tiles may be drawn larger than their share.`}
+            {t`Resident and the smallest tiles may be drawn larger than their share.`}
           </span>
         )}
       </p>
@@ -148,10 +152,18 @@ export function Treemap({ report, editor, filter }: ViewProps & { filter: string
 }
 
 /** A tile's label, and if there is room, a look at what it holds. */
-function Face({ node, width, height, showsContents }: Tile & { showsContents?: boolean }): VNode {
+function Face({
+  node,
+  width,
+  height,
+  showsContents,
+  named,
+}: Tile & { showsContents?: boolean; named?: number }): VNode {
   const inner = { width: width - 2 * MARGIN, height: height - HEADING - MARGIN };
   const within =
-    showsContents && node.children && inner.width >= 56 && inner.height >= 22 ? layOut(node.children, inner) : [];
+    showsContents && node.children && inner.width >= 56 && inner.height >= 22
+      ? layOut(node.children, inner, 0, named)
+      : [];
   // A run gathers small items, so the smaller runs inside it have no names worth drawing.
   const contents = within[0] && isRun(within[0].node) ? [] : within;
   const shape =
@@ -195,7 +207,7 @@ function rootOf(view: ViewProps & { filter: string }, showsHost: boolean): Budge
   };
   const buckets = bucketsOf(view).map((bucket) =>
     withSize(
-      bucket,
+      { ...bucket, leastShare: bucket.key === 'resident' ? LEAST_RESIDENT_SHARE : 0 },
       bucket.children.filter(({ key }) => showsHost || !key.startsWith('baseline:')),
     ),
   );
