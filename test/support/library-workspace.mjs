@@ -1,6 +1,6 @@
 // The agent set-up of an invented lending library.
 // It was written for this project, so its recorded requests need no corpus.
-// Any change to this text needs a new recording: see docs/accuracy.md.
+// Any change to this text needs a new recording: see test/wire/README.md.
 import { skill } from './sandbox.mjs';
 
 const text = (description, more) => ({ type: 'string', description, ...more });

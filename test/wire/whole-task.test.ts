@@ -1,4 +1,4 @@
-// One task on a typical set-up, before and after the fixes. docs/hooks.md describes it.
+// One task on a typical set-up, before and after the fixes. test/wire/README.md describes it.
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/engine';
 import { writePreset } from '../support/presets.mjs';
