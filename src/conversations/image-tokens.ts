@@ -1,5 +1,4 @@
-// What an image costs with Anthropic, OpenAI and Google. docs/conversations.md lists the formulas,
-// and what is uncertain.
+// What an image costs with Anthropic, OpenAI and Google. docs/reference/hosts.md says what is uncertain.
 import type { Attachment, Size } from '../formats/attachments';
 import { tokenizerOf } from '../tokens/tokenizers';
 

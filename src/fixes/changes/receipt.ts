@@ -1,4 +1,4 @@
-// What a fix writes down so that it can be taken back. docs/changes.md describes the format.
+// What a fix writes down so that it can be taken back. docs/reference/formats.md describes the format.
 // In a stored receipt `file` and `from` are relative. In memory they are real, absolute paths.
 import * as z from 'zod/mini';
 
