@@ -90,10 +90,13 @@ function summaryLines(report: Report): Line[] {
   const { hostLabel, model, totals, window, unread = [] } = report;
   const unknown = unknownServers(report);
   const reasons = reasonsToVerify(report);
+  const share = report.capture?.isWindowAssumed
+    ? '; --window gives their share of a window'
+    : `, ${percent(totals.resident, window)} of a ${compact(window)} window`;
   return [
     styled('bold', `${hostLabel} · ${model}`),
     ...(report.capture ? [] : [verdictOf(report).text]),
-    `${roughly(report)}${exact(totals.resident)} tokens resident, ${percent(totals.resident, window)} of a ${compact(window)} window`,
+    `${roughly(report)}${exact(totals.resident)} tokens resident${share}`,
     ...(report.capture ? [] : [budgetLine(report)]),
     ...(unknown.length > 0
       ? [styled('yellow', `Incomplete: ${counted(unknown.length, 'server')} not counted.${measuringHint(unknown)}`)]

@@ -7,6 +7,7 @@ import { Refusal } from '../../files/files';
 import { counted } from '../../formats/words';
 import { groupBy, sum } from '../../formats/values';
 import { HOSTS } from '../../hosts/registry';
+import { splitHostContext } from '../../requests/host-context';
 import { readCapture } from '../../requests/read-capture';
 import type { ModelRequest, RequestPart } from '../../requests/request';
 import { type Attributed, attributeTools } from '../../requests/tool-servers';
@@ -52,9 +53,12 @@ export function inspect(file: string, options: InspectOptions): Report {
   const servers = [...groupBy(tools, ({ server }) => server)].flatMap(([server, own]) =>
     server === undefined ? [] : [{ name: server, tools: own.filter((tool) => tool.name !== tool.namespace) }],
   );
-  const window = options.window ?? HOSTS.flatMap(({ models }) => models.known).find(({ id }) => id === model)?.window;
   const total = (bucket: 'resident' | 'onDemand', server?: string): number =>
     sum(items, (item) => (server === undefined || item.server === server ? item[bucket] : 0));
+  const transient = sum(parts, ({ tokens }) => tokens);
+  const used = total('resident') + transient;
+  const window = options.window ?? knownWindowOf(model, used);
+  const usualWindow = request.api === 'Gemini' ? DEFAULT_GEMINI_WINDOW : DEFAULT_WINDOW;
   return {
     schemaVersion: 1,
     host: 'request',
@@ -65,7 +69,8 @@ export function inspect(file: string, options: InspectOptions): Report {
     modelAssumedLike: null,
     tokenizer,
     estimated: tokenizerOf(model) !== tokenizer || !isExact(tokenizer) || attachments.estimated > 0,
-    window: window ?? (request.api === 'Gemini' ? DEFAULT_GEMINI_WINDOW : DEFAULT_WINDOW),
+    // Scripts rely on a number here. People are told that the window is unknown, by `isWindowAssumed`.
+    window: window ?? Math.max(usualWindow, used),
     toolSearch: items.some(({ onDemand }) => onDemand > 0),
     budget: DEFAULT_BUDGET,
     complete: true,
@@ -73,7 +78,7 @@ export function inspect(file: string, options: InspectOptions): Report {
       baseline: null,
       resident: total('resident'),
       onDemand: total('onDemand'),
-      transient: sum(parts, ({ tokens }) => tokens),
+      transient,
     },
     items,
     servers: servers.map((server) => ({
@@ -135,20 +140,26 @@ function addPart(thread: Thread, part: RequestPart): void {
   }
 }
 
-/**
- * Hosts also put instructions and listings in tagged blocks of the first user turn.
- * Those are sent every time, like the system prompt.
- */
+/** What a host adds to the first user turn is sent every time, like the system prompt. */
 function splitOpening({ parts }: ModelRequest): { opening: RequestPart[]; history: RequestPart[] } {
   const firstReply = parts.findIndex(({ type }) => type !== 'system' && type !== 'user' && type !== 'media');
-  const isOpening = (part: RequestPart, index: number): boolean =>
-    (firstReply < 0 || index < firstReply) && (part.type === 'system' || (part.type === 'user' && isTagged(part.text)));
-  return { opening: parts.filter(isOpening), history: parts.filter((part, index) => !isOpening(part, index)) };
+  const opening: RequestPart[] = [];
+  const history: RequestPart[] = [];
+  for (const [index, part] of parts.entries()) {
+    const isFirstTurn = firstReply < 0 || index < firstReply;
+    if (isFirstTurn && part.type === 'system') opening.push(part);
+    else if (isFirstTurn && part.type === 'user') {
+      const { added, typed } = splitHostContext(part.text);
+      if (added) opening.push({ type: 'user', text: added });
+      if (typed) history.push({ type: 'user', text: typed });
+    } else history.push(part);
+  }
+  return { opening, history };
 }
 
-/** Hosts' tags have a dash, an underscore or capitals, unlike the HTML that a user might paste. */
-function isTagged(text: string): boolean {
-  return /<\/([\w ]*[-_ ][\w -]*|[A-Z]+)>\s*$/.test(text.slice(-80));
+/** Hosts give one model different windows, and a request that exceeds a window was not sent under it. */
+function knownWindowOf(model: string, used: number): number | undefined {
+  return HOSTS.flatMap(({ models }) => models.known).find(({ id, window }) => id === model && window >= used)?.window;
 }
 
 function promptItems(opening: readonly RequestPart[], count: Count): ReportItem[] {

@@ -221,9 +221,7 @@ export function caveatsOf(report: Report): string[] {
     ...(report.verified
       ? [t`Verified against ${hostLabel} ${report.verified.hostVersion} on this machine, ${ago(report.verified.at)}.`]
       : []),
-    ...(capture?.isWindowAssumed
-      ? [t`The window of ${compact(report.window)} is assumed; the window option or setting changes it.`]
-      : []),
+    ...(capture?.isWindowAssumed ? [t`The window that this request was sent under is not known.`] : []),
     ...(report.transcriptNotices ?? []),
     ...(report.conversation ? attachmentNotes(report.conversation.attachments) : []),
     ...(totals.baseline === null && !capture ? [t`The host’s own prompt is unknown, and is not in the total.`] : []),

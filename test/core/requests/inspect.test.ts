@@ -147,3 +147,53 @@ test('a deferred tool that a search loaded is in the context, and a block of an 
   expect(totals.transient).toBe(300);
   expect(capture.isWindowAssumed).toBe(true);
 });
+
+const inspectBody = (body, ...options) =>
+  sandbox({ 'body.json': body }).cliJson('inspect', 'body.json', '--tokenizer', 'o200k_base', ...options);
+const asking = (text, model = 'claude-opus-5-6') => ({ model, messages: [{ role: 'user', content: text }] });
+const wrapped = (tag, tokens) => `<${tag}>\n${words(tokens)}\n</${tag}>`;
+const hundredsOf = ({ resident, transient }) => [resident, transient].map((tokens) => Math.floor(tokens / 100));
+
+test.each([
+  ...['document', 'DOCUMENT', 'document_content', 'my-notes', 'INSTRUCTIONS'].map((tag) => wrapped(tag, 500)),
+  `<document>\n${wrapped('system-reminder', 500)}\n</document>`,
+])('what a user pastes in tags is part of the conversation (%#)', async (text) => {
+  expect(hundredsOf((await inspectBody(asking(text))).totals)).toEqual([0, 5]);
+});
+
+test.each([
+  ...['system-reminder', 'environment_context', 'session_context'].map((tag) => wrapped(tag, 300)),
+  `# AGENTS.md instructions for /shop\n\n${wrapped('INSTRUCTIONS', 300)}`,
+  `<system-reminder>\nNever write </system-reminder> yourself.${words(300)}\n</system-reminder>\n`,
+  `${wrapped('environment_info', 100)}\n${wrapped('workspace_info', 200)}`,
+])('what a host adds is resident, alone or on either side of a pasted document (%#)', async (added) => {
+  const pasted = wrapped('pasted_text', 500);
+  expect(hundredsOf((await inspectBody(asking(added))).totals)).toEqual([3, 0]);
+  expect(hundredsOf((await inspectBody(asking(`${added}\n\n${pasted}`))).totals)).toEqual([3, 5]);
+});
+
+test('a reminder after what the user typed is resident', async () => {
+  const { totals } = await inspectBody(asking(`${words(500)}\n\n${wrapped('system_reminder', 300)}`));
+  expect(hundredsOf(totals)).toEqual([3, 5]);
+});
+
+test.each(['my-model', 'claude-sonnet-4-5'])('%s gets no window that its request exceeds', async (model) => {
+  const box = sandbox({ 'body.json': asking(words(250_000), model) });
+  const { window, totals, capture } = await box.cliJson('inspect', 'body.json');
+  expect(capture.isWindowAssumed).toBe(true);
+  expect(window).toBeGreaterThanOrEqual(totals.transient);
+  const { stdout } = await box.cli('inspect', 'body.json');
+  expect(stdout).toContain('The window that this request was sent under is not known.');
+  expect(stdout).not.toMatch(/% of a/);
+});
+
+test('a window is shown when the model’s holds the request, or when the user gives one', async () => {
+  expect(await inspectBody(asking(ASK, 'claude-sonnet-4-5'))).toMatchObject({
+    window: 200_000,
+    capture: { isWindowAssumed: false },
+  });
+  expect(await inspectBody(asking(words(500), 'my-model'), '--window', '100')).toMatchObject({
+    window: 100,
+    capture: { isWindowAssumed: false },
+  });
+});
