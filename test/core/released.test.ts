@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import manifest from '../../package.json';
 import { findingsOf, residentNames, sandbox, statesOf } from '../support/engine';
 import { startEntry } from '../support/gateway-client';
-import { commandLineSurface, jsonSurface, manifestSurface } from '../support/release/surface.mjs';
+import { commandLineSurface, jsonSurface, manifestSurface, refusedAmong } from '../support/release/surface.mjs';
 import {
   BASE,
   CACHE,
@@ -32,7 +32,9 @@ describe.each(fs.readdirSync(RELEASES))('release %s', (release) => {
   }
 
   test('its commands and flags still exist', async () => {
-    expect(missing(surface.commandLine, await commandLineSurface(sandbox()))).toEqual([]);
+    const box = sandbox();
+    const notInHelp = missing(surface.commandLine, await commandLineSurface(box));
+    expect(await refusedAmong(box, notInHelp)).toEqual([]);
   });
 
   test('its JSON fields keep their names and types', async () => {
@@ -103,4 +105,11 @@ describe.each(fs.readdirSync(RELEASES))('release %s', (release) => {
     expect(filesIn(box.root)).toEqual(filesIn(sandbox(ORIGINAL).root));
     expect(box.has('.context-budget')).toBe(false);
   });
+});
+
+test('a lost command, flag or choice is noticed, and so is a flag that gained or lost its value', async () => {
+  const kept = ['undo --host VALUE', 'undo --host codex', 'undo --probe'];
+  const lost = ['redo', 'undo --gone', 'undo --host other', 'undo --model', 'undo --headless VALUE'];
+  const named = (lines) => lines.map((line) => `context-budget ${line}`);
+  expect(await refusedAmong(sandbox(), named([...kept, ...lost]))).toEqual(named(lost));
 });

@@ -5,7 +5,7 @@ import { changeLines } from '../render/changes-text';
 import { print, printJson } from '../render/output';
 
 export function addChanges(program: Command): void {
-  withCommonOptions(program.command('changes'))
+  withCommonOptions(program.command('changes'), [])
     .description('list what fixes have changed here, oldest first')
     .argument('[dir]', 'the workspace', '.')
     .action(async (folder: string, options: CommonOptions, command: Command) => {

@@ -8,7 +8,7 @@ import { checkGithub } from '../render/check-github';
 import { checkMarkdown } from '../render/check-markdown';
 import { checkLines } from '../render/check-text';
 import { openEngine, probeEach, probeFolders } from '../open-engine';
-import { type CommonOptions, withCommonOptions } from '../options';
+import { type CommonOptions, LIMITS, PROBING, SESSION, withCommonOptions } from '../options';
 import { harmless, print, printJson } from '../render/output';
 import { type SubjectOptions, withSubjectOptions } from '../subject';
 
@@ -25,7 +25,7 @@ interface CheckOptions extends CommonOptions, SubjectOptions {
 const FORMATS = ['text', 'markdown', 'sarif', 'github'] as const;
 
 export function addCheck(program: Command): void {
-  withSubjectOptions(withCommonOptions(program.command('check')))
+  withSubjectOptions(withCommonOptions(program.command('check'), [...SESSION, ...LIMITS, ...PROBING]))
     .description('fail when the workspace is past a limit, or has a server or a file of unknown cost')
     .argument('[dir]', 'the workspace', '.')
     .option(

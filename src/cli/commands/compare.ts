@@ -10,7 +10,7 @@ import { compareLines } from '../render/compare-text';
 import { print, printJson } from '../render/output';
 
 export function addCompare(program: Command): void {
-  withCommonOptions(program.command('compare'))
+  withCommonOptions(program.command('compare'), ['tokenizer'])
     .description('compare conversations that did the same tasks two ways')
     .argument('[dir]', 'the workspace', '.')
     .option('--pair <before,after[,group]>', 'two conversations’ ids, and the kind of task; can be repeated', addPair)

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { detailLines, listLines, useLines, withoutTitle } from '../render/conversation-text';
 import { openEngine } from '../open-engine';
-import { type CommonOptions, withCommonOptions } from '../options';
+import { type CommonOptions, PROBING, SESSION, withCommonOptions } from '../options';
 import { print, printJson, printProgress } from '../render/output';
 
 export function addConversations(program: Command): void {
-  withCommonOptions(program.command('conversations'))
+  withCommonOptions(program.command('conversations'), [...SESSION, ...PROBING])
     .description('show where the tokens of this workspace’s conversations went')
     .argument('[dir]', 'the workspace', '.')
     .option('--show <id>', 'one conversation in detail: its id, the start of it, or “newest”')

@@ -4,7 +4,7 @@ import { counted, exact, percent } from '../../engine/report/wording';
 import { FIXES, type FixId } from '../../fixes/registry';
 import { positiveNumber, wholeNumber } from '../arguments';
 import { openEngine } from '../open-engine';
-import { type CommonOptions, withCommonOptions } from '../options';
+import { type CommonOptions, PROBING, SESSION, withCommonOptions } from '../options';
 import { print, printJson, styled } from '../render/output';
 import { table } from '../render/table';
 
@@ -17,7 +17,7 @@ interface CostOptions extends CommonOptions, Partial<Omit<Task, 'resident'>> {
 }
 
 export function addCost(program: Command): void {
-  withCommonOptions(program.command('cost'))
+  withCommonOptions(program.command('cost'), [...SESSION, ...PROBING])
     .description('add up the input of a task of several requests, before and after fixes')
     .argument('[dir]', 'the workspace', '.')
     .option('--with <ids>', 'the fixes to assume, apart by commas', fixIds)

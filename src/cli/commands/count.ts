@@ -10,7 +10,7 @@ import { countLines } from '../render/count-text';
 import { print, printJson } from '../render/output';
 
 export function addCount(program: Command): void {
-  withCommonOptions(program.command('count'))
+  withCommonOptions(program.command('count'), ['host', 'model', 'tokenizer'])
     .description('count the tokens in files')
     .argument('<file...>', 'text files')
     .action(async (names: string[], options: CommonOptions, command: Command) => {

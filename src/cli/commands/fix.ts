@@ -7,7 +7,7 @@ import { type FixOption, ONLY, type Scoped, SCOPES } from '../../fixes/options';
 import { fit as fitToBudget, FIXES, type FixId } from '../../fixes/registry';
 import { names, wholeNumberOrZero } from '../arguments';
 import { openEngine } from '../open-engine';
-import { type CommonOptions, withCommonOptions } from '../options';
+import { type CommonOptions, LIMITS, PROBING, SESSION, withCommonOptions } from '../options';
 import { suggestionLines } from '../render/offer-text';
 import { print, printJson } from '../render/output';
 import { type PreviewOptions, showPreview, withPreviewOptions } from '../render/show-preview';
@@ -22,7 +22,7 @@ interface FixOptions extends CommonOptions, PreviewOptions, Scoped {
 
 export function addFix(program: Command): void {
   const flags = declaredFlags();
-  const fixCommand = withCommonOptions(program.command('fix'))
+  const fixCommand = withCommonOptions(program.command('fix'), [...SESSION, ...LIMITS, ...PROBING])
     .description('list the fixes that are worth applying, preview one, or write it')
     .argument('[dir]', 'the workspace', '.')
     .addOption(new Option('--apply <id>', 'the fix').choices(FIXES.map(({ id }) => id)));

@@ -6,7 +6,7 @@ import { print, printJson } from '../render/output';
 import { importLines } from '../render/written-text';
 
 export function addImportTools(program: Command): void {
-  withCommonOptions(program.command('import-tools'))
+  withCommonOptions(program.command('import-tools'), ['host'])
     .description('use a saved tools/list for a server that cannot be measured here')
     .argument('<server>', 'the server’s name')
     .argument('<file>', 'its answer to tools/list, as JSON')

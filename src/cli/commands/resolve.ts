@@ -16,7 +16,7 @@ interface ResolveOptions extends CommonOptions, SubjectOptions {
 const USUAL_LIMIT = 5;
 
 export function addResolve(program: Command): void {
-  withPackageOptions(withCommonOptions(program.command('resolve')))
+  withPackageOptions(withCommonOptions(program.command('resolve'), ['host']))
     .description('rank the skills that fit a task, by a word match and not by a model’s choice')
     .argument('[task]', 'the task in a few words')
     .option('--tasks <file>', 'check a file with a line “a task -> the-skill” for each task, and exit 1 on a miss')

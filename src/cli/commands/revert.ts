@@ -2,11 +2,11 @@ import type { Command } from 'commander';
 import { revertRequest } from '../../engine/changes/change-wording';
 import { names } from '../arguments';
 import { openEngine } from '../open-engine';
-import { type CommonOptions, withCommonOptions } from '../options';
+import { type CommonOptions, PROBING, SESSION, withCommonOptions } from '../options';
 import { type PreviewOptions, showPreview, withPreviewOptions } from '../render/show-preview';
 
 export function addRevert(program: Command): void {
-  withPreviewOptions(withCommonOptions(program.command('revert')))
+  withPreviewOptions(withCommonOptions(program.command('revert'), [...SESSION, ...PROBING]))
     .description('take back one change, or a part of it, and keep later edits')
     .argument('<id>', 'the change, as “changes” lists it')
     .argument('[dir]', 'the workspace', '.')

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Engine } from '../../engine/engine';
 import type { Answers } from '../../engine/editor/panel-messages';
 import { openEngine, probeFolders } from '../open-engine';
-import { type CommonOptions, withCommonOptions } from '../options';
+import { type CommonOptions, LIMITS, PROBING, SESSION, withCommonOptions } from '../options';
 import { withoutTitle } from '../render/conversation-text';
 import { print, printJson } from '../render/output';
 import { workspaceLines, workspaceMarkdown } from '../render/places-text';
@@ -19,7 +19,7 @@ interface ScanOptions extends CommonOptions, ReportOptions, SubjectOptions {
 const FOR_ONE_WORKSPACE = ['hosts', 'html', 'folders', 'server', 'tools'] as const;
 
 export function addScan(program: Command): void {
-  withSubjectOptions(withReportOptions(withCommonOptions(program.command('scan'))))
+  withSubjectOptions(withReportOptions(withCommonOptions(program.command('scan'), [...SESSION, ...LIMITS, ...PROBING])))
     .description('show what the host sends before you type')
     .argument('[dir...]', 'the workspace, or several for one table', ['.'])
     .option('--hosts', 'also compare the workspace’s cost on every host')

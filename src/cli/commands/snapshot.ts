@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { openEngine, probeEach } from '../open-engine';
-import { type CommonOptions, withCommonOptions } from '../options';
+import { type CommonOptions, PROBING, withCommonOptions } from '../options';
 import { print, printJson } from '../render/output';
 import { snapshotLines } from '../render/written-text';
 
 export function addSnapshot(program: Command): void {
-  withCommonOptions(program.command('snapshot'))
+  withCommonOptions(program.command('snapshot'), ['host', ...PROBING])
     .description('write the tools of the project’s servers to a file to commit, so that CI starts none')
     .argument('[dir]', 'the workspace', '.')
     .action(async (folder: string, options: CommonOptions, command: Command) => {

@@ -5,7 +5,7 @@ import { print, printJson } from '../render/output';
 import { undoLines } from '../render/written-text';
 
 export function addUndo(program: Command): void {
-  withCommonOptions(program.command('undo'))
+  withCommonOptions(program.command('undo'), [])
     .description('revert the last written fix')
     .argument('[dir]', 'the workspace', '.')
     .option('--skip', 'forget the last fix without reverting it, to reach the one before')

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { Refusal } from '../../files/files';
 import { openEngine } from '../open-engine';
-import { type CommonOptions, withCommonOptions } from '../options';
+import { type CommonOptions, SERVER_ACCESS, withCommonOptions } from '../options';
 import { print, printError, printJson, printProgress, printText } from '../render/output';
 import { planLines } from '../render/verify-plan-text';
 import { verificationLines } from '../render/verify-text';
@@ -17,7 +17,7 @@ interface VerifyOptions extends CommonOptions {
 }
 
 export function addVerify(program: Command): void {
-  withCommonOptions(program.command('verify'))
+  withCommonOptions(program.command('verify'), ['host', 'model', 'toolSearch', 'tokenizer', 'window', ...SERVER_ACCESS])
     .description('start the installed host against a local endpoint, and compare what it sends with the prediction')
     .argument('[dir]', 'the workspace', '.')
     .option('--yes', 'run the host with its servers and hooks without asking; only in a workspace that you trust')

@@ -26,6 +26,7 @@ const JSON_COMMANDS = [
   'undo',
 ];
 
+/** What the help shows. `refusedAmong` finds out about the options that it hides. */
 export async function commandLineSurface(box, words = []) {
   const { stdout } = await box.cli(...words, '--help');
   const name = ['context-budget', ...words].join(' ');
@@ -45,6 +46,38 @@ export async function commandLineSurface(box, words = []) {
     if (word !== 'help') lines.push(...(await commandLineSurface(box, [...words, word])));
   }
   return lines;
+}
+
+/**
+ * The lines of a command-line surface that the program does not take as they are written.
+ * It names the first option that it does not know, after it has checked the values and before it does anything.
+ * So when it names one that was put last, it has taken all before that.
+ */
+export async function refusedAmong(box, lines) {
+  const LAST = '--no-such-option';
+  const takes = async (command, words) =>
+    (await box.cli(...command.split(' ').slice(1), ...words, LAST)).stderr.includes(`unknown option '${LAST}'`);
+  const uses = lines.map((line) => {
+    const [, command, flag, value] = /^(.*?)(?: (--\S+)(?: (.+))?)?$/.exec(line);
+    const choice = lines
+      .find((other) => other !== line && other.startsWith(`${command} ${flag} `))
+      ?.split(' ')
+      .at(-1);
+    // Only an option that takes a value accepts one after an equals sign.
+    const word = value === undefined ? flag : `${flag}=${value === 'VALUE' ? (choice ?? 1) : value}`;
+    return { line, command, word, hasValue: value !== undefined };
+  });
+  // A command is never hidden from the help.
+  const refused = uses.filter(({ word }) => word === undefined);
+  for (const command of new Set(uses.map((use) => use.command))) {
+    const own = uses.filter((use) => use.command === command && use.word !== undefined);
+    const valued = own.filter(({ hasValue }) => hasValue).map(({ word }) => word);
+    const areValuesTaken = await takes(command, valued);
+    // A switch goes alone, since one that has come to take a value would swallow the next word.
+    for (const use of own.filter(({ hasValue }) => !hasValue || !areValuesTaken))
+      if (!(await takes(command, [use.word]))) refused.push(use);
+  }
+  return refused.map(({ line }) => line);
 }
 
 export async function jsonSurface(box) {
