@@ -4,11 +4,12 @@ import type { Session } from '../../budget/session';
 import { isInWorkspace, type Workspace } from '../../budget/workspace';
 import { exists, Refusal } from '../../files/files';
 import { Overlay } from '../../files/overlay';
-import { anchorOf, headingsOf } from '../../formats/sections';
+import { headingsOf } from '../../formats/sections';
 import { englishList } from '../../formats/text';
 import { SKILL_FILE } from '../../hosts/common/skill-files';
 import { skillsAndCommands } from '../../hosts/kinds';
 import { firstFree } from '../free-name';
+import { sectionName } from './section-name';
 import type { CostedSection } from './sections';
 
 export interface Destination {
@@ -34,8 +35,8 @@ export function skillDestinations(
   const taken = new Set(
     sessions.flatMap((session) => skillsAndCommands(workspace.scan(session).entries).map(({ name }) => name)),
   );
-  const name = freeName(
-    section,
+  const name = firstFree(
+    sectionName(section),
     (candidate) =>
       taken.has(candidate) || readers.flatMap(rootsOf).some((root) => exists(files, path.join(root, candidate))),
   );
@@ -86,20 +87,10 @@ export function ruleDestinations(
       );
     const rule = scopedRule(
       place,
-      freeName(section, (name) => exists(workspace.files, scopedRule(place, name, globs).file)),
+      firstFree(sectionName(section), (name) => exists(workspace.files, scopedRule(place, name, globs).file)),
       globs,
     );
     trial.write(rule.file, `---\n${rule.frontmatter}\n---\n${section.text}`);
     return [rule];
   });
-}
-
-/** Only what every host accepts in a name, which also keeps a heading from leading out of the folder. */
-function freeName({ heading }: CostedSection, isTaken: (name: string) => boolean): string {
-  const stem =
-    anchorOf(heading)
-      .replace(/[^a-z\d]+/g, '-')
-      .slice(0, 48)
-      .replace(/^-|-$/g, '') || 'instructions';
-  return firstFree(stem, isTaken);
 }

@@ -237,3 +237,23 @@ test('a plain command stays even where no host in use would run it', () => {
   const box = sandbox({ 'GEMINI.md': `# Shop\n\n## Ops\n${LONG}\nStatus: !\`git status\`\n` });
   expect(() => applyFix(box, 'gemini-cli', split('Ops'))).toThrow(/Line 5 of GEMINI.md.*may run/);
 });
+
+test.each([
+  ['发布流程', '', 'fabu-liucheng'],
+  ['API 设计规范（必读）', '', 'api-sheji-guifan-bidu'],
+  ['测试策略', '', 'ceshi-celue'],
+  ['發佈、部署', '', 'fabu-bushu'],
+  ['Déploiement et sécurité', '', 'deploiement-et-securite'],
+  ['Größe prüfen', '', 'grosse-prufen'],
+  ['Quy trình đóng gói', '', 'quy-trinh-dong-goi'],
+  ['Выпуск в npm', '', 'npm'],
+  ['2. Выпуск', 'Ключ `Zq81x0`. Запустите `npm run release`.', 'npm-run-release'],
+  ['公開手順', 'まず読む。\n### Docker', 'docker'],
+  ['배포', '', 'instructions'],
+])('the section “%s” becomes a skill with a name that every host accepts', (heading, text, name) => {
+  const box = sandbox({ 'CLAUDE.md': `# Shop\n\n## ${heading}\n${text}\n${words(400)}\n` });
+  applyFix(box, 'claude-code', split(`CLAUDE.md#${heading}`));
+  expect(box.read(`.claude/skills/${name}/SKILL.md`)).toContain(
+    `name: ${name}\ndescription: "The project’s own instructions on ${heading}`,
+  );
+});
