@@ -1,11 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { Refusal } from '../files/files';
+import { wordForTerminal } from '../files/surface';
 import { printError, printJson, printProgress } from './render/output';
 
 const EXIT = { refused: 1, usage: 2 };
 
 export function run(commands: readonly ((program: Command) => void)[]): void {
+  wordForTerminal();
   const program = new Command('context-budget')
     .description(description)
     .version(version)

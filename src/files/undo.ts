@@ -4,6 +4,7 @@ import { t } from '@vscode/l10n';
 import { assertUnchanged, HalfWritten, removeEmptyFolders, succeeds, textOf, type Write, writeEdits } from './apply';
 import { Disk, statOf } from './disk';
 import { isInside, Refusal, upwardsFrom } from './files';
+import { withRemedy } from './surface';
 import type { FileEdit } from './overlay';
 import { digest, writePrivateJson } from './private-store';
 import { type Interrupted, recover } from './recovery';
@@ -152,16 +153,20 @@ export class UndoHistory {
     // Git switches only the files that it tracks, so another branch may hold the rest of the fix.
     if (reversed.length < edits.length && branch !== undefined && branch !== branchOf(this.workspace))
       throw new Refusal(
-        t`The fix (${title}) was made on the branch “${branch}”, and not all of it is here. Nothing was changed. Undo it on that branch, or move on to the fix before with “undo --skip”.`,
+        withWayOn(
+          t`The fix (${title}) was made on the branch “${branch}”, and not all of it is here. Nothing was changed. Undo it on that branch.`,
+        ),
       );
     if (reversed.length === 0)
       throw new Refusal(
-        t`The files are already as they were before the fix (${title}), so it may be on another branch or in a stash. Nothing was changed. “undo --skip” moves on to the fix before.`,
+        withWayOn(
+          t`The files are already as they were before the fix (${title}), so it may be on another branch or in a stash. Nothing was changed.`,
+        ),
       );
-    assertUnchanged(
-      reversed,
-      (file) =>
-        t`${file} has changed since the fix (${title}). Nothing was changed. Revert it from the list of changes, which keeps later edits. “undo --skip” moves on to the fix before.`,
+    assertUnchanged(reversed, (file) =>
+      withWayOn(
+        t`${file} has changed since the fix (${title}). Nothing was changed. Revert it from the list of changes, which keeps later edits.`,
+      ),
     );
     return reversed;
   }
@@ -216,10 +221,16 @@ export class UndoHistory {
     const record = readRecord(recordFile);
     if (record) return { recordFile, record };
     if (!fs.existsSync(recordFile)) throw busy();
-    throw new Refusal(
-      t`${recordFile} is damaged or was written by a newer version. Nothing was changed. “undo --skip” moves on to the fix before.`,
-    );
+    throw new Refusal(withWayOn(t`${recordFile} is damaged or was written by a newer version. Nothing was changed.`));
   }
+}
+
+/** For a fix that cannot be undone, and so stands in the way of those before it. */
+function withWayOn(message: string): string {
+  return withRemedy(message, {
+    editor: t`Earlier fixes can be reverted from the list of changes.`,
+    terminal: '“undo --skip” moves on to the fix before.',
+  });
 }
 
 function busy(): Refusal {

@@ -4,6 +4,7 @@ import type { ServerStatus } from '../budget/server-status';
 import type { Workspace } from '../budget/workspace';
 import { Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
+import { withRemedy } from '../files/surface';
 import { listOf, quotedList } from '../formats/words';
 import { shortPath } from '../hosts/common/reader';
 import { eachHeavyServer } from './fit/candidates';
@@ -49,7 +50,10 @@ function switchOff(workspace: Workspace, draft: Overlay, name: string): LazyNote
   refuseIfBehindGateway(place, server);
   if (!host.switchServerOff) {
     throw new Refusal(
-      t`${host.label} has no switch in a file that is known to turn “${name}” off. Switch it off in the editor’s list of MCP servers and mark it as off in the Context Budget panel, or delete its entry with remove-server.`,
+      withRemedy(
+        t`${host.label} has no switch in a file that is known to turn “${name}” off. Switch it off in the editor’s list of MCP servers and mark it as off in the Context Budget panel, or delete its entry.`,
+        { terminal: '--apply remove-server deletes it.' },
+      ),
     );
   }
   // Switching one entry off can bring out another of the same name that it hid.

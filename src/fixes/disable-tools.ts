@@ -3,6 +3,7 @@ import { loadedServers } from '../budget/server-status';
 import type { Workspace } from '../budget/workspace';
 import { Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
+import { withRemedy } from '../files/surface';
 import { groupBy } from '../formats/values';
 import { counted, listOf, quotedList } from '../formats/words';
 import type { Journal } from './changes/journal';
@@ -23,7 +24,8 @@ export const disableTools = defineFix({
   risk: 'loss',
   options: { only: ONLY },
   plan(workspace, { only = [] }, draft, journal) {
-    if (only.length === 0) throw new Refusal(t`Name the tools to switch off, each as “server/tool”.`);
+    if (only.length === 0)
+      throw new Refusal(withRemedy(t`Name the tools to switch off.`, { terminal: 'Write each as “server/tool”.' }));
     const { host } = workspace.selected;
     if (!host.switchToolsOff)
       throw new Refusal(
@@ -79,7 +81,10 @@ function switchOff(
   if (tools.length === server.catalog.tools.length)
     notes.push({
       kind: 'info',
-      text: t`“${name}” has no tools left but is still started. disable-server switches all of it off.`,
+      text: withRemedy(t`“${name}” has no tools left but is still started.`, {
+        editor: t`Switch the server off to stop that.`,
+        terminal: '--apply disable-server switches all of it off.',
+      }),
     });
   return notes;
 }

@@ -3,6 +3,7 @@ import { addedBy } from '../budget/added';
 import { activeServers } from '../budget/server-status';
 import type { Workspace } from '../budget/workspace';
 import { Refusal } from '../files/files';
+import { bySurface } from '../files/surface';
 import { uniqueBy } from '../formats/values';
 import { counted, paragraphOf } from '../formats/words';
 import { shortPath } from '../hosts/common/reader';
@@ -35,7 +36,8 @@ export function fitAmong(fixes: readonly Fix[]): Fix<'fit', OptionsOf<typeof OPT
     readsUse: true,
     editor: () => ({ command: { name: 'fit', asks: { for: 'target', title: t`Fit to budget` } } }),
     plan(workspace, { target, without = [], with: named = [], allowLoss = false }, draft) {
-      if (target === undefined) throw new Refusal(t`Give a target with --to.`);
+      if (target === undefined)
+        throw new Refusal(bySurface({ editor: t`Give a target.`, terminal: 'Give a target with --to.' }));
       const isTicked = (choice: Choice): boolean => !without.includes(keyOf(choice));
       const moves = uniqueBy(
         named.map((name) => choiceNamed(workspace, fixes, name)),

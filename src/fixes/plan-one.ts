@@ -6,6 +6,7 @@ import type { Session } from '../budget/session';
 import { isInWorkspace, isUnderRoots, type Workspace } from '../budget/workspace';
 import { Refusal, refusingUnreadable } from '../files/files';
 import { type FileEdit, Overlay } from '../files/overlay';
+import { withRemedy } from '../files/surface';
 import { listOf } from '../formats/words';
 import { shortPath } from '../hosts/common/reader';
 import { Journal, type PendingChange } from './changes/journal';
@@ -96,7 +97,9 @@ function outsideNotes(workspace: Workspace, request: Scoped, edits: readonly Fil
     return [userWideNote(request, listOf(outside, 3))];
   if (!allowsOutside(request))
     throw new Refusal(
-      t`This would write outside the workspace, to ${listOf(outside, 3)}. Choose the scope “user” or “all” to allow that.`,
+      withRemedy(t`This would write outside the workspace, to ${listOf(outside, 3)}.`, {
+        terminal: 'Add --scope user or --scope all to allow that.',
+      }),
     );
   return [
     {
@@ -109,7 +112,9 @@ function outsideNotes(workspace: Workspace, request: Scoped, edits: readonly Fil
 function userWideNote(request: Scoped, files: string): Note {
   if (!allowsOutside(request))
     throw new Refusal(
-      t`This would change ${files}, which all your projects use. Choose the scope “user” or “all” to allow that.`,
+      withRemedy(t`This would change ${files}, which all your projects use.`, {
+        terminal: 'Add --scope user or --scope all to allow that.',
+      }),
     );
   return { kind: 'warning', text: t`This changes ${files}, which all your projects use.` };
 }

@@ -3,6 +3,7 @@ import { t } from '@vscode/l10n';
 import type { Workspace } from '../budget/workspace';
 import { isInside, portablePath, Refusal } from '../files/files';
 import { Overlay } from '../files/overlay';
+import { withRemedy } from '../files/surface';
 import { counted, listOf, paragraphOf } from '../formats/words';
 import { shortPath } from '../hosts/common/reader';
 import type { SkillSwitch } from '../hosts/host';
@@ -157,7 +158,10 @@ function pick(candidates: readonly Candidate[], { only, scope = 'project' }: Opt
   if (!only) {
     if (inScope.length === 0 && candidates.length > 0 && scope === 'project')
       throw new Refusal(
-        t`Only your user-level skills are listed. Choose the scope “user” to convert them, which writes outside the workspace.`,
+        withRemedy(t`Only your user-level skills are listed.`, {
+          editor: t`Tick them in “Convert Skills to Pointers”, which then writes outside the workspace.`,
+          terminal: 'Add --scope user to convert them, which writes outside the workspace.',
+        }),
       );
     return inScope;
   }
@@ -168,10 +172,13 @@ function pick(candidates: readonly Candidate[], { only, scope = 'project' }: Opt
   const elsewhere = candidates.find((candidate) => namesOf(candidate).includes(missing));
   if (!elsewhere)
     throw new Refusal(t`No skill named “${missing}” is listed. It may be hidden already, manual-only or invalid.`);
+  const cause =
+    elsewhere.skill.scope === 'user' ? t`“${missing}” is a user skill.` : t`“${missing}” is a project skill.`;
   throw new Refusal(
-    elsewhere.skill.scope === 'user'
-      ? t`“${missing}” is a user skill. Choose the scope “all” to convert it.`
-      : t`“${missing}” is a project skill. Choose the scope “all” to convert it.`,
+    withRemedy(cause, {
+      editor: t`Tick it in “Convert Skills to Pointers”.`,
+      terminal: 'Add --scope all to convert it.',
+    }),
   );
 }
 

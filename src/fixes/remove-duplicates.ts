@@ -5,6 +5,7 @@ import type { Workspace } from '../budget/workspace';
 import { cached } from '../cache/cache';
 import { Refusal, unlessRefused } from '../files/files';
 import { Overlay } from '../files/overlay';
+import { withRemedy } from '../files/surface';
 import { quotedList } from '../formats/words';
 import { unwrap } from '../servers/unwrap';
 import { defineFix, type LazyNote, type Note } from './fix';
@@ -25,7 +26,11 @@ export const removeDuplicates = defineFix({
     const groups = duplicateGroups(workspace.scan(workspace.selected).servers);
     const unknown = only?.find((name) => !groups.flat().some((server) => server.name === name));
     if (unknown !== undefined)
-      throw new Refusal(t`“${unknown}” is not a duplicate of another server. To remove it anyway, use remove-server.`);
+      throw new Refusal(
+        withRemedy(t`“${unknown}” is not a duplicate of another server.`, {
+          terminal: 'To remove it anyway, use --apply remove-server.',
+        }),
+      );
 
     const removed: string[] = [];
     const notes: LazyNote[] = [];

@@ -3,6 +3,7 @@ import { t } from '@vscode/l10n';
 import type { Workspace } from '../budget/workspace';
 import { exists, Refusal } from '../files/files';
 import type { Overlay } from '../files/overlay';
+import { bySurface } from '../files/surface';
 import { counted, listOf, paragraphOf } from '../formats/words';
 import { uniqueBy } from '../formats/values';
 import { forgetParts } from './changes/receipt-files';
@@ -48,7 +49,11 @@ export function restore(
   const known = new Set(pointers.flatMap(({ record }) => record.skills.flatMap(namesOf)));
   const strays = straysOf(workspace, all).filter(({ pointer }) => pointers.includes(pointer));
   const missing = only?.find((name) => !known.has(name) && !strays.some(({ skill }) => skill.name === name));
-  const hints = pointers.length < all.length ? [t`Choose the scope “all” to include your other pointers.`] : [];
+  const hint = bySurface({
+    editor: t`“Restore Skills” also lists the skills behind your other pointers.`,
+    terminal: 'Add --scope all to include your other pointers.',
+  });
+  const hints = pointers.length < all.length ? [hint] : [];
   if (missing !== undefined)
     throw new Refusal(paragraphOf([t`No pointer here hides a skill named “${missing}”.`, ...hints]));
 

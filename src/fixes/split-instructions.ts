@@ -5,6 +5,7 @@ import type { Session } from '../budget/session';
 import { isInWorkspace, type Workspace } from '../budget/workspace';
 import { Refusal } from '../files/files';
 import { Overlay } from '../files/overlay';
+import { withRemedy } from '../files/surface';
 import { lineEndOf } from '../formats/text';
 import { joined } from '../formats/values';
 import { listOf } from '../formats/words';
@@ -28,7 +29,8 @@ export const splitInstructions = defineFix({
   options: { only: ONLY, paths: PATHS },
   editor: () => ({ sectionAction: true }),
   plan(workspace, { only = [], paths = [] }, draft, journal) {
-    if (only.length === 0) throw new Refusal(t`Name the section to move, as FILE#HEADING.`);
+    if (only.length === 0)
+      throw new Refusal(withRemedy(t`Name the section to move.`, { terminal: 'Write it as FILE#HEADING.' }));
     const headings: string[] = [];
     const notes = only.flatMap((name): LazyNote[] => {
       // The notes are worked out later, so they need a copy of the draft as it is before this move.

@@ -3,6 +3,7 @@ import { activeServers, type ServerStatus } from '../budget/server-status';
 import { isInWorkspace, type Workspace } from '../budget/workspace';
 import { Refusal } from '../files/files';
 import { Overlay } from '../files/overlay';
+import { bySurface } from '../files/surface';
 import { groupBy, sum } from '../formats/values';
 import { counted, listOf, paragraphOf, quotedList } from '../formats/words';
 import { shortPath } from '../hosts/common/reader';
@@ -123,12 +124,22 @@ function chosenServers(workspace: Workspace, { only }: Options): ServerStatus[] 
 function refuseUnlessWritable(workspace: Workspace, request: Options, portable: PortableServer): PortableServer {
   const isOutside = (file: string): boolean => !isInWorkspace(workspace, file) && !allowsOutside(request);
   const { server, readers } = portable;
-  if (isOutside(server.source.file))
+  if (isOutside(server.source.file)) {
+    const file = shortPath(workspace.selected.place, server.source.file);
     throw new Refusal(
-      t`your other projects use ${shortPath(workspace.selected.place, server.source.file)} too. Choose the scope “all” to change it`,
+      bySurface({
+        editor: t`your other projects use ${file} too`,
+        terminal: `your other projects use ${file} too. Add --scope all to change it`,
+      }),
     );
+  }
   if (request.scope === 'user' && server.scope !== 'user')
-    throw new Refusal(t`it belongs to the project, and the scope is “user”`);
+    throw new Refusal(
+      bySurface({
+        editor: t`it belongs to the project, and only your own files were to change`,
+        terminal: 'it belongs to the project, which --scope user leaves out',
+      }),
+    );
   for (const { session, guards } of readers) {
     const { asked = [], askAbout } = guards;
     if (asked.length === 0) continue;
@@ -139,10 +150,14 @@ function refuseUnlessWritable(workspace: Workspace, request: Options, portable: 
     // One tool shows which file the rules go into.
     askAbout(trial, 'gateway', asked.slice(0, 1));
     const outside = trial.edits().find(({ file }) => isOutside(file));
-    if (outside)
-      throw new Refusal(
-        t`${label} must always ask before ${tools}. Choose the scope “all” to carry that rule over in ${shortPath(session.place, outside.file)}`,
-      );
+    if (!outside) continue;
+    const file = shortPath(session.place, outside.file);
+    throw new Refusal(
+      bySurface({
+        editor: t`${label} must always ask before ${tools}, and that rule would have to go into ${file}, outside the workspace`,
+        terminal: `${label} must always ask before ${tools}. Add --scope all to carry that rule over in ${file}`,
+      }),
+    );
   }
   return portable;
 }

@@ -3,9 +3,10 @@ import { loadedServers, type ServerStatus } from '../budget/server-status';
 import type { Workspace } from '../budget/workspace';
 import { Refusal } from '../files/files';
 import { Overlay } from '../files/overlay';
+import { withRemedy } from '../files/surface';
 import { listOf, paragraphOf } from '../formats/words';
 import { eachHeavyServer } from './fit/candidates';
-import { defineFix, type LazyNote, type Note } from './fix';
+import { defineFix, type Extra, type LazyNote, type Note } from './fix';
 import { INSTALLED_CLI, ONLY, type OptionsOf, type OptionTable } from './options';
 import { portableServers } from './gateway/portable';
 import { cliFor, cliSkill } from './skill/cli-skill';
@@ -40,7 +41,7 @@ export const toSkill = defineFix({
     const isChosen = request.only !== undefined;
     const skillFor = skillWriter(workspace, request);
     const resident = (files: Overlay): number => workspace.scan(selected, new Overlay(files)).totals.resident;
-    const replaced: string[] = [];
+    const replaced: ServerStatus[] = [];
     const notes: LazyNote[] = [];
     const refusals: string[] = [];
     for (const name of new Set(
@@ -66,7 +67,7 @@ export const toSkill = defineFix({
         if (!isChosen && saves < LEAST_SAVING) continue;
         draft.apply(trial.edits());
         journal.add({ kind: 'server', subject: name, action: 'to-skill' });
-        replaced.push(`“${name}”`);
+        replaced.push(server);
         notes.push(...added, () => (request.cli ? [] : cliNotes(workspace, server)));
       } catch (error) {
         if (isChosen || !(error instanceof Refusal)) throw error;
@@ -81,9 +82,12 @@ export const toSkill = defineFix({
         ]),
       );
     if (replaced.length === 0) return { title: t`Replace servers with skills`, notes };
-    const title =
-      replaced.length === 1 ? t`Replace ${listOf(replaced)} with a skill` : t`Replace ${listOf(replaced)} with skills`;
-    return { title, notes: [...notes, ...refusals.map((text): Note => ({ kind: 'info', text }))] };
+    const names = listOf(replaced.map(({ name }) => `“${name}”`));
+    return {
+      title: replaced.length === 1 ? t`Replace ${names} with a skill` : t`Replace ${names} with skills`,
+      notes: [...notes, ...refusals.map((text): Note => ({ kind: 'info', text }))],
+      extra: () => cliExtra(workspace, replaced),
+    };
   },
 });
 
@@ -107,12 +111,14 @@ function skillNameOf(server: string, { cli }: Options): string {
 
 function cliNotes(workspace: Workspace, server: ServerStatus): Note[] {
   const command = cliFor(workspace, server);
-  return command
-    ? [
-        {
-          kind: 'info',
-          text: t`${command} is on your PATH. With --cli, the skill for “${server.name}” teaches that instead, and starts no server.`,
-        },
-      ]
-    : [];
+  if (!command) return [];
+  const text = t`${command} is on your PATH. A skill that teaches it in place of “${server.name}” would start no server.`;
+  return [{ kind: 'info', text: withRemedy(text, { terminal: '--cli writes that one.' }) }];
+}
+
+/** Offered only if every server has a CLI, since any other would then have to stay. */
+function cliExtra(workspace: Workspace, servers: readonly ServerStatus[]): Extra | undefined {
+  const commands = servers.flatMap((server) => cliFor(workspace, server) ?? []);
+  if (commands.length < servers.length) return undefined;
+  return { label: t`Teach ${listOf([...new Set(commands)])} instead`, options: { cli: true } };
 }

@@ -56,11 +56,11 @@ export const projectSchema = z.strictObject({
     z.record(z.string().check(z.minLength(1)), budget),
     'The budget of an agent that starts in a folder below this one, by its path or a glob. The last match counts.',
   ),
-  maxGrowth: optional(tokens, 'The most tokens that a change may add, for `check --base`.'),
+  maxGrowth: optional(tokens, 'The most tokens that a change may add, when CI compares it with its base commit.'),
   maxOnDemand: optional(tokens, 'The most on-demand tokens that `check` allows.'),
   models: optional(z.partialRecord(hostId, overrides), 'For each host, what to assume in place of its own settings.'),
   rules: optional(z.record(ruleId, ruleSettingSchema), 'The settings of each rule, by its id.'),
-  results: optional(resultsSchema, 'How much of each tool’s result the hook of `shape-results` keeps.'),
+  results: optional(resultsSchema, 'How much of each tool’s result the hook that shortens large results keeps.'),
   acceptUnmeasured: optional(
     z.array(z.string()),
     'The names of servers, and the paths of files and folders, that `check` lets pass although their cost is unknown.',

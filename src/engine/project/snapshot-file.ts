@@ -5,6 +5,7 @@ import type { Catalogs, CatalogSource } from '../../budget/server-status';
 import { cached } from '../../cache/cache';
 import type { Files } from '../../files/files';
 import { parseStored } from '../../files/private-store';
+import { withRemedy } from '../../files/surface';
 import { FIRST_LINE, withoutBom } from '../../formats/text';
 import { groupBy } from '../../formats/values';
 import { Reader } from '../../hosts/common/reader';
@@ -45,7 +46,10 @@ export function readSnapshotFile(files: Files, place: Place, file: string): Snap
   if (!entries)
     reader.invalid(
       { file, span: FIRST_LINE },
-      t('This snapshot is damaged or of another version, so it is not used. `context-budget snapshot` writes it anew.'),
+      withRemedy(t`This snapshot is damaged or of another version, so it is not used.`, {
+        editor: t`Restore it from version control, or delete it and measure the servers.`,
+        terminal: '`context-budget snapshot` writes it anew.',
+      }),
     );
   return { entries: entries ?? [], problems: reader.problems };
 }

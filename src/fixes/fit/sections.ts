@@ -2,6 +2,7 @@
 import { t } from '@vscode/l10n';
 import { isInWorkspace, type Workspace } from '../../budget/workspace';
 import { Refusal } from '../../files/files';
+import { withRemedy } from '../../files/surface';
 import { counted, paragraphOf } from '../../formats/words';
 import type { Note } from '../fix';
 import { splitInstructions } from '../split-instructions';
@@ -16,7 +17,8 @@ const LARGE_SECTION = 200;
 export function choiceOfSection(workspace: Workspace, name: string): Choice {
   const section = findSection(workspace, name.replace(new RegExp(`^${splitInstructions.id}:`), ''));
   // A file's name alone finds its largest section, which would be our choice and not the user's.
-  if (!name.includes(section.heading)) throw new Refusal(t`Name the section to move, as FILE#HEADING.`);
+  if (!name.includes(section.heading))
+    throw new Refusal(withRemedy(t`Name the section to move.`, { terminal: 'Write it as FILE#HEADING.' }));
   return moveOf(section.key);
 }
 
@@ -44,7 +46,9 @@ function unlistedNote(workspace: Workspace, { file, heading, tokens }: CostedSec
   // Fit never writes outside the workspace, so the refusal's advice to choose a scope would not help here.
   const cause = isInWorkspace(workspace, file)
     ? refusal.message
-    : t`Your other projects use its file too. Move it with split-instructions and the scope “user”.`;
+    : withRemedy(t`Your other projects use its file too.`, {
+        terminal: 'Move it with --apply split-instructions --scope user.',
+      });
   return { kind: 'info', text: paragraphOf([unlisted, cause]) };
 }
 

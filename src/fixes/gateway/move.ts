@@ -17,6 +17,7 @@ import { isIgnored, isMorePrivate, isOnlyUntracked } from '../privacy';
 import { withCarriers } from './carriers';
 import { moveComments } from './comments';
 import { definitionsIn, replaceDigest, writeBundle, writeDefinitions } from './files';
+import { withRemedy } from '../../files/surface';
 import { directToolsIn, keepNames, keepUnusualNames } from './names';
 import { type PortableServer, TIMEOUT_SECONDS, USUAL_TIMEOUT_SECONDS } from './portable';
 
@@ -38,7 +39,13 @@ export function moveBehindGateway(
   const [{ server: first, readers }] = moving;
   const servers = workspace.scan(workspace.selected, draft).servers;
   const existing = servers.find(({ gateway, source }) => gateway && source.file === first.source.file);
-  if (existing?.off) throw new Refusal(t`“${existing.name}” does not start as it is. Apply refresh-gateway first.`);
+  if (existing?.off)
+    throw new Refusal(
+      withRemedy(t`“${existing.name}” does not start as it is.`, {
+        editor: t`Refresh the gateway first, with the quick fix on its entry.`,
+        terminal: 'Run “fix --apply refresh-gateway” first.',
+      }),
+    );
   const clash =
     existing && moving.find(({ server }) => Object.hasOwn(existing.gateway?.definitions?.servers ?? {}, server.name));
   if (clash) throw new Refusal(t`A server named “${clash.server.name}” is already behind “${existing.name}”.`);

@@ -6,6 +6,7 @@ import type { Workspace } from '../../budget/workspace';
 import { exists, Refusal } from '../../files/files';
 import { repositoryOf } from '../../files/git';
 import type { Overlay } from '../../files/overlay';
+import { withRemedy } from '../../files/surface';
 import { paragraphOf } from '../../formats/words';
 import { type HookId, HOOKS_FOLDER } from '../../hooks/marks';
 import type { HookSettings } from '../../hooks/run';
@@ -59,7 +60,10 @@ export function installHook(
   const board = boardOf(workspace);
   if (audience === 'you' && !board.hasPersonalSettings)
     throw new Refusal(
-      t`${host.label} has no personal settings for one project. Share the hook with your team, or choose the scope “user” for all your projects.`,
+      withRemedy(t`${host.label} has no personal settings for one project.`, {
+        editor: t`Add the hook for everyone on this project, or for all your projects.`,
+        terminal: 'Add --share for your team, or --scope user for all your projects.',
+      }),
     );
   const top = audience === 'your-projects' ? place.home : (board.topOf?.(draft, place) ?? place.roots[0]);
   const script = `${HOOKS_FOLDER}/${host.id}-${id}${audience === 'you' ? '.local' : ''}.cjs`;

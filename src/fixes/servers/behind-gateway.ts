@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import type { ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
+import { withRemedy } from '../../files/surface';
 import { counted, quotedList } from '../../formats/words';
 import { shortPath } from '../../hosts/common/reader';
 import type { Place } from '../../hosts/place';
@@ -9,7 +10,13 @@ import type { Place } from '../../hosts/place';
 export function refuseIfBehindGateway(place: Place, { name, behind, source }: ServerStatus): void {
   if (behind)
     throw new Refusal(
-      t`“${name}” is behind “${behind}”. Change its entry or its \`except\` list in ${shortPath(place, source.file)}, then apply refresh-gateway.`,
+      withRemedy(
+        t`“${name}” is behind “${behind}”. Change its entry or its \`except\` list in ${shortPath(place, source.file)}.`,
+        {
+          editor: t`Then refresh the gateway, with the quick fix in that file.`,
+          terminal: 'Then run “fix --apply refresh-gateway”.',
+        },
+      ),
     );
 }
 

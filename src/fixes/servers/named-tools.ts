@@ -1,6 +1,7 @@
 import { t } from '@vscode/l10n';
 import { isUnknown, type ServerStatus } from '../../budget/server-status';
 import { Refusal } from '../../files/files';
+import { withRemedy } from '../../files/surface';
 import { paragraphOf, quotedList } from '../../formats/words';
 import type { Host } from '../../hosts/host';
 import { passes } from '../../servers/tool-filter';
@@ -46,7 +47,9 @@ export function namedTool(host: Host, servers: readonly ServerStatus[], written:
   const enabled = servers.filter(({ off }) => !off);
   const possible = named.length > 0 ? named : enabled.map((server) => ({ server, tool: written }));
   if (possible.some(isOff)) return undefined;
-  const sentences = [t`${host.label} has no tool “${written}” here. Name one as “server/tool”.`];
+  const sentences = [
+    withRemedy(t`${host.label} has no tool “${written}” here.`, { terminal: 'Name one as “server/tool”.' }),
+  ];
   if (named.length === 0 && servers.some(isUnknown)) sentences.push(t`Some servers have not been measured.`);
   throw new Refusal(paragraphOf(sentences));
 }

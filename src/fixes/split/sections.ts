@@ -3,6 +3,7 @@ import type { Scan } from '../../budget/scan';
 import type { Workspace } from '../../budget/workspace';
 import { Refusal } from '../../files/files';
 import { sha256 } from '../../files/private-store';
+import { withRemedy } from '../../files/surface';
 import { parseMarkdown } from '../../formats/frontmatter';
 import { importsIn, withoutBlockComments } from '../../formats/markdown';
 import { type Section, sectionsOf } from '../../formats/sections';
@@ -83,7 +84,10 @@ export function findSection(workspace: Workspace, name: string): CostedSection {
     );
   if (!found)
     throw new Refusal(
-      t`${selected.host.label} always loads no section “${name}” that can be moved. Name one as FILE#HEADING. A file’s title is not a section.`,
+      withRemedy(
+        t`${selected.host.label} always loads no section “${name}” that can be moved. A file’s title is not a section.`,
+        { terminal: 'Name one as FILE#HEADING.' },
+      ),
     );
   return found;
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { t } from '@vscode/l10n';
 import { type Files, Refusal } from '../../files/files';
+import { withRemedy } from '../../files/surface';
 import { MANUAL_KEY } from '../common/frontmatter-switch';
 import { usualLosses } from '../common/losses';
 import { Reader } from '../common/reader';
@@ -19,7 +20,9 @@ export const switchboard = {
   subagent(_files, place, { name, plugin, scope, source }, reach) {
     if (reach === 'user') return [{ file: userFile(place), at: DISABLED_SUBAGENTS, item: name }];
     if (scope === 'project' && plugin === undefined) return [{ file: source.file, field: MANUAL_KEY }];
-    throw new Refusal(t`“${name}” can be switched off only for all your projects. Choose the scope “user”.`);
+    throw new Refusal(
+      withRemedy(t`“${name}” can be switched off only for all your projects.`, { terminal: 'Add --scope user.' }),
+    );
   },
   builtIns: { file: (_files, place) => ({ file: userFile(place) }), switches },
 } satisfies Switchboard;

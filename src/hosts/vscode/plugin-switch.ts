@@ -1,5 +1,6 @@
 import { t } from '@vscode/l10n';
 import { type Files, Refusal } from '../../files/files';
+import { withRemedy } from '../../files/surface';
 import { parseJsonc } from '../../formats/jsonc';
 import { asFields } from '../../formats/values';
 import type { Scope } from '../kinds/entry';
@@ -18,6 +19,8 @@ export function editorPluginSettings(files: Files, { name, source }: InstalledPl
       t`VS Code keeps the switch of “${name}” in its own interface. Disable it in the Extensions view.`,
     );
   if (reach === 'project')
-    throw new Refusal(t`“${name}” can be switched off only for all your projects. Choose the scope “user”.`);
+    throw new Refusal(
+      withRemedy(t`“${name}” can be switched off only for all your projects.`, { terminal: 'Add --scope user.' }),
+    );
   return [{ file: source.file, at, value: false }];
 }

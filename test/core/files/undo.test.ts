@@ -133,7 +133,7 @@ test.each([
   const last = records(box).sort().at(-1);
   fs.rmSync(last);
   for (const file of [last, `${last}.${2 ** 30}.unfinished`]) damage(file);
-  expect(() => engineFor(box).undo()).toThrow(/is damaged.*undo --skip/);
+  expect(() => engineFor(box).undo()).toThrow(/is damaged.*list of changes/);
   engineFor(box).undo({ skip: true });
   expect(() => engineFor(box).undo()).toThrow(/changed since the fix \(Remove server “a”/);
 });

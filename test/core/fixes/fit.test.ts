@@ -79,7 +79,7 @@ test('sections are listed unticked, and none moves until the user names it', asy
 
 test.each([
   ['a title', 'CLAUDE.md#Shop guide', /title is not a section/],
-  ['a file alone', 'CLAUDE.md', /as FILE#HEADING/],
+  ['a file alone', 'CLAUDE.md', /Name the section to move/],
   ['an unknown section', 'CLAUDE.md#Cooking', /no section “CLAUDE.md#Cooking”/],
 ])('naming %s is refused', (_, name, refusal) => {
   const engine = engineFor(sandbox({ 'CLAUDE.md': GUIDE }));

@@ -136,7 +136,7 @@ test.each([
 test('user skills need the user’s choice, get a pointer in their own scope, and may be read without asking', async () => {
   const box = sandbox(skillsIn('~/.claude/skills'));
   const before = box.snapshot('~/.claude');
-  expect(() => applyFix(box, 'claude-code', CONVERT)).toThrow(/scope “user”/);
+  expect(() => applyFix(box, 'claude-code', CONVERT)).toThrow(/Only your user-level skills.*outside the workspace/);
   applyFix(box, 'claude-code', { ...CONVERT, scope: 'user' });
   expect([await listed(box, 'claude-code'), box.snapshot()]).toEqual([['find-user-skill'], {}]);
   expect(box.json('~/.claude/settings.json').permissions).toEqual({ allow: ['Read(~/.claude/skills/**)'] });

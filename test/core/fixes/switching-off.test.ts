@@ -71,7 +71,7 @@ describe('trim-host', () => {
   test('writes only personal settings, and leaves the workspace only when told to', () => {
     const box = sandbox({ 'opencode.json': {}, '~/.config/opencode/opencode.json': { permission: 'ask' } });
     const request = { id: 'trim-host', only: ['todowrite'] };
-    expect(() => applyFix(box, 'opencode', request)).toThrow('Choose the scope');
+    expect(() => applyFix(box, 'opencode', request)).toThrow('would write outside the workspace');
     applyFix(box, 'opencode', { ...request, scope: 'user' });
     expect(box.json('~/.config/opencode/opencode.json')).toEqual({ permission: { '*': 'ask', todowrite: 'deny' } });
     applyFix(box, 'opencode', { id: 'revert', change: 'trim-host-todowrite', scope: 'all' });

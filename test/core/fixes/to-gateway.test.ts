@@ -286,7 +286,7 @@ describe('permissions survive the move', () => {
       'an ask rule outside the workspace',
       'gemini-cli',
       (depot) => ({ ...CONFIGS['gemini-cli'](depot), '~/.gemini/policies/mine.toml': POLICY('ask_user') }),
-      /always ask before count_2. Choose the scope “all”/,
+      /always ask before count_2, and that rule would have to go into .*outside the workspace/,
     ],
     [
       'an ask rule that cannot be written',

@@ -289,7 +289,10 @@ describe('a skill for the service’s own CLI', () => {
 
   test('the plain preview mentions it, and it is never run', async () => {
     const box = withGitHub({ env: { GITHUB_READ_ONLY: '0' } });
-    expect(said((await measured(box, 'gemini-cli')).preview(ONLY))).toContain('gh is on your PATH');
+    const preview = (await measured(box, 'gemini-cli')).preview(ONLY);
+    expect(said(preview)).toContain('gh is on your PATH');
+    expect(preview.extra).toEqual({ label: 'Teach gh instead', options: { cli: true } });
+    expect(said(await box.cliJson('fix', '--apply', 'to-skill', '--host', 'gemini-cli', '--probe'))).toContain('--cli');
     expect(
       said(await box.cliJson('fix', '--apply', 'to-skill', '--cli', '--host', 'gemini-cli', '--probe', '--write')),
     ).toContain('gh uses its own sign-in');
@@ -306,7 +309,8 @@ describe('a skill for the service’s own CLI', () => {
     [{}, ['kubectl'], /no well-known CLI/],
   ])('with %j and %j it is neither offered nor written', async (entry, programs, message) => {
     const engine = await measured(withGitHub(entry, programs), 'gemini-cli');
-    expect(said(engine.preview(ONLY))).not.toContain('--cli');
+    expect(said(engine.preview(ONLY))).not.toContain('is on your PATH');
+    expect(engine.preview(ONLY).extra).toBeUndefined();
     expect(() => engine.preview(CLI)).toThrow(message);
   });
 });

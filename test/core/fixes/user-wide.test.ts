@@ -4,7 +4,7 @@ import { engineFor, sandbox } from '../../support/engine';
 import { skill, tools } from '../../support/sandbox.mjs';
 
 const ENTRY = { command: '/opt/shop/start' };
-const NEEDS_SCOPE = /Choose the scope|your other projects use that file too/;
+const NEEDS_SCOPE = /which all your projects use|outside the workspace|your other projects use .* too/;
 /** The files that are the project's and the user's at once. */
 const CONFIGS = {
   codex: { '.codex/config.toml': '[mcp_servers.shop]\ncommand = "/opt/shop/start"\n' },
