@@ -10,6 +10,8 @@ export interface Call {
   mcp?: { server: string; tool: string };
   /** A digest of the file or address that it is about, or else of its tool and arguments. */
   subject: string;
+  /** For a call that starts a subagent: the few words in which the agent describes the task. */
+  description?: string;
   isAboutFile: boolean;
   isWrite: boolean;
   /** How many compactions came before its result. */

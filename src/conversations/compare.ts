@@ -1,3 +1,4 @@
+import { t } from '@vscode/l10n';
 import { groupBy, sum } from '../formats/values';
 import type { Conversation } from './conversation';
 import { requestIdentityOf } from './request';
@@ -36,6 +37,8 @@ export interface Comparison {
   all: GroupResult;
   /** The runs in which the second way grew the main context more. */
   costlier: PairedRun[];
+  /** The ids of the conversations that are in more than one run. */
+  reused: string[];
 }
 
 /** What a comparison needs of a conversation. */
@@ -76,13 +79,15 @@ export function pairOf(group: string, before: Outline, after: Outline): PairedRu
 
 /** A change is adopted after at least 5 paired runs, if it saves on average and at most 20% of the runs cost more. */
 export function compareRuns(runs: readonly PairedRun[]): Comparison {
+  const ids = runs.flatMap(({ before, after }) => [before.id, after.id]);
   return {
     groups: Array.from(
       groupBy(runs, ({ group }) => group),
       ([group, own]) => resultOf(group, own),
     ),
-    all: resultOf('All', runs),
+    all: resultOf(t`All`, runs),
     costlier: runs.filter(costsMore),
+    reused: [...new Set(ids.filter((id, index) => ids.indexOf(id) < index))],
   };
 }
 

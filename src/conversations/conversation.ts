@@ -1,16 +1,13 @@
 import { HINT } from '../hooks/marks';
 import type { HookOutput } from '../budget/hooks';
 import { digest } from '../files/private-store';
-import { oneLine } from '../formats/text';
 import type { Host } from '../hosts/host';
 import type { TranscriptEvent, TranscriptSource } from '../hosts/transcript';
 import type { Tool } from '../servers/catalog';
-import { redactText } from '../servers/redact';
 import { type Count, forgetfulCounterFor } from '../tokens/counter';
+import { captionOf } from './caption';
 import { type Request, type RequestEvent, takeUsage } from './request';
 import { Thread } from './thread';
-
-const TITLE_CHARACTERS = 80;
 
 export interface Subagent {
   thread: Thread;
@@ -68,7 +65,7 @@ export class Conversation {
     if (event.type === 'offered') return event.agent === undefined ? this.addOffered(event) : undefined;
     const thread = event.agent === undefined ? this.main : this.subagent(event.agent).thread;
     if (event.type === 'message' && event.from === 'user' && thread === this.main && !event.text.startsWith('<')) {
-      this.title ||= redactText(oneLine(event.text.slice(0, 4 * TITLE_CHARACTERS))).slice(0, TITLE_CHARACTERS);
+      this.title ||= captionOf(event.text);
     }
     if (event.type === 'request') this.addRequest(thread, event);
     else thread.add(event);

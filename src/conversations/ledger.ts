@@ -7,6 +7,8 @@ import { type Usage, usageOf } from './usage';
 /** One delegation. Its usage is what the subagent used, as the host reported it. */
 export interface LedgerRow extends Usage {
   name: string;
+  /** What the agent called the task. It is left out of JSON and of a saved report. */
+  description?: string;
   /** The parent's request that started it, from 1. Null when the log does not link the two. */
   step: number | null;
   /** What went in, and what came back. */
@@ -53,6 +55,7 @@ export function delegationsOf({ main, threads, subagents }: Conversation): Deleg
     return {
       row: {
         name,
+        description: starting[0]?.description,
         step: calls[0]?.step ?? null,
         promptTokens,
         reportTokens,

@@ -4,13 +4,14 @@ import { asString, sum } from '../formats/values';
 import type { TranscriptEvent } from '../hosts/transcript';
 import type { Count } from '../tokens/counter';
 import { type Call, nameOf, serverReadBy, skillReadBy, subjectOf } from './call';
+import { taskCaptionOf } from './caption';
 import { imageTokens } from './image-tokens';
 import { type Entry, LiveContext } from './live-context';
 import { type Request, type RequestEvent, takeUsage } from './request';
 
 type EventOf<Type> = Extract<TranscriptEvent, { type: Type }>;
 
-/** One context, the main one or a subagent's, built up from its events. It keeps counts and names, never text. */
+/** One context, the main one or a subagent's, built up from its events. It keeps counts, names and captions. */
 export class Thread {
   readonly requests: Request[] = [];
   readonly calls: Call[] = [];
@@ -173,7 +174,8 @@ export class Thread {
   private addCall({ callId, tool, input, mcp, id, position }: EventOf<'tool-call'>): void {
     const text = asString(input) ?? JSON.stringify(input ?? {});
     const inputTokens = this.append({ part: 'messages', name: t`Tool calls`, id, position }, text, 'model');
-    const call = { ...this.blankCall(callId, tool), ...subjectOf(tool, input, text), mcp, inputTokens };
+    const description = taskCaptionOf(input);
+    const call = { ...this.blankCall(callId, tool), ...subjectOf(tool, input, text), mcp, description, inputTokens };
     this.calls.push(call);
     this.callsById.set(callId, call);
     this.latestOutput.calls.push(call);

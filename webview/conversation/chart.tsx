@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Point } from '../../src/engine/conversations/conversation-report';
-import { type Band, bandLabels } from '../../src/engine/conversations/conversation-wording';
+import { type Band, bandLabels, bandTokens } from '../../src/engine/conversations/conversation-wording';
 import { compact, exact } from '../../src/engine/report/wording';
 import { Icon } from '../controls';
 
@@ -81,7 +81,7 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
           {bands.map(([band, label]) => (
             <li>
               <span class={`swatch band-${band}`} /> {label}{' '}
-              <span class="muted">{current[band] > 0 ? mark + compact(current[band]) : 0}</span>
+              <span class="muted">{figureOf(bandTokens(current, band), mark)}</span>
             </li>
           ))}
           {columns.some(({ followsCompaction }) => followsCompaction) && (
@@ -99,6 +99,11 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
       </figcaption>
     </figure>
   );
+}
+
+function figureOf(tokens: number | null, mark: string): string {
+  if (tokens === null) return t`not logged`;
+  return tokens > 0 ? mark + compact(tokens) : '0';
 }
 
 /** In a long conversation each column is the largest of several requests, and carries the marks of them all. */

@@ -1,17 +1,18 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { GroupResult } from '../../src/engine/conversations/conversation-report';
-import { verdictLabel, verdictRule } from '../../src/engine/conversations/conversation-wording';
+import type { GroupResult, Pair } from '../../src/engine/conversations/conversation-report';
+import { reuseWarning, verdictLabel, verdictRule } from '../../src/engine/conversations/conversation-wording';
 import { spaced } from '../../src/engine/report/wording';
 import { Button, Dropdown, Icon, Link, TextField } from '../controls';
 import { Notice } from '../notices';
 import type { AskingProps } from '../props';
 import { type Cell, Section, Table } from '../table';
+import { titleOf } from './naming';
 import { usageCell } from './usage-cell';
 
 export function Compare({
-  answers: { pairs: result },
+  answers: { pairs: result, unusablePairs, conversations: list },
   question: { pairs },
   ask,
   choices,
@@ -19,9 +20,17 @@ export function Compare({
   const [before, setBefore] = useState(choices[1]?.value ?? '');
   const [after, setAfter] = useState(choices[0]?.value ?? '');
   const [group, setGroup] = useState('');
-  const titleOf = (id: string): string => choices.find(({ value }) => value === id)?.label.split(' · ')[0] ?? id;
+  const nameOf = (id: string): string => {
+    const conversation = list?.conversations.find((each) => each.id === id);
+    return conversation ? titleOf(conversation) : t`A deleted conversation`;
+  };
+  const warningFor = (pair: Pair): string | undefined => {
+    const unusable = unusablePairs?.find((other) => other.before === pair.before && other.after === pair.after);
+    if (unusable) return t`Left out. ${unusable.reason}`;
+    const costsMore = result?.costlier.some((run) => run.before.id === pair.before && run.after.id === pair.after);
+    return costsMore ? t`cost more` : undefined;
+  };
   const isListed = pairs.some((pair) => pair.before === before && pair.after === after);
-  const isAnyReused = new Set(pairs.flatMap((pair) => [pair.before, pair.after])).size < 2 * pairs.length;
   return (
     <Section title={t`Compare two ways of working`}>
       <p class="muted">
@@ -46,19 +55,17 @@ export function Compare({
       <ul class="pairs">
         {pairs.map((pair) => (
           <li>
-            {titleOf(pair.before)} → {titleOf(pair.after)} <span class="muted">{pair.group}</span>{' '}
-            {result?.costlier.some((run) => run.before.id === pair.before && run.after.id === pair.after) && (
+            {nameOf(pair.before)} → {nameOf(pair.after)} <span class="muted">{pair.group}</span>{' '}
+            {warningFor(pair) && (
               <span>
-                <Icon name="warning" /> {t`cost more`}{' '}
+                <Icon name="warning" /> {warningFor(pair)}{' '}
               </span>
             )}
             <Link onClick={() => ask({ pairs: pairs.filter((other) => other !== pair) })}>{t`Remove`}</Link>
           </li>
         ))}
       </ul>
-      {isAnyReused && (
-        <Notice icon="warning">{t`A conversation is in several pairs, so those runs are not independent, and the verdict is less sure than it looks.`}</Notice>
-      )}
+      {result && result.reused.length > 0 && <Notice icon="warning">{reuseWarning()}</Notice>}
       {result && pairs.length > 0 && (
         <Table
           label={t`Mean growth of the main context`}

@@ -1,13 +1,14 @@
 import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
-import type { ConversationDetail, ConversationSummary } from '../../src/engine/conversations/conversation-report';
+import type { ConversationDetail } from '../../src/engine/conversations/conversation-report';
 import {
   conversationNotes,
+  describedTimeline,
   ledgerSummary,
   tokensUsed,
   usageFigure,
 } from '../../src/engine/conversations/conversation-wording';
-import { ago, compact, counted, roughly } from '../../src/engine/report/wording';
+import { counted, roughly } from '../../src/engine/report/wording';
 import { Dropdown, SPINNER, Link } from '../controls';
 import { hasEditor, runs } from '../editor';
 import { matcher } from '../filter';
@@ -17,6 +18,7 @@ import { Blank } from '../states';
 import { Section, Table } from '../table';
 import { Chart } from './chart';
 import { Compare } from './compare';
+import { labelOf, startOf, titleOf } from './naming';
 import { usageCell } from './usage-cell';
 
 export function ConversationTab(props: AskingProps & Pick<ViewProps, 'editor'> & { filter: string }): VNode {
@@ -53,22 +55,6 @@ export function ConversationTab(props: AskingProps & Pick<ViewProps, 'editor'> &
   );
 }
 
-function labelOf(conversation: ConversationSummary): string {
-  const { title, hostLabel, startedAt, updatedAt, requests, inputTokens, subagents } = conversation;
-  const started = new Date(startedAt || updatedAt).toLocaleString(document.documentElement.lang, {
-    dateStyle: 'medium',
-    timeStyle: 'short',
-  });
-  const facts = [
-    hostLabel,
-    requests === null ? t`usage not logged` : counted(requests, 'request'),
-    inputTokens !== null && t`${compact(inputTokens)} input`,
-    subagents > 0 && counted(subagents, 'subagent'),
-    ago(updatedAt),
-  ];
-  return `${title || started} · ${facts.filter(Boolean).join(', ')}`;
-}
-
 function Detail({
   conversation,
   filter,
@@ -90,11 +76,14 @@ function Detail({
   );
   return (
     <>
+      <h2 class="conversation-title">{titleOf(conversation)}</h2>
       <p class="muted">
         {[
           hostLabel,
           model,
+          conversation.title && startOf(conversation),
           requests !== null && counted(requests, 'request'),
+          conversation.subagents > 0 && counted(conversation.subagents, 'subagent'),
           requests !== null &&
             t`${usageFigure(inputTokens, conversation)} input and ${usageFigure(outputTokens, conversation)} output tokens in all`,
           skippedLines > 0 && t`${counted(skippedLines, 'damaged line')} skipped`,
@@ -105,7 +94,9 @@ function Detail({
       {conversationNotes(conversation).map((note) => (
         <p class="muted">{note}</p>
       ))}
-      {(timeline.length > 0 || requests === 0) && <Chart key={conversation.id} timeline={timeline} mark={mark} />}
+      {(timeline.length > 0 || requests === 0) && (
+        <Chart key={conversation.id} timeline={describedTimeline(conversation)} mark={mark} />
+      )}
       {advice.length > 0 && (
         <Section title={t`Advice`}>
           <div class="notices">
@@ -135,7 +126,7 @@ function Detail({
               t`Main context saved (estimate)`,
             ]}
             rows={ledger.map((row) => [
-              row.name,
+              { value: row.name, shown: [row.name, row.description && <small>{row.description}</small>] },
               row.promptTokens,
               usageCell(row.requests, row),
               usageCell(tokensUsed(row), row),

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { detailLines, listLines, useLines, withoutTitle } from '../render/conversation-text';
+import { detailLines, listLines, useLines, withoutCaptions, withoutTitle } from '../render/conversation-text';
 import { openEngine } from '../open-engine';
 import { type CommonOptions, PROBING, SESSION, withCommonOptions } from '../options';
 import { print, printJson, printProgress } from '../render/output';
@@ -19,8 +19,10 @@ export function addConversations(program: Command): void {
       ) => {
         const engine = await openEngine(command, folder, options);
         if (options.show !== undefined) {
-          const conversation = withoutTitle(await engine.conversation(options.show));
-          return options.json ? printJson({ conversation }) : print(detailLines(conversation));
+          const conversation = await engine.conversation(options.show);
+          return options.json
+            ? printJson({ conversation: withoutCaptions(conversation) })
+            : print(detailLines(conversation));
         }
         if (options.use) {
           const use = await engine.use();

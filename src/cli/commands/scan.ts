@@ -3,7 +3,7 @@ import type { Engine } from '../../engine/engine';
 import type { Answers } from '../../engine/editor/panel-messages';
 import { openEngine, probeFolders } from '../open-engine';
 import { type CommonOptions, LIMITS, PROBING, SESSION, withCommonOptions } from '../options';
-import { withoutTitle } from '../render/conversation-text';
+import { withoutCaptions, withoutTitle } from '../render/conversation-text';
 import { print, printJson } from '../render/output';
 import { workspaceLines, workspaceMarkdown } from '../render/places-text';
 import { type ReportOptions, showReport, withReportOptions } from '../render/show-report';
@@ -65,7 +65,7 @@ async function scanMany(command: Command, folders: string[], options: ScanOption
 
 async function conversationAnswers(engine: Engine): Promise<Answers> {
   const { conversations, notices } = await engine.conversations();
-  const newest = conversations.length > 0 ? withoutTitle(await engine.conversation('newest')) : undefined;
+  const newest = conversations.length > 0 ? withoutCaptions(await engine.conversation('newest')) : undefined;
   return {
     conversations: { conversations: conversations.map(withoutTitle), notices },
     conversation: newest,

@@ -1,11 +1,11 @@
 import type { Comparison } from '../../engine/conversations/conversation-report';
-import { verdictLabel, verdictRule } from '../../engine/conversations/conversation-wording';
+import { reuseWarning, verdictLabel, verdictRule } from '../../engine/conversations/conversation-wording';
 import { exact } from '../../engine/report/wording';
 import { usageCell } from './conversation-text';
 import { type Line, styled } from './output';
 import { table } from './table';
 
-export function compareLines({ groups, all, costlier }: Comparison): Line[] {
+export function compareLines({ groups, all, costlier, reused }: Comparison): Line[] {
   const rows = [...(groups.length > 1 ? groups : []), all].map((row) => [
     row.group,
     row.runs,
@@ -34,6 +34,7 @@ export function compareLines({ groups, all, costlier }: Comparison): Line[] {
         ]
       : []),
     '',
+    ...(reused.length > 0 ? [styled('yellow', `${reuseWarning()} Used again: ${reused.join(', ')}.`)] : []),
     styled('dim', verdictRule()),
   ];
 }

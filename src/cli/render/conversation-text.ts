@@ -5,8 +5,12 @@ import type {
   Use,
 } from '../../engine/conversations/conversation-report';
 import {
+  type Band,
   bandLabels,
+  bandTokens,
   conversationNotes,
+  delegationLabel,
+  describedTimeline,
   ledgerSummary,
   tokensUsed,
   usageFigure,
@@ -29,6 +33,7 @@ export function listLines(conversations: readonly ConversationSummary[], hasNoti
   const rows = conversations.map((each) => [
     each.id,
     each.hostLabel,
+    localTime(each.startedAt),
     ago(each.updatedAt),
     usageCell(each.requests, each),
     usageCell(each.inputTokens, each),
@@ -37,7 +42,7 @@ export function listLines(conversations: readonly ConversationSummary[], hasNoti
     usageCell(each.chain.inputTokens, each.chain),
   ]);
   return [
-    ...table(['Id', 'Host', 'Updated', 'Requests', 'Input', 'Output', 'Subagents', 'Input with them'], rows),
+    ...table(['Id', 'Host', 'Started', 'Updated', 'Requests', 'Input', 'Output', 'Subagents', 'Input with them'], rows),
     ...skippedNotice(sum(conversations, ({ skippedLines }) => skippedLines)),
     '',
     ...(conversations.some(({ chain }) => chain.usageLogged !== 'all')
@@ -48,7 +53,9 @@ export function listLines(conversations: readonly ConversationSummary[], hasNoti
 }
 
 export function detailLines(conversation: ConversationDetail): Line[] {
-  const { id, hostLabel, model, timeline, largestResults, loaded, ledger, advice } = conversation;
+  const timeline = describedTimeline(conversation);
+  const bands = Object.keys(bandLabels()) as Band[];
+  const { id, hostLabel, model, startedAt, subagents, largestResults, loaded, ledger, advice } = conversation;
   const { requests, inputTokens, outputTokens } = conversation;
   const section = (title: string, lines: Line[]): Line[] =>
     lines.length > 0 ? ['', styled('bold', title), ...lines] : [];
@@ -64,18 +71,14 @@ export function detailLines(conversation: ConversationDetail): Line[] {
           [
             index + 1,
             point.input,
-            point.system,
-            point.tools,
-            point.history,
-            point.results,
-            point.unattributed,
+            ...bands.map((band) => usageCell(bandTokens(point, band))),
             [...marks, ...(point.isScaled ? ['scaled'] : [])].join(', '),
           ],
         ]
       : [];
   });
   const delegations = ledger.map((row) => [
-    row.name,
+    delegationLabel(row),
     row.promptTokens,
     usageCell(row.requests, row),
     usageCell(tokensUsed(row), row),
@@ -83,7 +86,13 @@ export function detailLines(conversation: ConversationDetail): Line[] {
     row.mainContextSaved,
   ]);
   return [
-    styled('bold', [id, hostLabel, model].filter(Boolean).join(' · ')),
+    styled(
+      'bold',
+      [hostLabel, model, localTime(startedAt), subagents > 0 && counted(subagents, 'subagent')]
+        .filter(Boolean)
+        .join(' · '),
+    ),
+    styled('dim', id),
     ...(requests === null
       ? []
       : [
@@ -160,6 +169,11 @@ export function usageCell(figure: number | null, usage?: Usage): Cell {
   return { figure: usageFigure(figure, usage) };
 }
 
+/** Such as 2026-03-09 14:05, which is how Swedish writes it. */
+function localTime(time: number): string {
+  return new Date(time).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
+}
+
 function skippedNotice(count: number): Line[] {
   return count > 0 ? [styled('yellow', `${counted(count, 'damaged line')} skipped.`)] : [];
 }
@@ -167,4 +181,10 @@ function skippedNotice(count: number): Line[] {
 /** A title is the user's own words, and output may be shared, so it is left out. */
 export function withoutTitle<T extends { title?: string }>(conversation: T): T {
   return { ...conversation, title: undefined };
+}
+
+/** For a file or a program, which gets none of a conversation's words. */
+export function withoutCaptions(conversation: ConversationDetail): ConversationDetail {
+  const ledger = conversation.ledger.map((row) => ({ ...row, description: undefined }));
+  return withoutTitle({ ...conversation, ledger });
 }

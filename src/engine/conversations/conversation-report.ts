@@ -1,5 +1,5 @@
 // What the engine tells about conversations. Like `Report`, these are also the CLI's JSON.
-// None holds any message text but `title`.
+// None holds any message text but `title` and a delegation's `description`.
 import type { AttachmentCounts, TransientPart } from '../../conversations/live-context';
 import type { Task } from '../../budget/task-cost';
 import type { Advice } from '../../conversations/advice';

@@ -1,6 +1,6 @@
 // As wording.ts, for conversations.
 import { t } from '@vscode/l10n';
-import type { ConversationDetail, GroupResult, Usage, Use, UseRow } from './conversation-report';
+import type { ConversationDetail, GroupResult, LedgerRow, Point, Usage, Use, UseRow } from './conversation-report';
 import { attachmentNotes, counted, exact, paragraphOf } from '../report/wording';
 
 export type Band = 'system' | 'tools' | 'history' | 'results' | 'unattributed';
@@ -13,6 +13,28 @@ export function bandLabels(): Record<Band, string> {
     results: t`Tool results`,
     unattributed: t`Unattributed`,
   };
+}
+
+/** Every request has a system prompt and tools, so where the log shows none, they are among the unattributed. */
+export function bandTokens(point: Point, band: Band): number | null {
+  const isAlwaysSent = band === 'system' || band === 'tools';
+  return isAlwaysSent && point[band] === 0 ? null : point[band];
+}
+
+export function delegationLabel({ name, description }: LedgerRow): string {
+  return description ? t`${name} (${description})` : name;
+}
+
+/** The timeline, with each delegation's description beside its name. */
+export function describedTimeline({ timeline, ledger }: ConversationDetail): Point[] {
+  return timeline.map((point, index) => {
+    if (point.delegations.length === 0) return point;
+    const started = ledger.filter(({ step }) => step === index + 1);
+    // A subagent that is resumed has its row where it was first started.
+    return started.length === point.delegations.length
+      ? { ...point, delegations: started.map(delegationLabel) }
+      : point;
+  });
 }
 
 export function useLabel(verdict: UseRow['verdict']): string {
@@ -32,6 +54,10 @@ export function verdictLabel(verdict: GroupResult['verdict']): string {
 
 export function verdictRule(): string {
   return t`A change is adopted after at least 5 paired runs, if it saves on average and at most 20% of the runs cost more.`;
+}
+
+export function reuseWarning(): string {
+  return t`A conversation is in several pairs, so those runs are not independent, and the verdict is less sure than it looks.`;
 }
 
 export function tokensUsed({ inputTokens, outputTokens }: Usage): number | null {
@@ -55,6 +81,9 @@ export function conversationNotes({ usageLogged, requests, timeline, attachments
       : []),
     ...((requests ?? 0) > timeline.length
       ? [t`The host logged usage as a sum, so the size of each request is not known.`]
+      : []),
+    ...(timeline.some((point) => bandTokens(point, 'system') === null || bandTokens(point, 'tools') === null)
+      ? [t`The host does not log all that it sends. What it leaves out is shown as unattributed.`]
       : []),
     ...attachmentNotes(attachments),
   ];

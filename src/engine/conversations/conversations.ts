@@ -12,6 +12,7 @@ import { timelineOf } from '../../conversations/timeline';
 import { usageOf } from '../../conversations/usage';
 import { useOf } from '../../conversations/use';
 import { Refusal } from '../../files/files';
+import { bySurface } from '../../files/surface';
 import { groupBy, sum } from '../../formats/values';
 import { counted } from '../../formats/words';
 import { HOSTS } from '../../hosts/registry';
@@ -154,7 +155,7 @@ export class Conversations {
   async compare(pairs: readonly Pair[]): Promise<Comparison> {
     const { found } = this.findOfAllHosts();
     const runs = new Map<string, PairedRun>();
-    for (const { before, after, group = 'Tasks' } of pairs) {
+    for (const { before, after, group = t`Tasks` } of pairs) {
       const sides = [
         await this.outline(this.lookUp(before, found)),
         await this.outline(this.lookUp(after, found)),
@@ -163,7 +164,13 @@ export class Conversations {
       if (runs.has(key)) throw new Refusal(`${key} are paired twice, which is not another run.`);
       if (sides[0] === sides[1]) throw new Refusal(`${key} are the same conversation, which is not another run.`);
       const empty = sides.find(({ growth }) => growth === 0);
-      if (empty) throw new Refusal(`The conversation ${empty.id} is empty.`);
+      if (empty)
+        throw new Refusal(
+          bySurface({
+            editor: t`One of the two conversations is empty.`,
+            terminal: `The conversation ${empty.id} is empty.`,
+          }),
+        );
       runs.set(key, pairOf(group, ...sides));
     }
     return compareRuns([...runs.values()]);

@@ -64,10 +64,17 @@ async function conversationAnswers(requests: ConversationRequests, question: Que
   const conversation = hasAny ? await requests.conversation(question.conversation).catch(addNotice) : undefined;
   // One pair with an empty or deleted conversation must not hide the others.
   const usable: Question['pairs'] = [];
+  const unusablePairs: Answers['unusablePairs'] = [];
   for (const pair of question.pairs) {
-    if (await requests.compareConversations([pair]).catch(addNotice)) usable.push(pair);
+    try {
+      await requests.compareConversations([pair]);
+      usable.push(pair);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      unusablePairs.push({ ...pair, reason: error.message });
+    }
   }
   const hasResult = usable.length > 0 || question.pairs.length === 0;
   const pairs = hasResult ? await requests.compareConversations(usable).catch(addNotice) : undefined;
-  return { conversations: list, conversation, pairs };
+  return { conversations: list, conversation, pairs, unusablePairs };
 }

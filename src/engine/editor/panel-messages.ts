@@ -69,6 +69,8 @@ export interface Answers {
   conversations?: ConversationList;
   conversation?: ConversationDetail;
   pairs?: Comparison;
+  /** Those that the comparison leaves out. */
+  unusablePairs?: (Pair & { reason: string })[];
   use?: Use;
   /** The resident total with the unticked tools off, or why the host cannot do that. */
   trimmed?: { before: number; after: number } | string;
