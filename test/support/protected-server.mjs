@@ -18,9 +18,10 @@ import { createServer } from './server.mjs';
 /**
  * It lists three tools, and its instructions quote the token.
  * `deny` refuses the sign-in, `modern` speaks only MCP 2026-07-28, and `page` replaces the sign-in page's address.
+ * `pageHost` is another name for this machine, under which the sign-in page is given.
  * The client `known` is registered. Clearing `accessTokens` expires them.
  */
-export async function startProtectedServer({ deny = false, modern = false, page } = {}) {
+export async function startProtectedServer({ deny = false, modern = false, page, pageHost } = {}) {
   const app = express();
   const server = http.createServer(app);
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -68,10 +69,11 @@ export async function startProtectedServer({ deny = false, modern = false, page 
     requests.push({ path: request.path, headers: request.headers });
     next();
   });
-  if (page) {
+  if (page || pageHost) {
     const metadata = {
       issuer: url.origin,
-      authorization_endpoint: page,
+      authorization_endpoint: page ?? `http://${pageHost}:${url.port}/authorize`,
+      registration_endpoint: pageHost && `${url.origin}/register`,
       token_endpoint: `${url.origin}/token`,
       response_types_supported: ['code'],
     };
