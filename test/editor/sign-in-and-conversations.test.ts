@@ -105,7 +105,7 @@ describe('conversations', () => {
     expect(requestsWith('after a compaction')).toEqual([7]);
     const burned = recorded.subagent.reduce((tokens, { input, output }) => tokens + input + output, 0);
     expect(await editor.panel.getByRole('region', { name: 'Subagent ledger' }).innerText()).toMatch(
-      new RegExp(`scout\\s+Read notes\\s+\\d+\\s+2\\s+${burned.toLocaleString('en')}`),
+      new RegExp(`scout\\s+Read notes\\s+[\\d,]+\\s+${burned.toLocaleString('en')}\\s+2\\s`),
     );
   });
 
@@ -126,12 +126,12 @@ describe('conversations', () => {
     await addPair(/^(?!Count)/);
     await expect
       .poll(textOf('.pairs'))
-      .toMatch(/Count the stock → Count it · briefly[^]*One of the two conversations is empty/);
-    expect(await textOf('tfoot')()).toMatch(/^All\s+1\s/);
+      .toMatch(/Count the stock .*\s+→ Count it · briefly[^]*One of the two conversations is empty/);
+    expect(await textOf('tfoot')()).toMatch(/^All\s+Too few runs\s+\S+%\s+1\s/);
     expect(await editor.panel.getByText('is in several pairs').count()).toBe(0);
     await addPair(/^Count it slowly/);
     await editor.panel.getByText('is in several pairs').waitFor();
-    expect(await textOf('tfoot')()).toMatch(/^All\s+2\s/);
+    expect(await textOf('tfoot')()).toMatch(/^All\s+Too few runs\s+\S+%\s+2\s/);
   });
 
   test('prices are read as people type them, and outlast a switch of tabs and a reload, as the pairs do', async () => {
@@ -156,7 +156,7 @@ describe('conversations', () => {
     async function expectAllKept() {
       await openTab('Conversation');
       await expect.poll(() => editor.panel.locator('.pairs li').count()).toBe(3);
-      await expect.poll(textOf('tfoot')).toMatch(/^All\s+2\s/);
+      await expect.poll(textOf('tfoot')).toMatch(/^All\s+Too few runs\s+\S+%\s+2\s/);
       await openTab('Fixes');
       await expect.poll(priceBefore).toBe(discounted);
       expect(await field('Price a million').inputValue()).toBe('3,50');

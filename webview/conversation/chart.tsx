@@ -21,6 +21,8 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
   const current = columns[index];
   if (!current) return <p class="placeholder">{t`The host has not reported any request yet.`}</p>;
   const peak = Math.max(1, ...columns.map(({ input }) => input));
+  // A mark on every column would tell none apart, and the reading says it anyway.
+  const marksScaled = columns.some(({ isScaled }) => isScaled) && !columns.every(({ isScaled }) => isScaled);
   const notes = [
     ...(current.followsCompaction ? [t`after a compaction`] : []),
     ...current.delegations.map((name) => t`starts subagent ${name}`),
@@ -70,7 +72,7 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
             <i class="marks">
               {column.followsCompaction && <Icon name="fold" />}
               {column.delegations.length > 0 && <Icon name="organization" />}
-              {column.isScaled && '*'}
+              {marksScaled && column.isScaled && '*'}
             </i>
           </div>
         ))}
@@ -84,6 +86,8 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
               <span class="muted">{figureOf(bandTokens(current, band), mark)}</span>
             </li>
           ))}
+        </ul>
+        <ul class="legend">
           {columns.some(({ followsCompaction }) => followsCompaction) && (
             <li class="muted">
               <Icon name="fold" /> {t`Compaction`}
@@ -94,7 +98,7 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
               <Icon name="organization" /> {t`Subagent call`}
             </li>
           )}
-          {columns.some(({ isScaled }) => isScaled) && <li class="muted">* {t`Scaled to the reported total`}</li>}
+          {marksScaled && <li class="muted">* {t`Scaled to the reported total`}</li>}
         </ul>
       </figcaption>
     </figure>

@@ -1,14 +1,14 @@
 import { t } from '@vscode/l10n';
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { GroupResult, Pair } from '../../src/engine/conversations/conversation-report';
 import { reuseWarning, verdictLabel, verdictRule } from '../../src/engine/conversations/conversation-wording';
 import { spaced } from '../../src/engine/report/wording';
-import { Button, Dropdown, Icon, Link, TextField } from '../controls';
+import { Button, Dropdown, Link, TextField } from '../controls';
 import { Notice } from '../notices';
 import type { AskingProps } from '../props';
 import { type Cell, Section, Table } from '../table';
-import { titleOf } from './naming';
+import { startOf, titleOf } from './naming';
 import { usageCell } from './usage-cell';
 
 export function Compare({
@@ -20,9 +20,11 @@ export function Compare({
   const [before, setBefore] = useState(choices[1]?.value ?? '');
   const [after, setAfter] = useState(choices[0]?.value ?? '');
   const [group, setGroup] = useState('');
-  const nameOf = (id: string): string => {
+  const nameOf = (id: string): ComponentChildren => {
     const conversation = list?.conversations.find((each) => each.id === id);
-    return conversation ? titleOf(conversation) : t`A deleted conversation`;
+    if (!conversation) return t`A deleted conversation`;
+    // Two runs of one task often begin with the same words.
+    return [titleOf(conversation), ' ', conversation.title && <span class="muted">{startOf(conversation)}</span>];
   };
   const warningFor = (pair: Pair): string | undefined => {
     const unusable = unusablePairs?.find((other) => other.before === pair.before && other.after === pair.after);
@@ -55,12 +57,13 @@ export function Compare({
       <ul class="pairs">
         {pairs.map((pair) => (
           <li>
-            {nameOf(pair.before)} → {nameOf(pair.after)} <span class="muted">{pair.group}</span>{' '}
-            {warningFor(pair) && (
-              <span>
-                <Icon name="warning" /> {warningFor(pair)}{' '}
-              </span>
-            )}
+            <div>
+              <div>{nameOf(pair.before)}</div>
+              <div>
+                → {nameOf(pair.after)} {pair.group && <span class="badge">{pair.group}</span>}
+              </div>
+              {warningFor(pair) && <Notice icon="warning">{warningFor(pair)}</Notice>}
+            </div>
             <Link onClick={() => ask({ pairs: pairs.filter((other) => other !== pair) })}>{t`Remove`}</Link>
           </li>
         ))}
@@ -71,14 +74,14 @@ export function Compare({
           label={t`Mean growth of the main context`}
           header={[
             t`Group`,
+            t`Verdict`,
+            t`Saving`,
             t`Runs`,
             t`Main context before`,
             t`After`,
-            t`Saving`,
             t`Cost more`,
             t`Whole chain before`,
             t`After`,
-            t`Verdict`,
           ]}
           rows={result.groups.length > 1 ? result.groups.map(cellsOf) : []}
           total={cellsOf(result.all)}
@@ -101,13 +104,13 @@ function cellsOf({
 }: GroupResult): Cell[] {
   return [
     group,
+    verdictLabel(verdict),
+    { value: saving, shown: `${saving.toFixed(1)}%` },
     runs,
     before,
     after,
-    { value: saving, shown: `${saving.toFixed(1)}%` },
     costlier,
     usageCell(chainBefore),
     usageCell(chainAfter),
-    verdictLabel(verdict),
   ];
 }

@@ -119,19 +119,19 @@ function Detail({
             label={t`Subagent ledger`}
             header={[
               t`Subagent`,
-              mark + t`Went in`,
-              t`Requests`,
-              t`Burned`,
-              mark + t`Came back`,
               t`Main context saved (estimate)`,
+              t`Burned`,
+              t`Requests`,
+              mark + t`Went in`,
+              mark + t`Came back`,
             ]}
             rows={ledger.map((row) => [
               { value: row.name, shown: [row.name, row.description && <small>{row.description}</small>] },
-              row.promptTokens,
-              usageCell(row.requests, row),
-              usageCell(tokensUsed(row), row),
-              row.reportTokens,
               row.mainContextSaved,
+              usageCell(tokensUsed(row), row),
+              usageCell(row.requests, row),
+              row.promptTokens,
+              row.reportTokens,
             ])}
           />
         </Section>
@@ -140,8 +140,8 @@ function Detail({
         <Section title={t`Largest tool results`}>
           <Table
             label={t`Largest tool results`}
-            header={[t`Tool`, t`Server`, t`Request`, mark + t`Tokens`]}
-            rows={results.map(({ tool, server, step, tokens }) => [tool, server ?? '–', step, tokens])}
+            header={[t`Tool`, t`Request`, mark + t`Tokens`]}
+            rows={results.map(({ tool, server, step, tokens }) => [server ? `${server}: ${tool}` : tool, step, tokens])}
           />
         </Section>
       )}

@@ -16,24 +16,25 @@ export function UseTab({ report, use, filter }: { report: Report; use?: Use; fil
   const matching = [...use.rows, ...use.others]
     .filter(({ name, server }) => matches(name, server))
     .sort((a, b) => b.resident / (b.calls || 0.01) - a.resident / (a.calls || 0.01));
-  const notes = new Map(
-    [...new Set(matching.map(({ verdict }) => verdict))].map((verdict) => [verdict, noteOf(verdict)]),
-  );
   const sectionOf = (kind: UseRow['kind'], title: string): VNode | false => {
-    const rows = matching
-      .filter((row) => row.kind === kind)
-      .map(({ server, name, resident, calls, verdict }) => [
-        server ? `${server}: ${name}` : name,
-        resident,
-        calls,
-        notes.get(verdict)!,
-      ]);
+    const own = matching.filter((row) => row.kind === kind);
+    const first = own[0]?.verdict;
+    if (!first) return false;
+    // A note that holds for every row is said once.
+    const isShared = own.length > 1 && first !== 'used' && own.every(({ verdict }) => verdict === first);
+    const rows = own.map(({ server, name, resident, calls, verdict }): Cell[] => {
+      const value = server ? `${server}: ${name}` : name;
+      return [{ value, shown: [value, ' ', !isShared && <Note verdict={verdict} />] }, resident, calls];
+    });
     return (
-      rows.length > 0 && (
-        <Section title={title}>
-          <Table label={title} header={[t`Name`, roughly(report) + t`Resident`, t`Calls`, t`Note`]} rows={rows} />
-        </Section>
-      )
+      <Section title={title}>
+        {isShared && (
+          <p>
+            <Note verdict={first} isShared />
+          </p>
+        )}
+        <Table label={title} header={[t`Name`, roughly(report) + t`Resident`, t`Calls`]} rows={rows} />
+      </Section>
     );
   };
   return (
@@ -59,10 +60,15 @@ export function UseTab({ report, use, filter }: { report: Report; use?: Use; fil
   );
 }
 
-function noteOf(verdict: UseRow['verdict']): Cell {
-  const value = useLabel(verdict);
-  return {
-    value,
-    shown: verdict === 'never-used' ? [<Icon name="warning" />, ` ${value}`] : <span class="muted">{value}</span>,
-  };
+function Note({ verdict, isShared }: { verdict: UseRow['verdict']; isShared?: boolean }): VNode | null {
+  const label = useLabel(verdict);
+  if (label === '') return null;
+  const text = isShared ? t`Each of these: ${label}` : label;
+  return verdict === 'never-used' ? (
+    <span class="use-note">
+      <Icon name="warning" /> {text}
+    </span>
+  ) : (
+    <span class="use-note muted">{text}</span>
+  );
 }
