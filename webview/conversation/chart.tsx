@@ -2,7 +2,7 @@ import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Point } from '../../src/engine/conversations/conversation-report';
-import { type Band, bandLabels } from '../../src/engine/conversations/conversation-wording';
+import { type Band, bandLabels, bandTokens } from '../../src/engine/conversations/conversation-wording';
 import { compact, exact } from '../../src/engine/report/wording';
 import { Icon } from '../controls';
 
@@ -21,6 +21,8 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
   const current = columns[index];
   if (!current) return <p class="placeholder">{t`The host has not reported any request yet.`}</p>;
   const peak = Math.max(1, ...columns.map(({ input }) => input));
+  // A mark on every column would tell none apart, and the reading says it anyway.
+  const marksScaled = columns.some(({ isScaled }) => isScaled) && !columns.every(({ isScaled }) => isScaled);
   const notes = [
     ...(current.followsCompaction ? [t`after a compaction`] : []),
     ...current.delegations.map((name) => t`starts subagent ${name}`),
@@ -70,7 +72,7 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
             <i class="marks">
               {column.followsCompaction && <Icon name="fold" />}
               {column.delegations.length > 0 && <Icon name="organization" />}
-              {column.isScaled && '*'}
+              {marksScaled && column.isScaled && '*'}
             </i>
           </div>
         ))}
@@ -81,9 +83,11 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
           {bands.map(([band, label]) => (
             <li>
               <span class={`swatch band-${band}`} /> {label}{' '}
-              <span class="muted">{current[band] > 0 ? mark + compact(current[band]) : 0}</span>
+              <span class="muted">{figureOf(bandTokens(current, band), mark)}</span>
             </li>
           ))}
+        </ul>
+        <ul class="legend">
           {columns.some(({ followsCompaction }) => followsCompaction) && (
             <li class="muted">
               <Icon name="fold" /> {t`Compaction`}
@@ -94,11 +98,16 @@ export function Chart({ timeline, mark }: { timeline: Point[]; mark: string }): 
               <Icon name="organization" /> {t`Subagent call`}
             </li>
           )}
-          {columns.some(({ isScaled }) => isScaled) && <li class="muted">* {t`Scaled to the reported total`}</li>}
+          {marksScaled && <li class="muted">* {t`Scaled to the reported total`}</li>}
         </ul>
       </figcaption>
     </figure>
   );
+}
+
+function figureOf(tokens: number | null, mark: string): string {
+  if (tokens === null) return t`not logged`;
+  return tokens > 0 ? mark + compact(tokens) : '0';
 }
 
 /** In a long conversation each column is the largest of several requests, and carries the marks of them all. */

@@ -2,8 +2,8 @@ import { type Command, Option } from 'commander';
 import type { Engine } from '../../engine/engine';
 import type { Answers } from '../../engine/editor/panel-messages';
 import { openEngine, probeFolders } from '../open-engine';
-import { type CommonOptions, withCommonOptions } from '../options';
-import { withoutTitle } from '../render/conversation-text';
+import { type CommonOptions, LIMITS, PROBING, SESSION, withCommonOptions } from '../options';
+import { withoutCaptions, withoutTitle } from '../render/conversation-text';
 import { print, printJson } from '../render/output';
 import { workspaceLines, workspaceMarkdown } from '../render/places-text';
 import { type ReportOptions, showReport, withReportOptions } from '../render/show-report';
@@ -19,7 +19,7 @@ interface ScanOptions extends CommonOptions, ReportOptions, SubjectOptions {
 const FOR_ONE_WORKSPACE = ['hosts', 'html', 'folders', 'server', 'tools'] as const;
 
 export function addScan(program: Command): void {
-  withSubjectOptions(withReportOptions(withCommonOptions(program.command('scan'))))
+  withSubjectOptions(withReportOptions(withCommonOptions(program.command('scan'), [...SESSION, ...LIMITS, ...PROBING])))
     .description('show what the host sends before you type')
     .argument('[dir...]', 'the workspace, or several for one table', ['.'])
     .option('--hosts', 'also compare the workspace’s cost on every host')
@@ -65,7 +65,7 @@ async function scanMany(command: Command, folders: string[], options: ScanOption
 
 async function conversationAnswers(engine: Engine): Promise<Answers> {
   const { conversations, notices } = await engine.conversations();
-  const newest = conversations.length > 0 ? withoutTitle(await engine.conversation('newest')) : undefined;
+  const newest = conversations.length > 0 ? withoutCaptions(await engine.conversation('newest')) : undefined;
   return {
     conversations: { conversations: conversations.map(withoutTitle), notices },
     conversation: newest,
