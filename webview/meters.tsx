@@ -17,6 +17,7 @@ export function Meters({ report }: { report: Report }): VNode {
     ...(totals.transient ? [['transient', totals.transient] as Shares[number]] : []),
   ];
   const used = totals.resident + (totals.transient ?? 0);
+  const isWindowKnown = !report.capture?.isWindowAssumed;
   const figure = (tokens: number): string =>
     `${tokens > 0 ? roughly(report) : ''}${compact(tokens)}${complete ? '' : '+'}`;
   return (
@@ -25,16 +26,14 @@ export function Meters({ report }: { report: Report }): VNode {
         <p>
           <strong>{figure(totals.resident)}</strong>{' '}
           {totals.baseline === null && !report.capture ? t`resident, without the host’s own prompt` : t`resident`}
-          <span class="aside">
-            {totals.transient
-              ? t`${percent(totals.resident, window)} of the ${compact(window)} window, ${percent(used, window)} with the conversation`
-              : t`${percent(totals.resident, window)} of the ${compact(window)} window`}
-          </span>
+          <span class="aside">{isWindowKnown ? windowText(report) : t`The window is unknown`}</span>
         </p>
         <Bar
           shares={inWindow}
-          whole={Math.max(window, used)}
-          label={t`${exact(used)} of ${exact(window)} tokens of the window are used`}
+          whole={isWindowKnown ? Math.max(window, used) : used}
+          label={
+            isWindowKnown ? t`${exact(used)} of ${exact(window)} tokens of the window are used` : counted(used, 'token')
+          }
         />
       </div>
       <div class="meter" hidden={report.capture !== undefined}>
@@ -62,12 +61,18 @@ export function Meters({ report }: { report: Report }): VNode {
             <span class="muted">{compact(tokens)}</span>
           </li>
         ))}
-        <li>
+        <li hidden={!isWindowKnown}>
           <span class="swatch free" /> {t`Free`} <span class="muted">{compact(Math.max(window - used, 0))}</span>
         </li>
       </ul>
     </section>
   );
+}
+
+function windowText({ totals: { resident, transient }, window }: Report): string {
+  return transient
+    ? t`${percent(resident, window)} of the ${compact(window)} window, ${percent(resident + transient, window)} with the conversation`
+    : t`${percent(resident, window)} of the ${compact(window)} window`;
 }
 
 function Bar({ shares, whole, mark, label }: { shares: Shares; whole: number; mark?: number; label: string }): VNode {

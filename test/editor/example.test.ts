@@ -190,7 +190,7 @@ test('skills convert to pointers from a SKILL.md, the index stays fresh, and the
 test('a captured request opens in a panel of its own', async () => {
   box.write({
     'request.json': {
-      model: 'gpt-5.4',
+      model: 'gpt-5-of-our-own',
       messages: [
         { role: 'system', content: words(700) },
         { role: 'user', content: 'hello' },
@@ -201,4 +201,7 @@ test('a captured request opens in a panel of its own', async () => {
   await editor.command('Context Budget: Inspect a Captured Request');
   await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'request.json' }).click();
   await expect.poll(textOf('Resident')).toMatch(/System prompt\s+700/);
+  const meters = await editor.panel.getByRole('region', { name: 'Summary' }).innerText();
+  expect(meters).toContain('The window is unknown');
+  expect(meters).not.toMatch(/%|Free/);
 });

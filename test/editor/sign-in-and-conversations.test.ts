@@ -34,7 +34,6 @@ afterAll(async () => {
   await vault.close();
 });
 
-const openTab = (name) => editor.panel.getByRole('tab', { name }).click();
 const textOf = (selector, hasText) => () => editor.panel.locator(selector, { hasText }).first().innerText();
 
 async function choose(list, option) {
@@ -44,7 +43,7 @@ async function choose(list, option) {
 
 describe('servers', () => {
   test('Sign in goes through the browser and lists the tools, and the token is shown nowhere', async () => {
-    await openTab('Servers');
+    await editor.tab('Servers');
     await editor.press('Measure vault');
     await editor.dialog.getByRole('button', { name: 'Start and Measure' }).click();
     const [signInPage] = await Promise.all([
@@ -87,7 +86,7 @@ describe('servers', () => {
 
 describe('conversations', () => {
   test('a real log shows its title, each request, the compaction and what its subagent was for', async () => {
-    await openTab('Conversation');
+    await editor.tab('Conversation');
     await choose('Conversation', /^Count the stock · Claude Code, 7 requests, [\d.]+k input, 1 subagent, /);
     await editor.panel.getByRole('heading', { name: 'Count the stock' }).waitFor();
     const chart = editor.panel.getByRole('slider');
@@ -137,7 +136,7 @@ describe('conversations', () => {
   test('prices are read as people type them, and outlast a switch of tabs and a reload, as the pairs do', async () => {
     const field = (name) => editor.panel.getByRole('textbox', { name });
     const priceBefore = async () => Number(/At your price: ([\d.]+)/.exec(await textOf('.cost [role=status]')())?.[1]);
-    await openTab('Fixes');
+    await editor.tab('Fixes');
     const inputTokens = async () => Number((await textOf('.cost tfoot td')()).replaceAll(',', ''));
     await field('Requests').fill('100');
     for (const [typed, perMillion] of [
@@ -154,10 +153,10 @@ describe('conversations', () => {
     expect(discounted).toBeGreaterThan(undiscounted / 10);
 
     async function expectAllKept() {
-      await openTab('Conversation');
+      await editor.tab('Conversation');
       await expect.poll(() => editor.panel.locator('.pairs li').count()).toBe(3);
       await expect.poll(textOf('tfoot')).toMatch(/^All\s+Too few runs\s+\S+%\s+2\s/);
-      await openTab('Fixes');
+      await editor.tab('Fixes');
       await expect.poll(priceBefore).toBe(discounted);
       expect(await field('Price a million').inputValue()).toBe('3,50');
     }
