@@ -2,11 +2,12 @@ import { t } from '@vscode/l10n';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { PanelState, Question } from '../src/engine/editor/panel-messages';
-import { caveatsOf, paragraphOf } from '../src/engine/report/wording';
+import { caveatsOf, ownResident, paragraphOf } from '../src/engine/report/wording';
+import { publishesNote } from '../src/engine/subject/wording';
 import { Buckets } from './buckets';
 import { BusyMark } from './busy';
 import { Changes } from './changes';
-import { SPINNER, TextField } from './controls';
+import { Button, SPINNER, TextField } from './controls';
 import { ConversationTab } from './conversation/conversation';
 import { Cost } from './conversation/cost';
 import { UseTab } from './conversation/use';
@@ -19,7 +20,7 @@ import { Hosts } from './hosts';
 import { useKept } from './kept';
 import { Largest } from './largest';
 import { Meters } from './meters';
-import { Notice, Notices } from './notices';
+import { Banner, Notice, Notices } from './notices';
 import { PackageTab } from './package';
 import { PreviewPage } from './preview';
 import { Servers } from './servers';
@@ -83,7 +84,6 @@ export function App({ state }: { state: PanelState }): VNode {
           report={report}
           editor={editor}
           showServers={tab === 'servers' ? undefined : () => setTab('servers')}
-          showPackage={editor && tab === 'budget' ? () => setTab('package') : undefined}
         />
         {isPlanning && !preview && (
           <div class="planning" role="status">
@@ -96,9 +96,17 @@ export function App({ state }: { state: PanelState }): VNode {
         </div>
         {hasViews && <Tabs kind="view" label={t`Views`} tabs={outer.views} current={tab} onSelect={setTab} />}
         <div role="tabpanel" id="tab-panel" aria-labelledby={`${hasViews ? 'view' : 'tab'}-${tab}`}>
+          {tab === 'budget' && editor && report.publishes && (
+            <Banner
+              icon="package"
+              action={<Button onClick={() => setTab('package')}>{t`See what installing costs`}</Button>}
+            >
+              {publishesNote(report.publishes)}
+            </Banner>
+          )}
           {shown === 'unconfigured' && <Unconfigured {...view} showHosts={() => setTab('hosts')} />}
           {shown === 'budget' && editor && <FirstStep report={report} />}
-          {shown === 'budget' && <Buckets {...view} />}
+          {tab === 'budget' && (shown === 'budget' || ownResident(report) > 0) && <Buckets {...view} />}
           {shown === 'budget' && <Findings {...view} most={FINDINGS_UNDER_BUCKETS} showAll={() => setTab('fixes')} />}
           {shown === 'package' && (
             <PackageTab costs={report.package ?? answers.package} host={report.host} filter={filter} />

@@ -19,6 +19,7 @@ export function Buckets(props: ViewProps & { filter: string }): VNode {
           key={bucket.key}
           bucket={bucket}
           report={props.report}
+          hasTranscripts={props.editor?.choices.hasTranscripts !== false}
           isFiltered={props.filter !== ''}
           offersShaping={bucket.key === 'transient' && props.editor?.choices.canShapeResults === true}
         />
@@ -30,11 +31,13 @@ export function Buckets(props: ViewProps & { filter: string }): VNode {
 function BucketCard({
   bucket: { key, label, why, children },
   report,
+  hasTranscripts,
   isFiltered,
   offersShaping,
 }: {
   bucket: Bucket;
   report: Report;
+  hasTranscripts: boolean;
   isFiltered: boolean;
   offersShaping: boolean;
 }): VNode {
@@ -73,7 +76,9 @@ function BucketCard({
           <Tree label={label} nodes={children} order={order} isFiltered={isFiltered} />
         </>
       ) : (
-        <p class="placeholder">{isFiltered && total ? t`Nothing matches the filter.` : emptyText(key, report)}</p>
+        <p class="placeholder">
+          {isFiltered && total ? t`Nothing matches the filter.` : emptyText(key, report, hasTranscripts)}
+        </p>
       )}
       {offersShaping && (
         <p>
@@ -92,9 +97,10 @@ function conversationLine({ conversation, capture }: Report): string | undefined
   return [t('{host} conversation', { host: hostLabel }), ago(updatedAt), ...skipped].join(t`, `);
 }
 
-function emptyText(bucket: BucketId, { conversation, hostLabel }: Report): string {
+function emptyText(bucket: BucketId, { conversation, hostLabel }: Report, hasTranscripts: boolean): string {
   if (bucket === 'resident') return t`Nothing is known to be resident.`;
   if (bucket === 'onDemand') return t`No skill bodies, scoped rules or deferred tools.`;
+  if (!conversation && !hasTranscripts) return t`${hostLabel} keeps no transcript that can be read.`;
   return conversation
     ? t`The conversation is empty so far.`
     : t`No transcript yet. Start a conversation with ${hostLabel} in this workspace, and it appears here as it grows.`;

@@ -35,7 +35,9 @@ export function Findings({
   showAll?(): void;
 }): VNode {
   const matches = matcher(filter);
-  const findings = report.findings.filter(({ message, rule, file }) => matches(message, rule, file));
+  const findings = report.findings
+    .filter(({ message, rule, file }) => matches(message, rule, file))
+    .sort((a, b) => rankOf(a) - rankOf(b));
   const [mostOfOneRule, setMostOfOneRule] = useState(most ? 2 : MOST_OF_ONE_RULE);
   const shown = firstOfEachRule(findings, mostOfOneRule).shown.slice(0, most);
   return (
@@ -56,6 +58,12 @@ export function Findings({
       )}
     </section>
   );
+}
+
+/** Within a severity, what can be clicked comes before what can only be read. */
+function rankOf({ severity, fixes }: ReportFinding): number {
+  const hasSaving = fixes.some(({ saves }) => (saves ?? 0) > 0);
+  return 2 * ['error', 'warning', 'info'].indexOf(severity) + (hasSaving ? 0 : 1);
 }
 
 export function Verdict({ report }: { report: Report }): VNode {
@@ -79,15 +87,15 @@ export function FirstStep({ report }: { report: Report }): VNode | null {
   );
 }
 
-/** The largest saving at the lowest risk. While servers are still to be measured, Measure comes first. */
+/** The largest saving at the lowest risk. Until the servers are measured, only a safe fix is sure to be right. */
 function firstStepOf(report: Report): Offer | undefined {
-  if (report.servers.some(({ state, measurable }) => state === 'unmeasured' && measurable)) return undefined;
+  const isMeasured = !report.servers.some(({ state, measurable }) => state === 'unmeasured' && measurable);
   const offers = report.findings
     .filter(({ severity }) => severity !== 'info')
     .flatMap(({ fixes }) => fixes.slice(0, 1))
     .filter(({ isUsersChoice, saves }) => !isUsersChoice && (saves ?? 0) > 0)
     .sort((a, b) => b.saves! - a.saves!);
-  const risks = isOverBudget(report) ? ['safe', 'trade-off', 'loss'] : ['safe'];
+  const risks = isOverBudget(report) && isMeasured ? ['safe', 'trade-off', 'loss'] : ['safe'];
   return risks.flatMap((risk) => offers.filter((offer) => offer.risk === risk))[0];
 }
 

@@ -82,8 +82,9 @@ function leafNode(item: ReportItem, index: number, context: Context): BudgetNode
   const { kind, name, server, file, line = 1, why, observed, isUnmeasured, parts } = item;
   return {
     key: `${kind}:${server}:${file ?? index}:${name}`,
-    label: name,
-    aside: observed && ageOfObservation(observed),
+    ...(kind === 'instructions' && name === file
+      ? nameAndFolder(name)
+      : { label: name, aside: observed && ageOfObservation(observed) }),
     ...KINDS[kind],
     tokens: isUnmeasured ? t`not measured` : item[context.bucket],
     why,
@@ -91,6 +92,12 @@ function leafNode(item: ReportItem, index: number, context: Context): BudgetNode
     action: actionOf(item, context),
     children: parts && builtInNodes(parts, context),
   };
+}
+
+/** As in the editor's own lists, so that a narrow row cuts the folder and not the file's name. */
+function nameAndFolder(file: string): Pick<BudgetNode, 'label' | 'aside'> {
+  const slash = file.lastIndexOf('/');
+  return { label: file.slice(slash + 1), aside: file.slice(0, Math.max(slash, 0)) };
 }
 
 function actionOf({ kind, isUnmeasured }: ReportItem, { editor, report, switchables }: Context): BudgetNode['action'] {

@@ -54,9 +54,15 @@ function Name({ item: { kind, name, server, plugin, file, line = 1, why } }: { i
   const origin = server ?? plugin;
   return (
     <span class="named" title={why}>
-      <Icon name={KINDS[kind].icon} />{' '}
-      {hasEditor && file !== undefined ? <Link onClick={() => send({ type: 'open', file, line })}>{name}</Link> : name}{' '}
-      {origin && <span class="muted">{origin}</span>}
+      <Icon name={KINDS[kind].icon} />
+      <span>
+        {hasEditor && file !== undefined ? (
+          <Link onClick={() => send({ type: 'open', file, line })}>{name}</Link>
+        ) : (
+          name
+        )}{' '}
+        {origin && <span class="muted">{origin}</span>}
+      </span>
     </span>
   );
 }

@@ -9,11 +9,11 @@ import {
   hostOfferText,
   paragraphOf,
   reasonsToVerify,
+  roughly,
   spaced,
   unknownServers,
   unreadNote,
 } from '../src/engine/report/wording';
-import { publishesNote } from '../src/engine/subject/wording';
 import { Button, Icon, Link, SPINNER } from './controls';
 import { runs, send } from './editor';
 import type { ViewProps } from './props';
@@ -21,12 +21,7 @@ import { Prose } from './text';
 
 const MOST_UNREAD = 3;
 
-export function Notices({
-  report,
-  editor,
-  showServers,
-  showPackage,
-}: ViewProps & { showServers?(): void; showPackage?(): void }): VNode {
+export function Notices({ report, editor, showServers }: ViewProps & { showServers?(): void }): VNode {
   const unknown = unknownServers(report);
   const failed = unknown.filter(({ state }) => state === 'failed');
   const { unread = [] } = report;
@@ -40,6 +35,14 @@ export function Notices({
         </Banner>
       )}
       {editor?.offeredHost && <HostOffer kept={report.hostLabel} offered={editor.offeredHost.label} />}
+      {editor?.choices.othersOver.map((other) => (
+        <Notice icon="warning">
+          {spaced(
+            t`${other.hostLabel} is used here too, and there your set-up adds ${roughly(other) + exact(other.added)} tokens, against a budget of ${exact(other.budget)}.`,
+          )}
+          <Link onClick={() => send({ type: 'choose', host: other.host })}>{t`Show ${other.hostLabel}`}</Link>
+        </Notice>
+      ))}
       {measuring && <Progress {...measuring} />}
       {!measuring && unknown.length > 0 && (
         <Notice icon={failed.length > 0 ? 'error' : 'warning'}>
@@ -64,11 +67,6 @@ export function Notices({
           {spaced(paragraphOf(reasons))}
           {editor && <Link onClick={runs('verify')}>{t`Verify against the host`}</Link>}
         </Notice>
-      )}
-      {report.publishes && showPackage && (
-        <Banner icon="package" action={<Button onClick={showPackage}>{t`See what installing costs`}</Button>}>
-          {publishesNote(report.publishes)}
-        </Banner>
       )}
       {!report.checkedAgainst && !report.capture && <Notice icon="info">{caveatsOf(report)[0]}</Notice>}
     </div>

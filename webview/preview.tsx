@@ -25,7 +25,11 @@ export function PreviewPage({
   const [expandedFor, setExpandedFor] = useState<string>();
   const heading = useRef<HTMLHeadingElement>(null);
   useFocusReturn(opener);
-  useEffect(() => heading.current?.focus(), [title]);
+  useEffect(() => {
+    // The heading is sticky, so the focus alone would leave the page scrolled past the saving and the warnings.
+    scrollTo(0, 0);
+    heading.current?.focus();
+  }, [title]);
   const shown = expandedFor === token ? files : files.slice(0, FILES_SHOWN);
   const close = (): void => send({ type: 'close-preview' });
   return (
@@ -44,7 +48,7 @@ export function PreviewPage({
         </div>
       </header>
       <table class="effects">
-        <caption class="visually-hidden">{t`Resident tokens on each host in use`}</caption>
+        <caption class="visually-hidden">{t`Resident tokens on each host`}</caption>
         {effects.map((effect) => (
           <tr>
             <th scope="row">{effect.hostLabel}</th>
@@ -60,8 +64,8 @@ export function PreviewPage({
         {counted(files.length, 'file')}{' '}
         <span class="muted">{t`Nothing changes until you apply it, and you can undo it afterwards.`}</span>
       </h2>
-      {shown.map((file) => (
-        <FileDiff key={token + file.file} {...file} />
+      {shown.map((file, index) => (
+        <FileDiff key={token + file.file} {...file} isFirst={index === 0} />
       ))}
       {shown.length < files.length && (
         <Link
@@ -82,12 +86,12 @@ function useFocusReturn(opener: HTMLElement | undefined): void {
   useLayoutEffect(() => () => queueMicrotask(focus), []);
 }
 
-function FileDiff({ file, change, diff }: Preview['files'][number]): VNode {
+function FileDiff({ file, change, diff, isFirst }: Preview['files'][number] & { isFirst: boolean }): VNode {
   const lines = diff.split('\n');
   const classOf = (line: string): string =>
     line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : line.startsWith('@@') ? 'muted' : '';
   return (
-    <details class="diff" open={lines.length <= LINES_SHOWN_OPEN}>
+    <details class="diff" open={isFirst || lines.length <= LINES_SHOWN_OPEN}>
       <summary>
         {file} <span class="muted">{{ created: t`created`, changed: t`changed`, deleted: t`deleted` }[change]}</span>
       </summary>

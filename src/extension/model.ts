@@ -7,7 +7,7 @@ import type { Choices, FileAnnotations, HostKeeping, Report, Summary } from '../
 import type { Settings } from '../engine/settings';
 import { openSkillFiles } from './active-file';
 import { Busy } from './busy';
-import { type Picks, readPicks, readSettings, writePicks } from './settings';
+import { type Picks, readPicks, readSettings, SECTION, writePicks } from './settings';
 import { signInsOf } from './sign-ins';
 
 const TYPING_PAUSE_MS = 250;
@@ -107,7 +107,11 @@ export class Model {
 
   /** Without an id, the host is detected. A host gets back the model that was last picked for it. */
   pickHost(host: string | undefined): Promise<void> {
-    return this.pick({ host, keptHost: undefined, model: host && readPicks(this.context).models?.[host] });
+    const { keptHost, models } = readPicks(this.context);
+    if (host === undefined) return this.pick({ host, keptHost: undefined, model: undefined });
+    // To look at another host and come back is no choice, and must not end the offers to switch.
+    const isBack = host === keptHost && vscode.workspace.getConfiguration(SECTION).get('host') === 'auto';
+    return this.pick({ host: isBack ? undefined : host, model: models?.[host] });
   }
 
   /** Either answer ends the offer. To stay with a host makes it the user's own choice. */

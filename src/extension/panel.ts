@@ -21,8 +21,6 @@ const OPTIONS: vscode.WebviewOptions = { enableScripts: true, localResourceRoots
 
 const COMMANDS: Record<PanelCommand, [command: string, ...args: string[]]> = {
   convertSkills: ['contextBudget.convertSkills'],
-  restoreSkills: ['contextBudget.restoreSkills'],
-  addSkillHints: ['contextBudget.addSkillHints'],
   shapeResults: ['contextBudget.shapeResults'],
   chooseFix: ['contextBudget.chooseFix'],
   undo: ['contextBudget.undo'],

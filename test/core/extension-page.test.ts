@@ -11,6 +11,7 @@ test('without an address, the extension’s page has no link or picture that wou
   const page = extensionPage(readme);
   expect(targetsIn(page)).toEqual([]);
   expect(page).toContain('## Your first minute');
+  expect(page).toMatch(/## Manual\s+The manual is in the `docs` folder[^|]*$/);
 });
 
 test('with an address, each leads to a file of the repository', () => {

@@ -43,6 +43,8 @@ test('folders have the Explorer’s names', async () => {
 });
 
 test('deleting CLAUDE.md keeps the host, also over a reload, and offers the switch', async () => {
+  await pick('Host', 'Codex');
+  await pick('Host', 'Claude Code');
   await editor.command('View: Close All Editors');
   fs.rmSync(box.path('CLAUDE.md'));
   await editor.notification('The figures are still for Claude Code').waitFor();

@@ -328,6 +328,18 @@ test.each(Object.entries(THEMES))('axe finds nothing serious in %s', async (kind
   });
 });
 
+test('a preview opens at its top, however far the list was scrolled', async () => {
+  const { width, height } = editor.page.viewportSize();
+  await editor.page.setViewportSize({ width, height: 400 });
+  await openTab('Fixes');
+  await editor.press('Preview fix: Convert');
+  await editor.panel.locator('.diff[open]').first().waitFor();
+  await expect.poll(() => inPanel(() => scrollY)).toBe(0);
+  await editor.press('Cancel');
+  await editor.page.setViewportSize({ width, height });
+  await openTab('Budget');
+});
+
 test('a fix is found, previewed, cancelled and applied by keyboard alone', async () => {
   await editor.panel.getByRole('tab', { name: 'Budget' }).focus();
   await keys('ArrowRight');

@@ -1,3 +1,5 @@
+import { addedBy } from '../../budget/added';
+import type { Session } from '../../budget/session';
 import type { Workspace } from '../../budget/workspace';
 import { unlessRefused } from '../../files/files';
 import { fixMenu } from '../../fixes/menu';
@@ -7,12 +9,12 @@ import { libraryOf } from '../../fixes/pointer/library';
 import { fileOf, findPointers } from '../../fixes/pointer/record';
 import { pointers } from '../../fixes/pointers';
 import { canAddShaping } from '../../fixes/shape-results';
-import { canAddHints } from '../../fixes/skill-hints';
 import { uniqueBy } from '../../formats/values';
 import { folderName } from '../../hosts/place';
 import { HOSTS } from '../../hosts/registry';
 import { changesIn } from '../changes/changes';
 import { startFoldersUnder } from '../folders/start-folders';
+import { isEstimated } from '../report/build-report';
 import type { Choices, SkillChoice } from '../report/report';
 import { keyOf } from '../workspace/open-workspace';
 import { switchablesOf } from './switchables';
@@ -20,7 +22,7 @@ import { switchablesOf } from './switchables';
 /** Planning a pointer for many skills is slow, and their listing is longer than a pointer's anyway. */
 const SURELY_WORTH_A_POINTER = 30;
 
-export function choicesFor(workspace: Workspace, canUndo: boolean): Choices {
+export function choicesFor(workspace: Workspace, canUndo: boolean, budgetOf: (session: Session) => number): Choices {
   const { selected, detection, sessions } = workspace;
   const folders = sessions
     .filter(({ host }) => host === selected.host)
@@ -33,13 +35,14 @@ export function choicesFor(workspace: Workspace, canUndo: boolean): Choices {
       label: host.label,
       inUse: detection.evident.includes(host),
     })),
+    othersOver: othersOverBudget(workspace, budgetOf),
+    hasTranscripts: selected.host.transcripts !== undefined,
     models: [...new Set([...selected.host.models.known.map(({ id }) => id), workspace.scan(selected).model.id])],
     folders: folders.length > 1 ? folders : [],
     topFolderName: folderName(sessions[0]!.place),
     hasStartFolders: startFoldersUnder(workspace.files, sessions[0]!.place.roots[0]).length > 0,
     skills,
     canConvertSkills: canConvert(workspace, skills),
-    canAddHints: canAddHints(workspace),
     canShapeResults: canAddShaping(workspace),
     switchables: switchablesOf(workspace),
     canSwitchTools: selected.host.switchToolsOff !== undefined,
@@ -49,6 +52,21 @@ export function choicesFor(workspace: Workspace, canUndo: boolean): Choices {
     canUndo,
     hasEditorSwitches: selected.host.hasEditorSwitches === true,
   };
+}
+
+/** The host on screen may be fine while a teammate's, which reads other files, is far over. */
+function othersOverBudget(workspace: Workspace, budgetOf: (session: Session) => number): Choices['othersOver'] {
+  const { selected, inUse, detection } = workspace;
+  const others = inUse.filter(({ host }) => host !== selected.host && detection.evident.includes(host));
+  const costs = others.map((session) => {
+    const scan = workspace.scan(session);
+    const { id: host, label: hostLabel } = session.host;
+    return { host, hostLabel, added: addedBy(scan), budget: budgetOf(session), estimated: isEstimated(scan) };
+  });
+  return uniqueBy(
+    costs.filter(({ added, budget }) => added > budget),
+    ({ host }) => host,
+  );
 }
 
 function canConvert(workspace: Workspace, skills: readonly SkillChoice[]): boolean {

@@ -113,8 +113,6 @@ export type PanelAction =
 
 export type PanelCommand =
   | 'convertSkills'
-  | 'restoreSkills'
-  | 'addSkillHints'
   | 'shapeResults'
   | 'chooseFix'
   | 'undo'

@@ -77,7 +77,8 @@ export function editorRequests(live: LiveWorkspace): EditorRequests {
     setEditorTools: (tools) => live.setEditorTools(tools),
     refresh: (where) => live.refresh(where),
     isRead: (file) => views.isRead(file),
-    choices: () => choicesFor(views.edited, live.undoHistory().hasRecords()),
+    choices: () =>
+      choicesFor(views.edited, live.undoHistory().hasRecords(), (session) => live.policyOf(session).budget),
     menu: fixMenu,
     annotations: (openFiles = []) => [
       ...annotationsFor(views.edited, (session) => views.findingsOf(session)),

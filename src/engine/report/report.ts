@@ -232,6 +232,9 @@ export interface SessionKey {
 export interface Choices {
   session: SessionKey;
   hosts: { id: string; label: string; inUse: boolean }[];
+  /** The other hosts in use on which the set-up is over its budget. */
+  othersOver: (Pick<Report, 'host' | 'hostLabel' | 'budget' | 'estimated'> & { added: number })[];
+  hasTranscripts: boolean;
   models: string[];
   /** Empty unless the host starts in one folder of several. */
   folders: { path: string; name: string }[];
@@ -241,7 +244,6 @@ export interface Choices {
   skills: SkillChoice[];
   /** Whether a pointer for all the project's, or all the user's, skills would save anything. */
   canConvertSkills: boolean;
-  canAddHints: boolean;
   canShapeResults: boolean;
   switchables: Switchable[];
   canSwitchTools: boolean;

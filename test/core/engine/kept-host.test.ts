@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { engineFor, sandbox } from '../../support/engine';
+import { words } from '../../support/transcripts.mjs';
 
 const hostsInUse = (engine) =>
   engine
@@ -41,4 +42,11 @@ test('looking at a host does not make it in use, and an empty workspace uses non
   expect(hostsInUse(engine)).toEqual(['claude-code']);
   expect(engine.compareHosts().hosts.filter(({ inUse }) => inUse)).toMatchObject([{ id: 'claude-code' }]);
   expect(hostsInUse(engineFor(sandbox()))).toEqual([]);
+});
+
+test('another host in use that is over its budget is named', () => {
+  const box = sandbox({ 'CLAUDE.md': 'Be brief.', '.cursorrules': words(900) });
+  const othersOver = (budget) => engineFor(box, { host: 'claude-code', budget }).choices().othersOver;
+  expect(othersOver(500)).toMatchObject([{ host: 'cursor', budget: 500 }]);
+  expect(othersOver(5000)).toEqual([]);
 });
