@@ -12,6 +12,6 @@ export function addChanges(program: Command): void {
       const engine = await openEngine(command, folder, { ...options, probe: false });
       const list = await engine.changes();
       if (options.json) printJson(list);
-      else print(changeLines(list));
+      else print(changeLines(list, folder));
     });
 }

@@ -5,7 +5,8 @@ import { isOverBudget, verdictOf } from '../../engine/report/wording';
 import { Refusal } from '../../files/files';
 import { type FixOption, ONLY, type Scoped, SCOPES } from '../../fixes/options';
 import { fit as fitToBudget, FIXES, type FixId } from '../../fixes/registry';
-import { names, wholeNumberOrZero } from '../arguments';
+import { wholeNumberOrZero } from '../arguments';
+import { parseNameList } from '../name-list';
 import { openEngine } from '../open-engine';
 import { type CommonOptions, withCommonOptions } from '../options';
 import { suggestionLines } from '../render/offer-text';
@@ -56,7 +57,7 @@ export function addFix(program: Command): void {
       if (chosen?.readsResults) await engine.replay();
       const only = options.unused ? await unusedTools(engine, options.only) : options.only;
       // The engine checks the options, and drops those that this fix does not take.
-      showPreview(engine, { ...Object.fromEntries(given), id, only, scope }, options);
+      showPreview(engine, { ...Object.fromEntries(given), id, only, scope }, folder, options);
     });
 }
 
@@ -84,7 +85,7 @@ function flagFor(option: FixOption): Option {
   const takers = FIXES.filter(({ options }) => Object.values(options).includes(option));
   const labels = takers.map(({ id }) => (id === fitToBudget.id ? '--to' : id));
   const flag = new Option(option.flag, option === ONLY ? option.help : `for ${labels.join(' and ')}: ${option.help}`);
-  if (option.type === 'names') return flag.argParser(names);
+  if (option.type === 'names') return flag.argParser(parseNameList);
   return option.type === 'count' ? flag.argParser(wholeNumberOrZero) : flag;
 }
 

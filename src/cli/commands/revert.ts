@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { revertRequest } from '../../engine/changes/change-wording';
-import { names } from '../arguments';
+import { parseNameList } from '../name-list';
 import { openEngine } from '../open-engine';
 import { type CommonOptions, withCommonOptions } from '../options';
 import { type PreviewOptions, showPreview, withPreviewOptions } from '../render/show-preview';
@@ -10,7 +10,7 @@ export function addRevert(program: Command): void {
     .description('take back one change, or a part of it, and keep later edits')
     .argument('<id>', 'the change, as “changes” lists it')
     .argument('[dir]', 'the workspace', '.')
-    .option('--only <names>', 'the subjects to take back, apart by commas; \\, is a comma in a name', names)
+    .option('--only <names>', 'the subjects to take back, apart by commas; \\, is a comma in a name', parseNameList)
     .action(
       async (
         id: string,
@@ -19,7 +19,7 @@ export function addRevert(program: Command): void {
         command: Command,
       ) => {
         const engine = await openEngine(command, folder, options);
-        showPreview(engine, revertRequest(id, options.only), options);
+        showPreview(engine, revertRequest(id, options.only), folder, options);
       },
     );
 }

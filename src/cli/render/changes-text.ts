@@ -3,11 +3,12 @@ import { firstRequestsLine, shapingLine } from '../../engine/changes/change-word
 import { ago } from '../../engine/report/wording';
 import { listOf } from '../../formats/words';
 import { type Line, styled } from './output';
+import { folderWords, ownCommand } from './own-command';
 
 const NAMED_IN_TITLE = 3;
 const MOST_SUBJECTS = 30;
 
-export function changeLines({ changes, notices }: ChangeList): Line[] {
+export function changeLines({ changes, notices }: ChangeList, folder: string): Line[] {
   const warnings = notices.map((notice) => styled('yellow', notice));
   if (changes.length === 0) return ['No fix has changed anything here.', ...warnings];
   return [
@@ -20,6 +21,6 @@ export function changeLines({ changes, notices }: ChangeList): Line[] {
     ]),
     ...warnings,
     '',
-    '“context-budget revert ID” previews taking one back, and --only NAME a part of it.',
+    `“${ownCommand('revert', 'ID', ...folderWords(folder))}” previews taking one back, and --only NAME a part of it.`,
   ];
 }

@@ -1,7 +1,9 @@
 import type { Suggestions } from '../../engine/fixes/suggestions';
 import type { Offer } from '../../engine/report/report';
 import { riskLabel, savingOf } from '../../engine/report/wording';
+import { nameList } from '../name-list';
 import { type Line, styled } from './output';
+import { ownCommand } from './own-command';
 
 /** `sessionWords` are the arguments that chose the workspace, the host and the model, which the command repeats. */
 export function offerLines(offer: Offer, sessionWords: readonly string[], indent: string): Line[] {
@@ -24,7 +26,7 @@ export function suggestionLines(
   return [
     verdict,
     ...(fixes.length + choices.length === 0
-      ? ['No fix is worth applying. “context-budget scan” shows the findings.']
+      ? [`No fix is worth applying. “${ownCommand('scan', ...sessionWords)}” shows the findings.`]
       : []),
     ...section('Worth doing, the safest first', fixes),
     ...section('Only you can judge these, since the agent would no longer always see the rules', choices),
@@ -34,21 +36,18 @@ export function suggestionLines(
   ];
 }
 
-/** Names come from the user's files, so they are quoted for the shell that this may be pasted into. */
 function commandFor(
   { id, only, scope, cli, here }: Offer & { only?: string[]; cli?: boolean; here?: boolean },
   sessionWords: readonly string[],
 ): string {
-  const words = [
-    'context-budget',
+  return ownCommand(
     'fix',
     ...sessionWords,
     '--apply',
     id,
-    ...(only ? ['--only', only.map((name) => name.replaceAll(',', '\\,')).join(',')] : []),
+    ...(only ? ['--only', nameList(only, process.platform)] : []),
     ...(scope && scope !== 'project' ? ['--scope', scope] : []),
     ...(cli ? ['--cli'] : []),
     ...(here ? ['--here'] : []),
-  ];
-  return words.map((word) => (/^[\w,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+  );
 }

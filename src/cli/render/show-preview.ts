@@ -4,7 +4,9 @@ import type { Engine } from '../../engine/engine';
 import type { FitStep, FixRequest, Preview } from '../../engine/report/report';
 import { counted, exact, hasEdits, isExtraOn, riskLabel, roughly, savingOf } from '../../engine/report/wording';
 import { listOf } from '../../formats/words';
+import { nameList } from '../name-list';
 import { type Line, print, printJson, styled } from './output';
+import { folderWords, ownCommand } from './own-command';
 
 const MOST_DIFFS = 12;
 
@@ -23,11 +25,12 @@ export function withPreviewOptions(command: Command): Command {
 export function showPreview(
   engine: Engine,
   request: FixRequest,
+  folder: string,
   { write = false, all = false, json }: PreviewOptions,
 ): void {
   const preview = engine.preview(request);
   if (write) engine.apply(preview.token);
-  if (!json) return print(previewLines(preview, write, all));
+  if (!json) return print(previewLines(preview, folder, write, all));
   const { title, risk, notes, effects, files, receipts, fit } = preview;
   const [{ before, after, saves }] = effects;
   const changed = [...files.map(({ file }) => file), ...receipts];
@@ -47,7 +50,7 @@ export function showPreview(
   });
 }
 
-function previewLines(preview: Preview, isWritten: boolean, showsAll: boolean): Line[] {
+function previewLines(preview: Preview, folder: string, isWritten: boolean, showsAll: boolean): Line[] {
   const { title, risk, notes, effects, files, receipts, fit } = preview;
   const general = notes.filter(({ step }) => step === undefined).map((note) => noteLine(note));
   const steps = stepLines(fit?.steps ?? [], notes);
@@ -76,7 +79,7 @@ function previewLines(preview: Preview, isWritten: boolean, showsAll: boolean): 
     ...(isWritten ? [] : extraLines(preview)),
     ...(receipts.length > 0 ? [styled('dim', `Receipts: ${listOf(receipts, 3)}`)] : []),
     isWritten
-      ? `Wrote ${counted(files.length, 'file')}. “context-budget undo” takes it back.`
+      ? `Wrote ${counted(files.length, 'file')}. “${ownCommand('undo', ...folderWords(folder))}” takes it back.`
       : 'Nothing was changed. Add --write to apply this.',
   ];
 }
@@ -98,7 +101,7 @@ function stepLines(steps: readonly FitStep[], notes: Preview['notes']): Line[] {
   const linesOf = (step: FitStep): Line[] => [
     [
       `  [${step.isOn ? 'x' : ' '}] ${step.title} (${savingOf(step)}, ${riskLabel(step.risk)})`,
-      styled('dim', `  ${step.key.replaceAll(',', '\\,')}`),
+      styled('dim', `  ${nameList([step.key], process.platform)}`),
     ],
     ...notes.filter((note) => note.step === step.key).map((note) => noteLine(note, '      ')),
   ];
