@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { type Files, portablePath } from '../../files/files';
 import { setFrontmatterLine } from '../../formats/frontmatter';
+import { shellWord } from '../../formats/shell';
 import { withoutBom } from '../../formats/text';
 import { INDEX_FILE, type IndexEntry, parseIndex, RECORD_FILE } from '../../search/skill-index';
 import { mainTopics } from '../../search/topics';
@@ -15,10 +16,7 @@ const MOST_TOPIC_CHARACTERS = 240;
 
 export function skillText(files: Files, pointer: Pointer, entries: readonly IndexEntry[]): string {
   const quoted = (name: string): string =>
-    pathForAgent(files, pointer, path.join(pointer.folder, name)).replace(
-      /^.*[^\w./:-].*$/,
-      (unsafe) => `'${unsafe.replaceAll("'", "'\\''")}'`,
-    );
+    shellWord(pathForAgent(files, pointer, path.join(pointer.folder, name)), pointer.place.platform);
   return `---
 name: ${path.basename(pointer.folder)}
 ${descriptionLine(pointer.record.bare ? [] : entries)}

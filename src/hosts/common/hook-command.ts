@@ -1,5 +1,6 @@
 // The command that starts one of our hooks. It reads the same in a POSIX shell and in PowerShell.
 import path from 'node:path';
+import { shellWord } from '../../formats/shell';
 import { upwardLauncher } from '../../servers/gateway-launch';
 import type { OwnHook } from '../hook-board';
 
@@ -12,6 +13,8 @@ const NEVER_FAIL = '; exit 0';
 export function commandFromTop({ audience, top, script }: OwnHook): string {
   if (audience !== 'your-projects') return `node ${script}${NEVER_FAIL}`;
   const file = path.join(top, script).replaceAll(path.sep, '/');
+  // Codex may use cmd.exe, where a semicolon ends no word. After a space it is only one more argument.
+  if (process.platform === 'win32') return `node ${shellWord(file, 'win32')} ${NEVER_FAIL}`;
   return `node '${file.replaceAll("'", `'"'"'`)}'${NEVER_FAIL}`;
 }
 
