@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { agentPath } from '../search/agent-path';
 import { readCached, writeCached } from '../search/cache-files';
 import { HiddenSkills } from '../search/hidden-skills';
 import { goodMatches, type PromptTerms, termsOfPrompt } from '../search/good-matches';
@@ -69,9 +70,8 @@ function pointersFor(start: string, skillRoots: readonly string[]): string[] {
 }
 
 function lineFor({ name, file }: IndexEntry, folder: string): string {
-  const relative = path.relative(folder, file);
   // A name comes from a repository, and must not start a line of its own.
-  return `- ${name}: ${relative.startsWith('..') ? file : relative}`.replace(/\s+/g, ' ');
+  return `- ${name}: ${agentPath(folder, file)}`.replace(/\s+/g, ' ');
 }
 
 /** More than any of the models' tokenizers needs for names and paths: one for three letters, and for any other sign. */

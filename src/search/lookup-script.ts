@@ -1,6 +1,6 @@
 // The entry point of `lookup.cjs`, which is copied beside each pointer's index and runs without the extension.
-import path from 'node:path';
 import { ownFolders } from '../files/own-folders';
+import { agentPath } from './agent-path';
 import { clipToBytes } from './clip';
 import { HiddenSkills } from './hidden-skills';
 import { searchIn } from './rank';
@@ -22,7 +22,6 @@ const matches = search(task, MATCHES).flatMap((index) => skills.current(index) ?
 console.log(matches.map(lineFor).join('\n') || 'No skill matches. Try other words, or go on without one.');
 
 function lineFor({ file, description }: IndexEntry): string {
-  const relative = path.relative(process.cwd(), file);
-  const start = `${relative.startsWith('..') ? file : relative}: `;
+  const start = `${agentPath(process.cwd(), file)}: `;
   return (start + clipToBytes(description, LINE_BYTES - Buffer.byteLength(start))).replace(/\p{Cc}/gu, ' ');
 }

@@ -1,10 +1,9 @@
-import path from 'node:path';
 import { t } from '@vscode/l10n';
 import type { Workspace } from '../../budget/workspace';
 import { cached } from '../../cache/cache';
 import { succeeds, writeEdits } from '../../files/apply';
 import { Disk } from '../../files/disk';
-import { isInside, Refusal } from '../../files/files';
+import { isInside, portablePath, Refusal } from '../../files/files';
 import { describeRecovery } from '../../files/recovery';
 import type { IsRebuilt, Undone } from '../../files/undo';
 import { fixMenu } from '../../fixes/menu';
@@ -127,7 +126,7 @@ export function fixRequests(live: LiveWorkspace, conversations: Conversations): 
       const { title, files } = skip ? history.skip() : history.undo(isRebuilt, id);
       live.reread();
       const root = disk.realPath(live.root);
-      return { title, files: files.map((file) => (isInside(root, file) ? path.relative(root, file) : file)) };
+      return { title, files: files.map((file) => (isInside(root, file) ? portablePath(root, file) : file)) };
     },
 
     recoveries: () => recovered.map(describeRecovery),

@@ -1,6 +1,5 @@
 // Ranking skills for tasks, by a word match.
-import path from 'node:path';
-import { isInside } from '../../files/files';
+import { isInside, portablePath } from '../../files/files';
 import { isOffered, usableSkills } from '../../fixes/pointer/library';
 import { uniqueBy } from '../../formats/values';
 import { bareName, type Skill } from '../../hosts/kinds/skill';
@@ -22,7 +21,7 @@ export function rankingsFor(live: LiveWorkspace, tasks: readonly string[], limit
   const byTask = tasks.map((task) =>
     search(task, limit).map(([index, score]) => {
       const { name, description, source } = skills[index]!;
-      const file = isInside(live.root, source.file) ? path.relative(live.root, source.file) : source.file;
+      const file = isInside(live.root, source.file) ? portablePath(live.root, source.file) : source.file;
       return { name, description, file, score: Number(score.toFixed(2)) };
     }),
   );

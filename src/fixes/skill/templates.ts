@@ -8,6 +8,7 @@ import { mapValues } from '../../formats/values';
 import { launchOf, type ServerDefinition } from '../../gateway/definitions';
 import { withFolders } from '../../gateway/folder-variables';
 import { fingerprintOf } from '../../servers/identity';
+import { type Launch, mapLaunch } from '../../servers/launch';
 import type { PortableServer } from '../gateway/portable';
 
 const PREFIXED = /\$?\{env:(\w+)\}/g;
@@ -35,10 +36,10 @@ export function templatesOf(workspace: Workspace, { server, definition }: Portab
   const builtIn = withFolders({}, root, home);
   // Hosts with the prefix take an unset variable as empty.
   const common = (text: string): string =>
-    (text === root || text.startsWith(root + path.sep)
-      ? `\${workspaceFolder}${text.slice(root.length)}`
-      : text
-    ).replace(PREFIXED, (_, name: string) => `\${${name}${env[name] === undefined ? ':-' : ''}}`);
+    fromWorkspaceFolder(root, text).replace(
+      PREFIXED,
+      (_, name: string) => `\${${name}${env[name] === undefined ? ':-' : ''}}`,
+    );
   const spellings = [
     mapTexts(definition, common),
     mapTexts(definition, (text) => common(text).replace(BARE, '$${$1}')),
@@ -55,14 +56,20 @@ export function templatesOf(workspace: Workspace, { server, definition }: Portab
   const real = workspace
     .scan({ ...selected, place: { ...selected.place, env: filled } }, files)
     .servers.find(({ name, source }) => name === server.name && source.file === server.source.file)?.launch;
+  const keyOf = (one: Launch): string => fingerprintOf(mapLaunch(one, (text) => fromWorkspaceFolder(root, text)));
   const launch =
-    real &&
-    spellings.find(
-      (spelling) => fingerprintOf(launchOf(spelling, { ...filled, ...builtIn }, root)) === fingerprintOf(real),
-    );
+    real && spellings.find((spelling) => keyOf(launchOf(spelling, { ...filled, ...builtIn }, root)) === keyOf(real));
   if (!launch)
     throw new Refusal(t`${selected.host.label} fills in its entry in a way that a shell’s variables cannot repeat`);
   return { launch, variables: variablesOf(launch) };
+}
+
+/** A path in the workspace as it holds on any clone. Windows takes either slash, and any case. */
+function fromWorkspaceFolder(root: string, text: string): string {
+  const slashed = (file: string): string => file.replaceAll(path.sep, '/');
+  const fold = (file: string): string => (path.sep === '/' ? file : slashed(file).toLowerCase());
+  const isInWorkspace = fold(`${text}/`).startsWith(fold(`${root}/`));
+  return isInWorkspace ? `\${workspaceFolder}${slashed(text.slice(root.length))}` : text;
 }
 
 function mapTexts(

@@ -43,7 +43,8 @@ export function keep(project: string, text: string, env: NodeJS.ProcessEnv): str
   }
   // A result that is larger than the whole store has gone again.
   fs.accessSync(file);
-  return file;
+  // The agent may hand it to Git Bash, which would drop backslashes.
+  return file.replaceAll(path.sep, '/');
 }
 
 /** A link comes with a repository, and could lead anywhere. */
