@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import path from 'node:path';
 import * as z from 'zod/mini';
 import { bytesOf, missingFolders, type Write } from './apply';
 import { unlessRefused } from './files';
@@ -51,6 +52,8 @@ export function reverseOf({ file, before, oldMode }: RecordedEdit, current: stri
 /** Undefined outside a repository, without Git, and at a detached commit. */
 export function branchOf(folder: string): string | undefined {
   const { status, stdout } = spawnSync('git', ['-C', folder, 'symbolic-ref', '--quiet', '--short', 'HEAD'], {
+    // Windows looks for a program in the current folder first, which may be someone else's repository.
+    cwd: path.dirname(process.execPath),
     encoding: 'utf8',
     windowsHide: true,
   });

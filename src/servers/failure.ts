@@ -47,7 +47,7 @@ export function explainFailure(
     const { code: systemCode } = asFields(cause);
     return failed(typeof systemCode === 'string' ? t`The server could not be reached (${systemCode}).` : said);
   }
-  if (code === 'ENOENT')
+  if (code === 'ENOENT' || (transport instanceof ProcessTransport && transport.isCommandMissing))
     return failed(
       fs.existsSync(launch.cwd)
         ? t`The command “${safe(launch.command)}” was not found.`

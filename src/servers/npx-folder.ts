@@ -7,6 +7,7 @@ import { text as readAll } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { t } from '@vscode/l10n';
 import spawn from 'cross-spawn';
+import { environmentWith } from './child-process';
 import type { Environment, LocalLaunch } from './launch';
 import { unwrap } from './unwrap';
 
@@ -60,7 +61,7 @@ async function npxFolderOf(launch: LocalLaunch, inherited: Environment): Promise
   if (!npx) return undefined;
   const npm = spawn(npx.command.replace(/npx(?=(\.\w+)?$)/i, 'npm'), ['config', 'get', 'cache', ...npx.cacheOptions], {
     cwd: launch.cwd,
-    env: { ...inherited, ...npx.env, npm_config_update_notifier: 'false' } as NodeJS.ProcessEnv,
+    env: environmentWith(inherited, { ...npx.env, npm_config_update_notifier: 'false' }, process.platform),
     stdio: ['ignore', 'pipe', 'ignore'],
     timeout: NPM_TIMEOUT_MS,
     windowsHide: true,

@@ -1,10 +1,13 @@
-import { type ChildProcess, spawnSync } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import { t } from '@vscode/l10n';
 import spawn from 'cross-spawn';
 import { exactJson } from '../formats/exact-json';
+import { endWindowsTree, environmentWith } from './child-process';
 import type { Environment, LocalLaunch } from './launch';
 import { MessageLines, parseMessage } from './messages';
 import { adviceOnBrokenInstall, removeCutInstall } from './npx-folder';
@@ -31,6 +34,8 @@ export class ProcessTransport implements Transport {
   ending?: string;
   /** The process exited by itself. False when we ended it. */
   hasExited = false;
+  /** On Windows this shows only once cmd.exe has started and has looked for the command. */
+  isCommandMissing = false;
 
   private child?: ChildProcess;
   private exited: Promise<unknown> = Promise.resolve();
@@ -48,14 +53,9 @@ export class ProcessTransport implements Transport {
 
   start(): Promise<void> {
     const { command, args, cwd } = this.launch;
-    const env = Object.fromEntries(
-      Object.entries({ ...this.inherited, ...this.launch.env }).filter(
-        (entry): entry is [string, string] => typeof entry[1] === 'string',
-      ),
-    );
     const child = spawn(command, args, {
       cwd,
-      env: env as NodeJS.ProcessEnv,
+      env: environmentWith(this.inherited, this.launch.env, process.platform),
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
@@ -67,15 +67,13 @@ export class ProcessTransport implements Transport {
     });
     // A write to a server that has died fails, and the exit below tells why.
     child.stdin?.on('error', () => undefined);
-    child.once('exit', (code, signal) => {
-      this.hasExited = !this.closed;
-      if (this.hasExited)
-        this.ending = signal ? t`The server was ended by ${signal}.` : t`The server exited with code ${String(code)}.`;
-      // Its last output may still be in the pipes, which a grandchild can hold open for ever.
-      void Promise.race([
-        new Promise((resolve) => child.once('close', resolve)),
-        delay(GRACE_MS, undefined, { ref: false }),
-      ]).then(() => this.close());
+    child.once('exit', (code, signal) => this.noteExit(child, code, signal));
+    // cross-spawn reports that exit of cmd.exe as an error, in place of the exit.
+    child.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ENOENT' || child.pid === undefined) return;
+      // In a worker, it cannot look from the server's folder, and takes any failure of a relative path for this one.
+      this.isCommandMissing = !fs.existsSync(path.resolve(cwd, command));
+      this.noteExit(child, child.exitCode, null);
     });
     return new Promise((resolve, reject) => child.once('spawn', resolve).on('error', reject));
   }
@@ -108,6 +106,17 @@ export class ProcessTransport implements Transport {
     return lent;
   }
 
+  private noteExit(child: ChildProcess, code: number | null, signal: NodeJS.Signals | null): void {
+    this.hasExited = !this.closed;
+    if (this.hasExited)
+      this.ending = signal ? t`The server was ended by ${signal}.` : t`The server exited with code ${String(code)}.`;
+    // Its last output may still be in the pipes, which a grandchild can hold open for ever.
+    void Promise.race([
+      new Promise((resolve) => child.once('close', resolve)),
+      delay(GRACE_MS, undefined, { ref: false }),
+    ]).then(() => this.close());
+  }
+
   private receive(chunk: Buffer): void {
     if (this.closed) return;
     const lines = this.lines.add(chunk);
@@ -138,14 +147,14 @@ export class ProcessTransport implements Transport {
     if (child?.pid !== undefined) {
       const grace = (): Promise<unknown> => Promise.race([this.exited, delay(GRACE_MS, undefined, { ref: false })]);
       child.stdout?.destroy();
-      // Windows finds a process's children only while it lives.
-      if (process.platform === 'win32' && child.exitCode === null)
-        spawnSync('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true });
+      if (process.platform === 'win32' && child.exitCode === null) endWindowsTree(child.pid);
       child.stdin?.end();
       await grace();
       signalGroup(child.pid, 'SIGTERM');
       await grace();
       signalGroup(child.pid, 'SIGKILL');
+      // Windows has no groups, and a policy can bar taskkill.
+      child.kill('SIGKILL');
       await grace();
       child.stderr?.destroy();
       if (!this.hasSpoken)

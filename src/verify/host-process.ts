@@ -6,6 +6,7 @@ import spawn from 'cross-spawn';
 import { Refusal } from '../files/files';
 import type { Place } from '../hosts/place';
 import type { Start } from '../hosts/verifier';
+import { environmentWith } from '../servers/child-process';
 import { MessageLines } from '../servers/messages';
 import { ProcessTree } from './process-tree';
 
@@ -26,7 +27,7 @@ export class HostProcess {
   constructor(program: string, start: Start, place: Place) {
     const cwd = place.roots[0];
     // Some hosts take their folder from this variable.
-    const env = environmentOf(place, { ...start.env, ...this.tree.mark, PWD: cwd });
+    const env = environmentWith(place.env, { ...start.env, ...this.tree.mark, PWD: cwd }, place.platform);
     const child = spawn(program, start.args, { cwd, env, detached: process.platform !== 'win32', windowsHide: true });
     this.child = child;
     // A write to a host that has ended fails, and its exit tells why.
@@ -78,11 +79,4 @@ export class HostProcess {
   private keep(text: string): void {
     this.kept = (this.kept + text).slice(-OUTPUT_KEPT);
   }
-}
-
-/** Windows knows a variable by any case of its name, so there a change replaces every spelling. */
-function environmentOf({ env, platform }: Place, changes: Start['env']): NodeJS.ProcessEnv {
-  const keyOf = (name: string): string => (platform === 'win32' ? name.toUpperCase() : name);
-  const variables = new Map([...Object.entries(env), ...Object.entries(changes)].map((pair) => [keyOf(pair[0]), pair]));
-  return Object.fromEntries([...variables.values()].filter(([, value]) => value !== undefined));
 }

@@ -4,6 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { endWindowsTree } from '../servers/child-process';
 
 const GRACE_MS = 3000;
 const GIVE_UP_MS = 10_000;
@@ -27,8 +28,7 @@ export class ProcessTree {
   /** Asks each process to end, and after a while makes it. */
   async end(root: number, isRootRunning: boolean): Promise<void> {
     if (process.platform === 'win32') {
-      // Windows finds a process's children only while it lives.
-      if (isRootRunning) spawnSync('taskkill', ['/pid', String(root), '/t', '/f'], { windowsHide: true });
+      if (isRootRunning) endWindowsTree(root);
       return;
     }
     this.groups.add(root);

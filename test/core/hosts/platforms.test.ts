@@ -42,6 +42,12 @@ describe('with the path rules of Windows', () => {
     ]),
   );
 
+  async function measuredOnWindows(box, standIn) {
+    const engine = windowsEngine(box, { host: 'claude-code', toolSearch: false }, { standIn });
+    await engine.measure({ fingerprints: engine.launches().map(({ fingerprint }) => fingerprint), inputs: {} });
+    return engine;
+  }
+
   test.each(Object.entries(userConfigs('~/AppData/Roaming')))(
     '%s finds the user’s servers and the project’s files, and shows them with forward slashes',
     async (host, [file, content]) => {
@@ -104,10 +110,35 @@ describe('with the path rules of Windows', () => {
       expect(effects[0].saves).toBeGreaterThan(0);
       expect(written.length).toBeGreaterThan(1);
       expect(written.filter(([, text]) => /\w\\+[\w.]|\bc:/i.test(text))).toEqual([]);
-      engine.undo();
+      expect(engine.undo().files.join()).toMatch(/^[^\\]+\/[^\\]+$/);
       expect(box.snapshot()).toEqual(before);
     },
   );
+
+  test.each(['C:\\ws\\bin\\depot.exe', 'c:/WS/bin/depot.exe'])(
+    'to-skill writes %s as a teammate needs it',
+    async (command) => {
+      const box = sandbox({ '.mcp.json': { mcpServers: { depot: { command } } } });
+      const engine = await measuredOnWindows(box, box.server({ tools: tools(40) }));
+      engine.apply(engine.preview({ id: 'to-skill', only: ['depot'] }).token);
+      expect(box.json('.context-budget/depot-tools.gateway.json').servers.depot.command).toBe(
+        '${workspaceFolder}/bin/depot.exe',
+      );
+    },
+  );
+
+  test('a command that cmd.exe does not find is reported as missing', async () => {
+    const box = sandbox({ '.mcp.json': { mcpServers: { depot: { command: 'depot' } } } });
+    const engine = await measuredOnWindows(box, { command: process.execPath, args: ['-e', 'process.exit(1)'] });
+    expect((await engine.report()).servers).toMatchObject([{ reason: 'The command “depot” was not found.' }]);
+  });
+
+  test('the preview of a hook for all projects shows its whole command', () => {
+    const { files } = windowsEngine(sandbox(), { host: 'claude-code' }).preview({ id: 'shape-results', scope: 'user' });
+    expect(files.map(({ diff }) => diff).join()).toContain(
+      '"node C:/home/.context-budget/hooks/claude-code-shape-results.cjs ; exit 0"',
+    );
+  });
 
   test('a file on the same drive but outside the workspace is not written', () => {
     const box = sandbox({ '../ws2/mcp.json': { servers: ENTRY } }).link('.vscode', '../ws2');
