@@ -28,6 +28,16 @@ export default defineConfig({
       },
       {
         test: {
+          name: 'windows',
+          include: ['test/windows/*.test.ts'],
+          globalSetup: ['test/windows/install.mjs'],
+          testTimeout: 180_000,
+          hookTimeout: 180_000,
+          expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 100 } },
+        },
+      },
+      {
+        test: {
           name: 'wire',
           include: ['test/wire/*.test.ts'],
           globalSetup: ['test/wire/rig/install.mjs'],

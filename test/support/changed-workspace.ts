@@ -74,8 +74,15 @@ export const LAYOUTS = {
 };
 
 export async function changeable(host) {
+  const box = makeChangeable(sandbox(), host);
+  await measured(box, host, EAGER);
+  return box;
+}
+
+/** `seen` has the workspace's folder and the home as the host spells them. */
+export function makeChangeable(box, host, seen = box) {
   const { config, key, guide, folder, rule, isCommented } = LAYOUTS[host];
-  const box = sandbox({
+  box.write({
     'context-budget.json': { version: 1, hosts: [host] },
     [guide]: GUIDE,
     'docs/plan.md': 'A plan.\n',
@@ -96,11 +103,11 @@ export async function changeable(host) {
     box.write({ [rule]: `${frontmatter}# More\n\n${SHARED}\n## Tests\n\n${rules('tests')}${rules('fixtures')}` });
   if (host === 'claude-code')
     box.write({
-      ...marketplace(box.home, [{ name: 'kit' }]),
+      ...marketplace(seen.home, [{ name: 'kit' }]),
       ...plugin('kit', { 'agents/fitter.md': agent('fitter') }),
     });
-  if (host === 'codex') box.write({ '~/.codex/config.toml': `[projects."${box.root}"]\ntrust_level = "trusted"\n` });
-  await measured(box, host, EAGER);
+  if (host === 'codex')
+    box.write({ '~/.codex/config.toml': `[projects.${JSON.stringify(seen.root)}]\ntrust_level = "trusted"\n` });
   return box;
 }
 
