@@ -2,14 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { FIXES } from '../../src/fixes/registry';
-import { LAYOUTS, makeChangeable } from '../support/changed-workspace';
-import { skill, tools } from '../support/sandbox.mjs';
-import { WindowsBox } from './windows-box';
+import { skill } from '../support/sandbox.mjs';
+import { checkedOut, expectPortableFiles, textsIn, windowsPathsIn } from './portable-paths';
 
 const SESSION = ['--host', 'claude-code', '--tool-search', 'off'];
-/** A drive, or a backslash between two names. In JSON that backslash is doubled, and a single one is an escape. */
-const WINDOWS_PATH = /\b[a-z]:[\\/]|[\w.]\\[\w.]/i;
-const WINDOWS_PATH_IN_JSON = /\b[a-z]:[\\/]|[\w.]\\\\[\w.]/i;
 
 const write = (box, id, ...flags) => box.cliJson('fix', ...SESSION, '--apply', id, ...flags, '--write');
 const pointers = (box) => write(box, 'pointers');
@@ -56,42 +52,6 @@ const CASES = {
   fit: { flags: ['--to', '0', '--with', 'CLAUDE.md#Releasing'] },
 };
 
-/** With the line ends that Git for Windows checks out. */
-function checkedOut(host) {
-  const box = new WindowsBox();
-  makeChangeable(box, host, box.seen);
-  for (const [file] of textsIn(box.snapshot())) box.write({ [file]: box.read(file).replaceAll('\n', '\r\n') });
-  return box;
-}
-
-function textsIn(snapshot) {
-  return Object.entries(snapshot).filter(([, text]) => typeof text === 'string');
-}
-
-/** Our bundles hold backslashes of their own. Only a hook's first line is written for the workspace. */
-function windowsPathsIn(after, before) {
-  return textsIn(after)
-    .filter(([file, text]) => text !== before[file])
-    .flatMap(([file, text]) => {
-      const lines = file.endsWith('.cjs') ? text.split('\n', 1) : text.split('\n');
-      const pattern = /\.(jsonc?|cjs)$/.test(file) ? WINDOWS_PATH_IN_JSON : WINDOWS_PATH;
-      return lines.filter((line) => pattern.test(line)).map((line) => `${file}: ${line}`);
-    });
-}
-
-/** The values of every `file`, `files` and `receipts`, however deep. */
-function filesNamedIn(value, key) {
-  if (typeof value === 'string') return ['file', 'files', 'receipts'].includes(key) ? [value] : [];
-  if (Array.isArray(value)) return value.flatMap((item) => filesNamedIn(item, key));
-  return Object.entries(value ?? {}).flatMap(([name, inner]) => filesNamedIn(inner, name));
-}
-
-function expectPortableFiles(json) {
-  const files = filesNamedIn(json);
-  expect(files).not.toEqual([]);
-  expect(files.filter((file) => /\\|^[a-z]:|^\//i.test(file))).toEqual([]);
-}
-
 describe('each fix', () => {
   let box;
   let original;
@@ -132,33 +92,4 @@ describe('each fix', () => {
       expectPortableFiles(await box.cliJson('revert', change, ...SESSION, '--write'));
     expect(box.snapshot()).toEqual(before);
   });
-});
-
-test.each(Object.keys(LAYOUTS))('%s: reports, a snapshot and a fit hold only portable paths', async (host) => {
-  const box = checkedOut(host);
-  const session = ['--host', host, '--tool-search', 'off'];
-  const before = box.snapshot();
-  expectPortableFiles(await box.cliJson('scan', '--probe', ...session));
-  expectPortableFiles(await box.cliJson('resolve', 'bake', ...session));
-  expectPortableFiles(await box.cliJson('fix', '--to', '0', '--allow-loss', '--write', ...session));
-  expect(windowsPathsIn(box.snapshot(), before)).toEqual([]);
-  await box.cliJson('undo', ...session);
-  expect(box.snapshot()).toEqual(before);
-  expectPortableFiles(await box.cliJson('snapshot', ...session));
-  expect(windowsPathsIn(box.snapshot(), before)).toEqual([]);
-});
-
-test('a server that is named by its path in the workspace moves without that path', async () => {
-  const box = new WindowsBox();
-  const { command } = box.server({ tools: tools(14, 'depot') });
-  box.write({
-    'bin/depot.cmd': `@${command}\r\n`,
-    '.mcp.json': { mcpServers: { depot: { command: box.windowsPath('bin/depot.cmd') } } },
-  });
-  const before = box.snapshot();
-  await write(box, 'to-skill', '--only', 'depot', '--probe');
-  expect(windowsPathsIn(box.snapshot(), before)).toEqual([]);
-  expect((await box.cli('tools', 'call', 'depot_1')).stdout).toContain('called depot_1');
-  await box.cliJson('revert', 'to-skill-depot', '--write', ...SESSION);
-  expect(box.snapshot()).toEqual(before);
 });

@@ -11,6 +11,11 @@ const windowsNode = path.join(projectRoot, '.cache/windows-node');
 /** The build for Linux, since the one for Windows runs no command under Wine 8. Both read a line the same way. */
 export const powerShell = path.join(projectRoot, '.cache/powershell/powershell/pwsh');
 
+/** With random addresses, one start in some hundreds finds Linux's heap where Windows keeps its shared data. */
+export function wineCommand(...words) {
+  return ['setarch', ['--addr-no-randomize', 'wine', ...words]];
+}
+
 export function wineEnvironment(scratch) {
   return {
     HOME: scratch,
@@ -32,7 +37,7 @@ export async function setup({ provide }) {
 
   const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'context-budget-wine-')));
   const env = wineEnvironment(scratch);
-  const run = (program, ...args) => execFileSync(program, args, { env, stdio: 'ignore' });
+  const run = (program, args) => execFileSync(program, args, { env, stdio: 'ignore' });
   const teardown = () => {
     // This ends the processes of this prefix alone.
     spawnSync('wineserver', ['--kill'], { env });
@@ -42,9 +47,9 @@ export async function setup({ provide }) {
   try {
     fs.mkdirSync(env.WINEPREFIX);
     // Wine would otherwise start its services anew for each command.
-    run('wineserver', '--persistent=60');
-    run('wine', 'wineboot', '--init');
-    run('wine', 'winecfg', '-v', 'win10');
+    run('wineserver', ['--persistent=60']);
+    run(...wineCommand('wineboot', '--init'));
+    run(...wineCommand('winecfg', '-v', 'win10'));
     await installPrograms(path.join(env.WINEPREFIX, 'drive_c'));
     installWordPrinter(scratch, path.join(env.WINEPREFIX, 'drive_c'));
   } catch (error) {

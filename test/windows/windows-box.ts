@@ -5,7 +5,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { inject } from 'vitest';
 import { Sandbox } from '../support/sandbox.mjs';
-import { powerShell, wineEnvironment } from './install.mjs';
+import { powerShell, wineCommand, wineEnvironment } from './install.mjs';
 
 const scratch = inject('wineFolder');
 const wine = wineEnvironment(scratch);
@@ -64,8 +64,8 @@ export class WindowsBox extends Sandbox {
   async run(command, args, { cwd = '.', env, ...options } = {}) {
     const file = `../run-${this.#files++}.json`;
     this.write({ [file]: { command, args, cwd: this.windowsPath(cwd), env: { ...this.env, ...env }, ...options } });
-    const starter = ['node.exe', 'C:\\fixtures\\start.mjs', this.windowsPath(file)];
-    const [code] = await once(spawn('wine', starter, { cwd: drive, env: wine, stdio: 'ignore' }), 'exit');
+    const starter = wineCommand('node.exe', 'C:\\fixtures\\start.mjs', this.windowsPath(file));
+    const [code] = await once(spawn(...starter, { cwd: drive, env: wine, stdio: 'ignore' }), 'exit');
     if (code !== 0) throw new Error(`Wine exited with ${code}.`);
     return this.json(file);
   }
