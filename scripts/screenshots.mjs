@@ -1,4 +1,5 @@
 // npm run screenshots: takes the README's pictures in a real VS Code.
+import fs from 'node:fs';
 import path from 'node:path';
 import { Editor, exampleSandbox } from '../test/editor/editor.mjs';
 import { setup } from '../test/editor/install.mjs';
@@ -26,6 +27,8 @@ const STEPS = [
   ],
 ];
 
+const readme = fs.readFileSync(path.join(projectRoot, 'README.md'), 'utf8');
+
 setup();
 for (const [shade, theme] of [
   ['dark', 'Default Dark Modern'],
@@ -36,7 +39,7 @@ for (const [shade, theme] of [
     prompt: 'The discount code vanishes at checkout. Find out why.',
     scale: 1.5,
     // With this, its first request is about as large as our figure for the example.
-    tools: 7000,
+    tools: 8700,
   });
   await box.cli('scan', '--probe');
   const editor = await Editor.open(box, {
@@ -44,20 +47,21 @@ for (const [shade, theme] of [
     viewport: { width: 1200, height: 800 },
   });
   const shoot = async (name) => {
+    const file = `docs/images/${name}-${shade}.png`;
+    if (!readme.includes(file)) return;
     await editor.page.waitForTimeout(1500);
-    await editor.page.screenshot({ path: path.join(projectRoot, `docs/images/${name}-${shade}.png`) });
+    await editor.page.screenshot({ path: path.join(projectRoot, file) });
   };
   try {
     await editor.page.keyboard.press('Control+B');
     await editor.command('Context Budget: Open Panel');
     await editor.bucket('Resident').waitFor();
     await shoot('panel');
-    for (const tab of ['Treemap', 'Conversation', 'Hosts']) {
+    for (const tab of ['Treemap', 'Conversation']) {
       await editor.tab(tab);
       await shoot(tab.toLowerCase());
     }
     await editor.tab('Fixes');
-    await editor.panel.getByRole('textbox', { name: 'Resident tokens from your set-up' }).fill('1200');
     await editor.press('Fit to budget');
     await editor.panel.getByRole('region', { name: 'Steps' }).waitFor();
     await shoot('fit');
@@ -67,11 +71,6 @@ for (const [shade, theme] of [
     await editor.page.getByText('tokens resident').first().waitFor();
     await editor.quickFixes();
     await shoot('quick-fix');
-    await editor.page.keyboard.press('Escape');
-    await editor.openFile('.claude/skills/flaky-tests/SKILL.md', 3, 999);
-    await editor.quickFix('skills to pointers');
-    await editor.panel.getByRole('button', { name: 'Apply' }).waitFor();
-    await shoot('pointers');
   } finally {
     await editor.close();
   }

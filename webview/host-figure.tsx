@@ -40,6 +40,7 @@ export function Figure(props: FigureProps): VNode {
     <>
       <tr aria-current={isCurrent}>
         <th scope="row" class="opens">
+          {heading}
           {rows.length + ownRows.length > 0 && (
             <button
               type="button"
@@ -51,7 +52,6 @@ export function Figure(props: FigureProps): VNode {
               <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
             </button>
           )}
-          {heading}
           <small>{detail}</small>
         </th>
         <AmountCell {...amount} kinds={kinds} />

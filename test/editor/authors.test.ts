@@ -1,4 +1,5 @@
 // One window on a repository that publishes skills and is a monorepo too.
+import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { monorepoFiles, shopFiles } from '../support/publishing.mjs';
 import { Sandbox } from '../support/sandbox.mjs';
@@ -47,7 +48,7 @@ test('the panel offers the package, and lists the folders', async () => {
   await expect.poll(() => editor.panel.getByRole('row', { name: /^Codex/ }).innerText()).toMatch(/Copied skills\s+\d+/);
   await editor.tab('Folders');
   const names = () => editor.panel.getByRole('rowheader').allInnerTexts();
-  await expect.poll(names).toEqual(['packages/web', 'packages/api', 'Top folder']);
+  await expect.poll(names).toEqual(['packages/web', 'packages/api', path.basename(box.root)]);
   await editor.panel.getByText('packages/api').click();
   await expect.poll(gauge).toMatch(/api · /);
 });

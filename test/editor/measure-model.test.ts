@@ -63,6 +63,7 @@ test('cancelling takes the model away', async () => {
   await editor.command('Context Budget: Verify Against the Host');
   await waiting().waitFor();
   await expect.poll(isInPicker, { interval: 1000 }).toBe(true);
-  await waiting().getByRole('button', { name: 'Cancel' }).click();
+  // The model picker's hover can lie over the button.
+  await waiting().getByRole('button', { name: 'Cancel' }).press('Enter');
   await expect.poll(isInPicker, { interval: 1000 }).toBe(false);
 });

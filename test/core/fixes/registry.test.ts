@@ -8,6 +8,7 @@ const OTHER_COMMANDS = [
   'openPanel',
   'measure',
   'switchHost',
+  'chooseFix',
   'inspectRequest',
   'verify',
   'undo',
@@ -20,6 +21,8 @@ test('the manifest lists exactly the palette commands that fixes declare', () =>
   const declared = fixMenu().fixes.flatMap(({ command }) => command?.name ?? []);
   const listed = manifest.contributes.commands.map(({ command }) => command.replace('contextBudget.', ''));
   expect(listed.filter((name) => !OTHER_COMMANDS.includes(name)).sort()).toEqual(declared.sort());
+  const hidden = manifest.contributes.menus.commandPalette.map(({ command }) => command.replace('contextBudget.', ''));
+  expect(hidden.sort()).toEqual(declared.filter((name) => name !== 'fit'));
 });
 
 // The CLI has one flag for each name, so a second declaration would take the flag from the first.
