@@ -47,7 +47,7 @@ async function applies(
         ? choices.canConvertSkills
         : choices.skills.some(({ state }) => state === 'hidden');
     case 'servers':
-      return report.servers.some(({ measurable, behind, resident }) => measurable && !behind && resident);
+      return report.servers.some(({ measurable, behind, resident }) => measurable && !behind && resident !== 0);
     default:
       return choices.switchables.some(({ kind }) => kind === question?.for);
   }

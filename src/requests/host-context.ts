@@ -47,9 +47,23 @@ export function splitHostContext(text: string): { added: string; typed: string }
 function leadingBlockOf(text: string): string | undefined {
   const wrapper = WRAPPERS.find(({ start }) => text.trimStart().startsWith(start));
   if (!wrapper) return undefined;
-  // An instruction file can mention the closing tag in a sentence, and the host's own ends a line.
-  const end = new RegExp(`${wrapper.end}[ \\t]*(\\r?\\n|$)`).exec(text);
-  return end ? text.slice(0, end.index + end[0].length) : undefined;
+  const start = text.indexOf(wrapper.start);
+  const [firstLine = '', ...lines] = text.slice(start).split(/(?<=\n)/);
+  const closesAt = firstLine.indexOf(wrapper.end);
+  if (closesAt >= 0) return text.slice(0, start + closesAt + wrapper.end.length);
+  // An instruction file can mention the tags in a sentence, or quote a whole block. The host's own end a line.
+  let depth = 1;
+  let length = start + firstLine.length;
+  let lastClosed: number | undefined;
+  for (const line of lines) {
+    length += line.length;
+    const isClosing = line.trimEnd().endsWith(wrapper.end);
+    const isOpening = line.trimStart().startsWith(wrapper.start) && (isClosing || !line.includes(wrapper.end));
+    depth += Number(isOpening) - Number(isClosing);
+    if (isClosing) lastClosed = length;
+    if (depth === 0) break;
+  }
+  return lastClosed === undefined ? undefined : text.slice(0, lastClosed);
 }
 
 function trailingBlockOf(text: string): string | undefined {

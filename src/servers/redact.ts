@@ -20,6 +20,8 @@ const PASSWORD_OPTION =
 /** As in `curl -u name:word`, and in connection strings without a scheme. */
 const USER_AND_PASSWORD =
   /((?:\s(?:-[uU]|--user)[ =]?["']?[\w.@-]+|(?<![\w./-])[\w.-]+(?=:[^\s@/:]{1,256}@\w)):)[^\s"'`@]+/g;
+/** Outside a header, “basic” before a plain word is English. */
+const CREDENTIAL = /(authorization\W{1,5})?\b(bearer|basic)\s+([^\s"']+)/gi;
 const SPOKEN_PASSWORD = /(\b(?:pass(?:word|phrase)|token|secret|api key)(?: is:? | (?=["'`]))["'`]?)[^\s"'`]+/gi;
 /** `name=value` and `name: value` with a secret name, as code, JSON or Markdown write them. */
 const NAMED_VALUE = new RegExp(
@@ -95,7 +97,11 @@ export function redactText(text: string, known: readonly string[] = []): string 
     .reduce(withoutCutOff, withoutKnown)
     .replace(PRIVATE_KEY, (key) => key.replace(/[^\r\n]+/g, MASK))
     .replace(/\b[a-z][\w+.-]{0,30}:\/\/(?:[^\s/:@]{0,256}:\S{1,256}@)?[^\s"'<>)]+/gi, redactUrl)
-    .replace(/\b(bearer|basic)\s+[^\s"']+/gi, `$1 ${MASK}`)
+    .replace(CREDENTIAL, (whole, header: string | undefined, scheme: string, value: string) =>
+      !header && /^basic$/i.test(scheme) && /^[a-z]{1,16}[,.]?$/.test(value)
+        ? whole
+        : `${header ?? ''}${scheme} ${MASK}`,
+    )
     .replace(PASSWORD_OPTION, `$1${MASK}`)
     .replace(USER_AND_PASSWORD, `$1${MASK}`)
     .replace(SPOKEN_PASSWORD, `$1${MASK}`)

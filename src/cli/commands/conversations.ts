@@ -22,7 +22,7 @@ export function addConversations(program: Command): void {
           const conversation = await engine.conversation(options.show);
           return options.json
             ? printJson({ conversation: withoutCaptions(conversation) })
-            : print(detailLines(conversation));
+            : print(detailLines(conversation, folder));
         }
         if (options.use) {
           const use = await engine.use();

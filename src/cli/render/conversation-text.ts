@@ -21,6 +21,7 @@ import { ago, counted, exact, roughly } from '../../engine/report/wording';
 import { sum } from '../../formats/values';
 import { HOOK_DIALECTS } from '../../hosts/hook-dialects';
 import { type Line, styled } from './output';
+import { folderWords, ownCommand } from './own-command';
 import { type Cell, table } from './table';
 
 const MOST_ROWS = 20;
@@ -52,7 +53,8 @@ export function listLines(conversations: readonly ConversationSummary[], hasNoti
   ];
 }
 
-export function detailLines(conversation: ConversationDetail): Line[] {
+export function detailLines(conversation: ConversationDetail, folder: string): Line[] {
+  const shaping = ownCommand('fix', ...folderWords(folder), '--host', conversation.host, '--apply', 'shape-results');
   const timeline = describedTimeline(conversation);
   const bands = Object.keys(bandLabels()) as Band[];
   const { id, hostLabel, model, startedAt, subagents, largestResults, loaded, ledger, advice } = conversation;
@@ -135,7 +137,7 @@ export function detailLines(conversation: ConversationDetail): Line[] {
         `  ${message}`,
         styled('dim', `    ${evidence}`),
         ...(kind === 'large-results' && HOOK_DIALECTS[conversation.host]?.results
-          ? [`    → Shorten them with a hook: context-budget fix --host ${conversation.host} --apply shape-results`]
+          ? [`    → Shorten them with a hook: ${shaping}`]
           : []),
       ]),
     ),

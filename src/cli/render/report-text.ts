@@ -23,6 +23,7 @@ import { groupBy, sum } from '../../formats/values';
 import { bucketLines, heading, NAME_WIDTH, row } from './bucket-text';
 import { offerLines } from './offer-text';
 import { type Line, styled } from './output';
+import { ownCommand } from './own-command';
 import { folderLines } from './places-text';
 import { packageSections, serverSections } from './subject-text';
 
@@ -31,16 +32,16 @@ const MOST_OF_ONE_RULE = 5;
 /** `sessionWords` are the arguments that chose the workspace and the model, which each suggested command repeats. */
 export function reportLines(report: Report, listsAll: boolean, sessionWords: readonly string[]): Line[] {
   const sections = [
-    ...(subjectSections(report, listsAll) ?? workspaceSections(report, listsAll)),
+    ...(subjectSections(report, listsAll) ?? workspaceSections(report, listsAll, sessionWords)),
     findingLines(report, listsAll, sessionWords),
     caveatsOf(report).map((caveat) => styled('dim', caveat)),
   ];
   return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
 }
 
-function workspaceSections(report: Report, listsAll: boolean): Line[][] {
+function workspaceSections(report: Report, listsAll: boolean, sessionWords: readonly string[]): Line[][] {
   return [
-    summaryLines(report),
+    summaryLines(report, sessionWords),
     bucketLines(report, 'resident', listsAll),
     bucketLines(report, 'onDemand', listsAll),
     transientLines(report),
@@ -86,7 +87,7 @@ export function comparisonLines({ hosts, ceiling, floor }: HostComparison, hostL
   ];
 }
 
-function summaryLines(report: Report): Line[] {
+function summaryLines(report: Report, sessionWords: readonly string[]): Line[] {
   const { hostLabel, model, totals, window, unread = [] } = report;
   const unknown = unknownServers(report);
   const reasons = reasonsToVerify(report);
@@ -103,7 +104,9 @@ function summaryLines(report: Report): Line[] {
       : []),
     ...unread.map((own) => styled('yellow', `Incomplete: ${unreadNote(own)}`)),
     ...reasons.map((reason) => styled('yellow', reason)),
-    ...(reasons.length > 0 ? ['“context-budget verify” asks the host itself.'] : []),
+    ...(reasons.length > 0
+      ? [`“${ownCommand('verify', ...sessionWords, '--host', report.host)}” asks the host itself.`]
+      : []),
     ...(report.publishes ? [`${publishesNote(report.publishes)} Add --package to see what installing costs.`] : []),
   ];
 }

@@ -57,7 +57,10 @@ export function choicesFor(workspace: Workspace, canUndo: boolean, budgetOf: (se
 /** The host on screen may be fine while a teammate's, which reads other files, is far over. */
 function othersOverBudget(workspace: Workspace, budgetOf: (session: Session) => number): Choices['othersOver'] {
   const { selected, inUse, detection } = workspace;
-  const others = inUse.filter(({ host }) => host !== selected.host && detection.evident.includes(host));
+  const [folder] = selected.place.roots;
+  const others = inUse.filter(
+    ({ host, place }) => host !== selected.host && detection.evident.includes(host) && place.roots.includes(folder),
+  );
   const costs = others.map((session) => {
     const scan = workspace.scan(session);
     const { id: host, label: hostLabel } = session.host;

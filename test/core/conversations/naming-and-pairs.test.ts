@@ -33,6 +33,13 @@ describe('captions', () => {
     }
   });
 
+  test('a typed password is hidden, and everyday words are not', async () => {
+    const prompt = 'Add basic tests, 密码：Hunter2x，password Hunter3x for the password form';
+    const box = writeConversation(sandbox(), 'one', [delegation('Look')], { prompt });
+    const { title } = await engineFor(box).conversation('one');
+    expect(title).toBe('Add basic tests, 密码：•••，password ••• for the password form');
+  });
+
   test('the terminal shows when it began and what each subagent was for, and no export has a description', async () => {
     const box = writeConversation(sandbox(), 'one', [delegation('Find the leak')]);
     expect((await box.cli('conversations')).stdout).toMatch(/Started[^]*one +Claude Code +\d{4}-\d\d-\d\d \d\d:\d\d/);

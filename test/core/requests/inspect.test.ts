@@ -172,6 +172,14 @@ test.each([
   expect(hundredsOf((await inspectBody(asking(`${added}\n\n${pasted}`))).totals)).toEqual([3, 5]);
 });
 
+test('a host’s block ends at its own closing tag, whatever it quotes and whatever follows on its line', async () => {
+  const quoting = `<system-reminder>\n${wrapped('system-reminder', 100)}\n${words(200)}\n</system-reminder>`;
+  expect(hundredsOf((await inspectBody(asking(quoting))).totals)).toEqual([3, 0]);
+  const inLine = `<system-reminder>${words(300)}</system-reminder>Sum up\n${wrapped('document', 500)}\n`;
+  const { totals } = await inspectBody(asking(`${inLine}<system-reminder>Be brief.</system-reminder>`));
+  expect(hundredsOf(totals)).toEqual([3, 5]);
+});
+
 test('a reminder after what the user typed is resident', async () => {
   const { totals } = await inspectBody(asking(`${words(500)}\n\n${wrapped('system_reminder', 300)}`));
   expect(hundredsOf(totals)).toEqual([3, 5]);
