@@ -187,12 +187,15 @@ export class Scan {
     return baseline === null ? null : fromO200k(this.tokenizer, baseline);
   }
 
+  /** Long work that reads no file calls this now and then, so that a keystroke can overtake it. It may throw. */
+  readonly checkpoint = (): void => this.context.checkpoint?.();
+
   private ownPart(): OwnPart {
     return this.reader().cached(ownPartOf, this.context);
   }
 
   private reader(files = this.files): Reader {
-    this.context.checkpoint?.();
+    this.checkpoint();
     return new Reader(files, this.session.place, this.session.host.label, this.cache);
   }
 }

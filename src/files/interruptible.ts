@@ -4,7 +4,7 @@ const PATHS_BETWEEN_CHECKPOINTS = 200;
 
 /**
  * The same files, calling `checkpoint` now and then.
- * All long work over a workspace resolves paths, so none of it needs a checkpoint of its own.
+ * Most long work over a workspace resolves paths, and so needs no checkpoint of its own.
  */
 export function interruptible(files: Files, checkpoint: () => void): Files {
   let paths = 0;

@@ -18,16 +18,20 @@ export const similarSkills: Rule = {
   isForAuthors: true,
   unit: 'percent of shared words, weighed by rarity',
   thresholds: { default: 50, strict: 45 },
-  find({ skills }, { threshold = 100, ignores }) {
+  find({ skills, checkpoint }, { threshold = 100, ignores }) {
     const listed = skills.filter((skill) => isListed(skill) && !ignores(skill.name, skill.source.file));
     // The finding goes on the later of a pair, which should be the one that the user can edit.
     listed.sort((a, b) => Number(b.plugin !== undefined) - Number(a.plugin !== undefined));
-    const terms = listed.map(({ description }) => cached(distinctTermsOf, description));
+    const terms = listed.map(({ description }) => {
+      checkpoint();
+      return cached(distinctTermsOf, description);
+    });
     const isLeftOut = (earlier: number, later: number): boolean => {
       const [first, second] = [listed[earlier]!, listed[later]!];
       return isCopy(first, second) || (setsApart(first, second) && setsApart(second, first));
     };
-    return confusablePairs(terms, threshold / 100, isLeftOut).map(({ earlier, later, likeness }): Finding => {
+    const pairs = confusablePairs(terms, threshold / 100, isLeftOut, checkpoint);
+    return pairs.map(({ earlier, later, likeness }): Finding => {
       const [other, skill] = [listed[earlier]!, listed[later]!];
       return {
         rule: 'similar-skills',

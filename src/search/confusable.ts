@@ -13,12 +13,13 @@ const MOST_RIVALS = 30;
 
 /**
  * For each entry that is like an earlier one, the most alike of those, with their likeness from 0 to 1.
- * An entry is its set of terms. `differ` excludes a pair.
+ * An entry is its set of terms. `differ` excludes a pair. `checkpoint` is called for each entry.
  */
 export function confusablePairs(
   entries: readonly ReadonlySet<string>[],
   least: number,
   differ: (earlier: number, later: number) => boolean,
+  checkpoint?: () => void,
 ): { earlier: number; later: number; likeness: number }[] {
   const uses = entries.flatMap((terms, index) => [...terms].map((term) => ({ term, index })));
   const holders = groupBy(uses, ({ term }) => term);
@@ -27,6 +28,7 @@ export function confusablePairs(
   const weightOf = (terms: Iterable<string>): number => sum([...terms], (term) => weights.get(term)!);
   const sizes = entries.map(weightOf);
   return entries.flatMap((terms, later) => {
+    checkpoint?.();
     const rarest = [...terms]
       .filter((term) => holders.get(term)!.length > 1)
       .sort((a, b) => weights.get(b)! - weights.get(a)!)
