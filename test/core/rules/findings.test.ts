@@ -76,6 +76,7 @@ const KINDS_BEHIND = {
   servers: ['server'],
   defersTools: ['server'],
   piecesFor: ['server'],
+  checkpoint: [],
 };
 
 /** The same scan, which adds to `asked` each kind that it is asked about. */
