@@ -18,7 +18,7 @@ const textOf = (bucket) => () => editor.bucket(bucket).innerText();
 test('the gauge opens the panel, which says what it does not know', async () => {
   expect(await editor.gauge.getAttribute('aria-label')).toMatch(/^Context Budget: .*incomplete/);
   await editor.gauge.click();
-  await expect.poll(textOf('Resident')).toMatch(/12 skills[^]*CLAUDE\.md[^]*playwright\s+not measured/);
+  await expect.poll(textOf('Resident')).toMatch(/CLAUDE\.md[^]*12 skills[^]*playwright\s+not measured/);
   expect(await editor.panel.getByRole('status').innerText()).toContain('incomplete: 4 servers');
   expect(await textOf('Transient')()).toContain('No transcript yet');
 });
